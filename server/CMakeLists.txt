@@ -1,0 +1,34 @@
+# Each folder is one layer and one target. A layer may include the layers that it USES, and theirs.
+# tests/layers checks the includes against this list.
+function(camrig_layer name)
+  cmake_parse_arguments(layer "" "" "USES;PUBLIC;PRIVATE" ${ARGN})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp ${name}/*.h)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(camrig_${name} STATIC ${sources})
+  set_target_properties(camrig_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(camrig_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  list(TRANSFORM layer_USES PREPEND camrig_)
+  target_link_libraries(camrig_${name} PUBLIC ${layer_USES} ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
+endfunction()
+
+camrig_layer(base PUBLIC fmt::fmt tl::expected)
+camrig_layer(math USES base PUBLIC glm::glm PRIVATE PkgConfig::sleef)
+camrig_layer(params USES math)
+camrig_layer(world USES math)
+camrig_layer(camera USES world params)
+camrig_layer(movers USES world params)
+camrig_layer(room USES camera movers)
+camrig_layer(wire USES room PUBLIC camrig_proto PRIVATE OpenSSL::Crypto)
+camrig_layer(files USES room PRIVATE tomlplusplus::tomlplusplus ${CSV_LIBRARY})
+camrig_layer(replay USES wire PRIVATE ZLIB::ZLIB spdlog::spdlog Threads::Threads)
+camrig_layer(service USES wire PRIVATE spdlog::spdlog)
+camrig_layer(net USES service PRIVATE asio spdlog::spdlog OpenSSL::Crypto)
+camrig_layer(client USES wire PRIVATE asio)
+camrig_layer(cli USES files replay net client PUBLIC CLI11::CLI11 spdlog::spdlog)
+
+set_source_files_properties(base/version.cpp PROPERTIES
+                            COMPILE_DEFINITIONS CAMRIG_VERSION="${PROJECT_VERSION}")
+
+add_executable(camrig cli/main.cpp)
+target_link_libraries(camrig PRIVATE camrig_cli)
+set_target_properties(camrig PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

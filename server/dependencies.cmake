@@ -1,0 +1,22 @@
+# Every library comes from the system. `./dev` lists the Debian packages.
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Protobuf REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(glm REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+
+# Asio's non-template half is compiled once, here, and not in every file that uses it.
+file(CONFIGURE OUTPUT asio_impl.cpp CONTENT "#include <asio/impl/src.hpp>\n")
+add_library(asio STATIC ${CMAKE_CURRENT_BINARY_DIR}/asio_impl.cpp)
+target_include_directories(asio SYSTEM PUBLIC ${ASIO_INCLUDE_DIR})
+target_compile_definitions(asio PUBLIC ASIO_SEPARATE_COMPILATION ASIO_NO_DEPRECATED)
+target_link_libraries(asio PUBLIC Threads::Threads)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "base/result.h"
+#include "math/frame.h"
+#include "room/command.h"
+
+namespace camrig::v1 {
+class ClientMessage;
+class LogCommand;
+}  // namespace camrig::v1
+
+// Commands to and from Protobuf. Reading checks shapes and converts frames; the room checks values.
+namespace camrig {
+
+// What a client said of itself in its hello.
+struct Dialect {
+  Frame frame;
+  std::string clock;
+};
+
+// Fails if the message is not one that changes a room.
+Result<Action> read_action(const v1::ClientMessage& message, const Dialect& dialect);
+
+// For a client whose hello named the gltf frame, or for parameters the frame that they carry.
+// `ClientLeft` has no message.
+v1::ClientMessage to_message(const Action& action);
+
+// These two keep every bit, so that a log runs again exactly.
+void write_logged(const Command& command, v1::LogCommand& out);
+Result<Command> read_logged(const v1::LogCommand& logged);
+
+}  // namespace camrig

@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# tests/<layer>/*.cpp is one program for each layer.
+foreach(layer base math params world camera movers room wire files replay service client)
+  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(${layer}_test ${sources})
+  target_include_directories(${layer}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(${layer}_test PRIVATE CAMRIG_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  # Cameras and movers are tested through a room, the way that they run.
+  if(layer MATCHES "^(camera|movers)$")
+    target_link_libraries(${layer}_test PRIVATE camrig_room)
+  endif()
+  target_link_libraries(${layer}_test PRIVATE camrig_${layer} GTest::gmock GTest::gtest_main)
+  # Optimising test bodies doubles their build time and buys nothing.
+  target_compile_options(${layer}_test PRIVATE -O0)
+  gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST)
+endforeach()
