@@ -1,0 +1,79 @@
+"""Fixtures that start real processes and open real sockets, and end them after the test.
+
+The program under test is $CAMRIG, or else build/camrig.
+"""
+
+import os
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from json_client import JsonClient
+from processes import REPOSITORY, Process, Server
+
+
+@pytest.fixture
+def cleanup():
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def spawn(cleanup):
+    """spawn(ARGUMENT...) starts camrig in the background."""
+
+    def start(*arguments):
+        process = Process(*arguments)
+        cleanup.callback(process.kill)
+        return process
+
+    return start
+
+
+@pytest.fixture
+def serve(cleanup):
+    """serve([SCENE...] ["--record", DIR]) starts a server. The test fails unless it exits with 0."""
+
+    def start(*arguments, command="serve"):
+        server = Server(command, *arguments)
+        cleanup.callback(server.stop)
+        return server
+
+    return start
+
+
+@pytest.fixture
+def server(serve):
+    """A server with no scene."""
+    return serve()
+
+
+@pytest.fixture
+def connect(cleanup):
+    """connect(server) opens a raw connection. Follow it with `.hello()`."""
+
+    def open_connection(server, kind=JsonClient, **options):
+        client = kind(server.port, **options)
+        cleanup.callback(client.close)
+        return client
+
+    return open_connection
+
+
+@pytest.fixture
+def client(server, connect):
+    """A JSON client in room `main` of `server`."""
+    return connect(server).hello()
+
+
+@pytest.fixture
+def real_data():
+    """real_data("tracks/race_car.csv") is the path of a third-party file, or skips the test."""
+    folder = Path(os.environ.get("CAMRIG_DATA", REPOSITORY.parent / "shared" / "data"))
+
+    def find(name):
+        if not (folder / name).exists():
+            pytest.skip(f"{name} is not in {folder}; set CAMRIG_DATA to the folder that has it")
+        return folder / name
+
+    return find
