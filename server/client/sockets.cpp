@@ -1,0 +1,157 @@
+#include "client/sockets.h"
+
+#include <array>
+#include <string>
+
+#include <asio/io_context.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/ip/udp.hpp>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace camrig::client {
+namespace {
+
+// Room for the parts of one large frame, which come in a burst. The system may grant less.
+constexpr int kUdpBufferBytes = 4 * limits::kMiB;
+
+Failure cannot_connect(std::string_view server, const asio::error_code& error) {
+  const std::string_view advice = error == asio::error::connection_refused
+                                      ? "start `camrig serve` there, or check the port"
+                                      : "check the address, and any firewall on the way";
+  return fail(ErrorCode::Unavailable, "cannot connect to {}: {}; {}", server, error.message(),
+              advice);
+}
+
+Failure stream_lost(std::string_view server, const asio::error_code& error) {
+  return fail(ErrorCode::Unavailable, "lost the server at {}: {}", server,
+              error == asio::error::eof ? "it closed the connection" : error.message());
+}
+
+}  // namespace
+
+struct Sockets::State {
+  // Runs until an operation ends or the deadline comes, then cancels those that are left.
+  void run_one(Instant deadline) {
+    io.restart();
+    io.run_one_until(deadline);
+    if (stream.is_open()) {
+      stream.cancel();
+    }
+    if (datagrams.is_open()) {
+      datagrams.cancel();
+    }
+    io.run();
+  }
+
+  asio::io_context io{1};
+  asio::ip::tcp::socket stream{io};
+  asio::ip::udp::socket datagrams{io};
+  asio::ip::tcp::endpoint peer;
+  std::string server;  // For messages.
+  std::string unsent;
+  std::array<char, 16 * limits::kKiB> buffer{};
+};
+
+Sockets::Sockets() : state_(std::make_unique<State>()) {}
+
+Sockets::~Sockets() = default;
+
+Result<> Sockets::connect(const Address& server, Instant deadline) {
+  State& state = *state_;
+  state.server = to_text(server);
+  asio::error_code error;
+  const auto entries =
+      asio::ip::tcp::resolver(state.io).resolve(server.host, std::to_string(server.port), error);
+  if (error) {
+    return fail(ErrorCode::Unavailable, "cannot find the host {}: {}", quote(server.host),
+                error.message());
+  }
+  for (const auto& entry : entries) {
+    state.peer = entry.endpoint();
+    state.stream = asio::ip::tcp::socket(state.io);
+    state.stream.async_connect(state.peer, [&](const asio::error_code& result) { error = result; });
+    state.run_one(deadline);
+    if (!error) {
+      state.stream.non_blocking(true);
+      state.stream.set_option(asio::ip::tcp::no_delay(true));
+      return {};
+    }
+  }
+  return cannot_connect(state.server,
+                        error == asio::error::operation_aborted ? asio::error::timed_out : error);
+}
+
+Result<> Sockets::open_udp() {
+  State& state = *state_;
+  asio::error_code error;
+  state.datagrams.connect({state.peer.address(), state.peer.port()}, error);
+  if (error) {
+    return fail(ErrorCode::Unavailable, "cannot open a UDP socket to {}: {}", state.server,
+                error.message());
+  }
+  state.datagrams.non_blocking(true);
+  state.datagrams.set_option(asio::socket_base::receive_buffer_size(kUdpBufferBytes));
+  return {};
+}
+
+Result<> Sockets::write(std::string_view bytes) {
+  State& state = *state_;
+  state.unsent += bytes;
+  asio::error_code error;
+  while (!state.unsent.empty() && !error) {
+    state.unsent.erase(0, state.stream.write_some(asio::buffer(state.unsent), error));
+  }
+  if (error && error != asio::error::would_block) {
+    return stream_lost(state.server, error);
+  }
+  return {};
+}
+
+std::size_t Sockets::unsent_bytes() const {
+  return state_->unsent.size();
+}
+
+void Sockets::write_datagram(std::string_view bytes) {
+  asio::error_code lost;
+  state_->datagrams.send(asio::buffer(bytes), 0, lost);
+}
+
+Result<std::optional<std::string_view>> Sockets::read() {
+  State& state = *state_;
+  asio::error_code error;
+  const std::size_t size = state.stream.read_some(asio::buffer(state.buffer), error);
+  if (error == asio::error::would_block) {
+    return std::nullopt;
+  }
+  if (error) {
+    return stream_lost(state.server, error);
+  }
+  return std::string_view(state.buffer.data(), size);
+}
+
+std::optional<std::string_view> Sockets::read_datagram() {
+  State& state = *state_;
+  asio::error_code error;
+  const std::size_t size = state.datagrams.receive(asio::buffer(state.buffer), 0, error);
+  if (error) {
+    return std::nullopt;
+  }
+  return std::string_view(state.buffer.data(), size);
+}
+
+void Sockets::wait(Instant deadline) {
+  State& state = *state_;
+  const auto wake = [](const asio::error_code&) {};
+  state.stream.async_wait(asio::socket_base::wait_read, wake);
+  if (!state.unsent.empty()) {
+    state.stream.async_wait(asio::socket_base::wait_write, wake);
+  }
+  if (state.datagrams.is_open()) {
+    state.datagrams.async_wait(asio::socket_base::wait_read, wake);
+  }
+  state.run_one(deadline);
+}
+
+}  // namespace camrig::client

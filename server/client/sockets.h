@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "base/result.h"
+#include "client/address.h"
+
+namespace camrig::client {
+
+using Instant = std::chrono::steady_clock::time_point;
+
+// A TCP stream to a server and, on request, a UDP socket to the same address. It knows nothing of
+// messages. Only `connect` and `wait` block.
+class Sockets {
+ public:
+  Sockets();
+  ~Sockets();
+  Sockets(const Sockets&) = delete;
+  Sockets& operator=(const Sockets&) = delete;
+
+  // Looking up a host name is the system's work, and does not heed the deadline.
+  Result<> connect(const Address& server, Instant deadline);
+  Result<> open_udp();
+
+  // Queues `bytes`, and sends as much of the queue as the system takes.
+  Result<> write(std::string_view bytes);
+  [[nodiscard]] std::size_t unsent_bytes() const;
+
+  // A datagram that cannot be sent is lost, as it might be on the way.
+  void write_datagram(std::string_view bytes);
+
+  // What has arrived, if anything. It is valid until the next read of either kind.
+  Result<std::optional<std::string_view>> read();
+  std::optional<std::string_view> read_datagram();
+
+  // Returns when there may be something to read or room to write, or at the deadline.
+  void wait(Instant deadline);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace camrig::client
