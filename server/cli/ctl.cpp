@@ -1,0 +1,193 @@
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+#include <google/protobuf/util/json_util.h>
+
+#include "base/text.h"
+#include "camrig/v1/camrig.pb.h"
+#include "cli/room_listing.h"
+#include "cli/server_options.h"
+#include "cli/subcommand.h"
+#include "client/connection.h"
+#include "files/scene.h"
+#include "wire/commands.h"
+
+namespace camrig {
+namespace {
+
+constexpr auto kCtlExamples = R"(Examples:
+  camrig ctl list
+  camrig ctl set tv --rig chase target=hero distance=6 lens.fov=50
+  camrig ctl set tv distance=null --cut
+  camrig ctl set hero --mover path 'points=[[0,0,0],[10,0,0],[10,0,-10]]'
+  camrig ctl set hero --target speed=3
+  camrig ctl remove tv --server 192.0.2.7:7760 --room final
+  camrig ctl ping
+
+--server, --room and --frame may stand before or after the verb. A value is TOML, a bare word is a
+string, and null restores the default. `camrig rigs` lists the parameters.)";
+
+struct CtlOptions {
+  client::Options connection;
+  std::string name;
+  std::string rig;
+  std::string mover;
+  std::vector<std::string> assignments;
+  std::vector<std::string> flagged_assignments;
+  bool target = false;
+  bool cut = false;
+  bool json = false;
+};
+
+using SharedCtlOptions = std::shared_ptr<CtlOptions>;
+
+Result<v1::ServerMessage> ask_server(const client::Options& options, v1::ClientMessage message) {
+  auto connection = client::Connection::open(options);
+  CAMRIG_TRY(connection);
+  return connection->request(std::move(message));
+}
+
+Job change_room(const client::Options& options, const Action& action) {
+  return [options, action]() -> Result<> {
+    CAMRIG_TRY(ask_server(options, to_message(action)));
+    return {};
+  };
+}
+
+Result<std::string> description_json(const v1::Description& description) {
+  google::protobuf::util::JsonPrintOptions style;
+  style.always_print_primitive_fields = true;
+  std::string json;
+  if (const auto status = MessageToJsonString(description, &json, style); !status.ok()) {
+    return invalid("the description cannot be written as JSON: {}", status.ToString());
+  }
+  return json + '\n';
+}
+
+Result<> list_room(const CtlOptions& options) {
+  v1::ClientMessage message;
+  message.mutable_describe()->set_skip_catalogue(!options.json);
+  const auto reply = ask_server(options.connection, std::move(message));
+  CAMRIG_TRY(reply);
+  const auto text =
+      options.json ? description_json(reply->description()) : to_listing(reply->description());
+  CAMRIG_TRY(text);
+  fmt::print("{}", *text);
+  return {};
+}
+
+Result<> ping_server(const client::Options& options) {
+  auto connection = client::Connection::open(options);
+  CAMRIG_TRY(connection);
+  const auto times = connection->ping();
+  CAMRIG_TRY(times);
+  fmt::print("round trip {:.3f} ms, room time {:.3f} s\n", times->round_trip.count() * 1000,
+             times->room_time);
+  return {};
+}
+
+// A scene writes the rig or mover among the parameters. This takes it out, or else gives `flag`.
+Result<std::string> take_kind(Params& params, const std::string& key, const std::string& flag) {
+  const auto entry = params.extract(key);
+  if (entry.empty()) {
+    return flag;
+  }
+  const auto* const kind = entry.mapped().as<std::string>();
+  if (kind == nullptr) {
+    return invalid_field(key, "must be a name, not {}", to_text(entry.mapped()));
+  }
+  if (!flag.empty() && flag != *kind) {
+    return invalid_field(key, "is given as both {} and {}", quote(flag), quote(*kind));
+  }
+  return *kind;
+}
+
+Result<Action> action_to_set(const CtlOptions& options) {
+  std::vector<std::string> assignments = options.assignments;
+  assignments.insert(assignments.end(), options.flagged_assignments.begin(),
+                     options.flagged_assignments.end());
+  auto params = parse_assignments(assignments);
+  CAMRIG_TRY(params);
+  const auto rig = take_kind(*params, "rig", options.rig);
+  CAMRIG_TRY(rig);
+  const auto mover = take_kind(*params, "mover", options.mover);
+  CAMRIG_TRY(mover);
+  if (!options.target && mover->empty()) {
+    return SetCamera{.name = options.name, .rig = *rig, .params = *params, .cut = options.cut};
+  }
+  if (!rig->empty() || options.cut) {
+    return invalid("a rig and --cut are for a camera, but a mover and --target are for a target");
+  }
+  return SetTarget{.name = options.name, .mover = *mover, .params = *params};
+}
+
+CLI::App* add_ctl_verb(CLI::App& ctl, const std::string& name, const std::string& summary) {
+  return ctl.add_subcommand(name, summary)->fallthrough()->footer(kCtlExamples);
+}
+
+void add_ctl_list(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
+  CLI::App* list = add_ctl_verb(ctl, "list", "Show the room's cameras and targets");
+  list->add_flag("--json", options->json, "Print the server's whole description as JSON");
+  list->callback([&job, options] { job = [options] { return list_room(*options); }; });
+}
+
+void add_ctl_set(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
+  CLI::App* set = add_ctl_verb(ctl, "set", "Make or change a camera, or a target with a mover");
+  set->add_option("NAME", options->name, "The camera or target")->required()->check(name_problem);
+  set->add_option("PARAMETER", options->assignments, "Only what is named changes")
+      ->type_name("KEY=VALUE");
+  set->add_option("--set", options->flagged_assignments, "A parameter, as `bake` takes it")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  set->add_option("--rig", options->rig, "The camera's rig; a new camera needs one")
+      ->type_name("RIG")
+      ->check(name_problem);
+  set->add_flag("--cut", options->cut, "Show the change at once, with no transition");
+  set->add_option("--mover", options->mover, "NAME is a target, which this mover drives")
+      ->type_name("MOVER")
+      ->check(name_problem);
+  set->add_flag("--target", options->target, "NAME is a target that has a mover already");
+  set->callback([&job, options] {
+    const auto action = action_to_set(*options);
+    if (!action) {
+      throw CLI::ValidationError(action.error().message);
+    }
+    job = change_room(options->connection, *action);
+  });
+}
+
+void add_ctl_remove(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
+  CLI::App* remove = add_ctl_verb(ctl, "remove", "Remove a camera or a target");
+  remove->add_option("NAME", options->name, "The camera or target")
+      ->required()
+      ->check(name_problem);
+  remove->add_flag("--target", options->target, "NAME is a target");
+  remove->callback([&job, options] {
+    job = change_room(options->connection, options->target ? Action(RemoveTarget{options->name})
+                                                           : Action(RemoveCamera{options->name}));
+  });
+}
+
+void add_ctl_ping(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
+  CLI::App* ping = add_ctl_verb(ctl, "ping", "Show the round trip and the room's time");
+  ping->add_flag("--udp", options->connection.udp, "Ping by UDP");
+  ping->callback([&job, options] { job = [options] { return ping_server(options->connection); }; });
+}
+
+}  // namespace
+
+void add_ctl(CLI::App& app, Job& job) {
+  CLI::App* ctl = app.add_subcommand("ctl", "List, make, change and remove cameras and targets");
+  const auto options = std::make_shared<CtlOptions>();
+  add_server_options(*ctl, options->connection);
+  add_connection_frame(*ctl, options->connection);
+  ctl->require_subcommand(1)->footer(kCtlExamples);
+  add_ctl_list(*ctl, job, options);
+  add_ctl_set(*ctl, job, options);
+  add_ctl_remove(*ctl, job, options);
+  add_ctl_ping(*ctl, job, options);
+}
+
+}  // namespace camrig

@@ -1,0 +1,186 @@
+#include <algorithm>
+#include <chrono>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+
+#include "base/limits.h"
+#include "camrig/v1/camrig.pb.h"
+#include "cli/interruption.h"
+#include "cli/server_options.h"
+#include "cli/subcommand.h"
+#include "cli/table_options.h"
+#include "client/connection.h"
+#include "files/track_table.h"
+#include "wire/commands.h"
+
+namespace camrig {
+namespace {
+
+constexpr auto kFeedExamples = R"(Examples:
+  camrig feed lap.csv
+  camrig feed match.csv --server 192.0.2.7:7760 --udp --loop --frame z_up
+  camrig feed car.csv --speed 2 --time-unit ms --columns time=Timestamp,x=px,y=py,z=pz
+
+The exit status is 1 if the server refuses anything or is lost. Ctrl-C stops it cleanly.)";
+
+constexpr std::size_t kRefusalsShown = 5;
+
+struct FeedOptions {
+  std::string path;
+  TableOptions table;
+  client::Options connection;
+  double speed = 1;
+  bool loop = false;
+};
+
+std::string feed_tally(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+// The leading samples that share one time.
+std::span<const TrackSample> first_instant(std::span<const TrackSample> samples) {
+  return {samples.begin(), std::ranges::find_if(samples, [&](const TrackSample& sample) {
+            return sample.time != samples.front().time;
+          })};
+}
+
+// From the start of one lap to the start of the next: the table, and one average interval more.
+Seconds lap_length(const TrackTable& table) {
+  constexpr Seconds kLoneInstant = 0.1;
+  double intervals = -1;
+  for (std::span rest = table.samples; !rest.empty(); ++intervals) {
+    rest = rest.subspan(first_instant(rest).size());
+  }
+  return intervals > 0 ? table.duration() * (1 + (1 / intervals)) : kLoneInstant;
+}
+
+// Plays a table into a connection. Every deadline counts from the start, so lateness never adds up.
+class TablePlayer {
+ public:
+  TablePlayer(const FeedOptions& options, const TrackTable& table, client::Connection& connection)
+      : options_(options), table_(table), connection_(connection) {}
+
+  Result<> play() {
+    const Seconds length = lap_length(table_);
+    CAMRIG_TRY(play_lap(0));
+    for (std::uint64_t lap = 1; options_.loop && !interrupted(); ++lap) {
+      CAMRIG_TRY(play_lap(static_cast<double>(lap) * length));
+    }
+    CAMRIG_TRY(connection_.flush());
+    CAMRIG_TRY(listen({}));
+    fmt::print(stderr, "sent {} at {} by {} in {:.1f} s\n", feed_tally(samples_, "sample"),
+               feed_tally(instants_, "instant"), options_.connection.udp ? "UDP" : "TCP",
+               elapsed().count());
+    if (refusals_ > 0) {
+      return invalid("the server refused {}", feed_tally(refusals_, "message"));
+    }
+    return {};
+  }
+
+ private:
+  [[nodiscard]] client::Duration elapsed() const {
+    return std::chrono::steady_clock::now() - started_;
+  }
+
+  Result<> play_lap(Seconds lap_start) {
+    starts_lap_.assign(table_.targets.size(), options_.loop);
+    for (std::span rest = table_.samples; !rest.empty();) {
+      const auto instant = first_instant(rest);
+      const Seconds due = (lap_start + instant.front().time) / options_.speed;
+      CAMRIG_TRY(wait_until(client::Duration(due)));
+      if (interrupted()) {
+        break;
+      }
+      CAMRIG_TRY(send_instant(instant, table_.start + due));
+      rest = rest.subspan(instant.size());
+    }
+    return {};
+  }
+
+  Result<> send_instant(std::span<const TrackSample> samples, Seconds stamp) {
+    FeedTargets targets{.time = stamp};
+    for (const TrackSample& sample : samples) {
+      TargetUpdate& update = targets.updates.emplace_back(table_.update(sample));
+      update.teleport = update.teleport || starts_lap_[sample.target];
+      starts_lap_[sample.target] = false;
+    }
+    samples_ += samples.size();
+    ++instants_;
+    return connection_.send(to_message(std::move(targets)));
+  }
+
+  // Listens at least once, even when late. That also keeps the connection alive.
+  Result<> wait_until(client::Duration due) {
+    do {
+      CAMRIG_TRY(listen(std::min(due - elapsed(), kInterruptionDelay)));
+    } while (elapsed() < due && !interrupted());
+    return {};
+  }
+
+  Result<> listen(client::Duration timeout) {
+    const auto arrivals = connection_.poll(timeout);
+    CAMRIG_TRY(arrivals);
+    for (const Error& refusal : arrivals->refusals) {
+      if (++refusals_ <= kRefusalsShown) {
+        fmt::print(stderr, "refused: {}\n", refusal.message);
+      }
+    }
+    refusals_ += arrivals->refusals_dropped;
+    return {};
+  }
+
+  const FeedOptions& options_;
+  const TrackTable& table_;
+  client::Connection& connection_;
+  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  std::vector<bool> starts_lap_;  // By target: its next sample is its first of a lap.
+  std::size_t samples_ = 0;
+  std::size_t instants_ = 0;
+  std::size_t refusals_ = 0;
+};
+
+Result<> feed_table(const FeedOptions& options) {
+  const auto table = load_tracks(options.path, options.table);
+  CAMRIG_TRY(table);
+  auto connection = client::Connection::open(options.connection);
+  CAMRIG_TRY(connection);
+  catch_interruptions();
+  fmt::print(stderr, "{}\n", table->summary);
+  return TablePlayer(options, *table, *connection).play();
+}
+
+}  // namespace
+
+void add_feed(CLI::App& app, Job& job) {
+  CLI::App* feed = app.add_subcommand("feed", "Play a track table into a server in real time");
+  const auto options = std::make_shared<FeedOptions>();
+  feed->add_option("TRACKS", options->path, "A track table, or - for standard input")->required();
+  add_server_options(*feed, options->connection);
+  feed->add_option("--clock", options->connection.clock,
+                   "A source clock of its own, for times unrelated to other feeders'")
+      ->type_name("NAME")
+      ->check(name_problem);
+  feed->add_flag("--udp", options->connection.udp, "Send the targets by UDP");
+  feed->add_option("--speed", options->speed, "Play this many times as fast (default 1)")
+      ->type_name("X");
+  feed->add_flag("--loop", options->loop, "Start again at the end, with a cut, until stopped");
+  add_table_options(*feed, options->table);
+  feed->footer(kFeedExamples);
+
+  feed->callback([&job, options] {
+    // Written so that NaN fails it, which CLI::Range lets through.
+    const bool in_range =
+        options->speed >= limits::kSlowestFeed && options->speed <= limits::kFastestFeed;
+    if (!in_range) {
+      throw CLI::ValidationError(
+          "--speed",
+          fmt::format("must be from {} to {}", limits::kSlowestFeed, limits::kFastestFeed));
+    }
+    job = [options] { return feed_table(*options); };
+  });
+}
+
+}  // namespace camrig

@@ -1,0 +1,105 @@
+#include "cli/room_listing.h"
+
+#include <algorithm>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "camrig/v1/camrig.pb.h"
+#include "wire/values.h"
+
+namespace camrig {
+namespace {
+
+using ListingRow = std::vector<std::string>;
+
+// The first row is the heading.
+std::string aligned_listing(const std::vector<ListingRow>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const ListingRow& row : rows) {
+    for (std::size_t column = 0; column + 1 < row.size(); ++column) {
+      widths[column] = std::max(widths[column], row[column].size() + 2);
+    }
+  }
+  std::string text;
+  for (const ListingRow& row : rows) {
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      text += fmt::format("{:<{}}", row[column], widths[column]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
+// In the form that `ctl set` takes.
+Result<std::string> listed_params(const google::protobuf::Struct& object) {
+  const auto params = read_params(object);
+  CAMRIG_TRY(params);
+  std::vector<std::string> assignments;
+  for (const auto& [name, value] : *params) {
+    assignments.push_back(printable(fmt::format("{}={}", name, to_text(value)), limits::kKiB));
+  }
+  return fmt::to_string(fmt::join(assignments, " "));
+}
+
+std::string listed_status(const v1::CameraInfo& camera) {
+  if (!camera.has_pose()) {
+    return "waiting";
+  }
+  switch (camera.pose().status()) {
+    case v1::Pose::TRACKING:
+      return "tracking";
+    case v1::Pose::HOLDING:
+      return "holding";
+    case v1::Pose::TARGET_LOST:
+      return "target lost";
+    default:
+      return "unknown";
+  }
+}
+
+Result<std::string> listed_cameras(const v1::Description& room) {
+  std::vector<ListingRow> rows{{"CAMERA", "RIG", "STATUS", "PARAMETERS"}};
+  for (const v1::CameraInfo& camera : room.cameras()) {
+    const auto params = listed_params(camera.params());
+    CAMRIG_TRY(params);
+    rows.push_back(
+        {printable(camera.name()), printable(camera.rig()), listed_status(camera), *params});
+  }
+  return room.cameras().empty() ? "no cameras\n" : aligned_listing(rows);
+}
+
+Result<std::string> listed_targets(const v1::Description& room) {
+  std::vector<ListingRow> rows{{"TARGET", "MOVER", "POSITION", "AGE", "PARAMETERS"}};
+  for (const v1::TargetInfo& target : room.targets()) {
+    const auto params = listed_params(target.params());
+    CAMRIG_TRY(params);
+    rows.push_back({printable(target.name()),
+                    target.mover().empty() ? "(fed)" : printable(target.mover()),
+                    fmt::format("[{:.2f}]", fmt::join(target.position(), ", ")),
+                    fmt::format("{:.1f} s", target.age()), *params});
+  }
+  return room.targets().empty() ? "no targets\n" : aligned_listing(rows);
+}
+
+}  // namespace
+
+Result<std::string> to_listing(const v1::Description& room) {
+  const auto cameras = listed_cameras(room);
+  CAMRIG_TRY(cameras);
+  const auto targets = listed_targets(room);
+  CAMRIG_TRY(targets);
+  std::string others;
+  for (const std::string& name : room.rooms()) {
+    if (name != room.room()) {
+      others += fmt::format("{}{}", others.empty() ? "; also open: " : ", ", quote(name));
+    }
+  }
+  return fmt::format("room {} at {} Hz, tick {}{}\n\n{}\n{}", quote(room.room()), room.tick_rate(),
+                     room.tick(), others, *cameras, *targets);
+}
+
+}  // namespace camrig

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "base/result.h"
+
+namespace camrig::v1 {
+class Description;
+}
+
+namespace camrig {
+
+// A room, its cameras and its targets, as aligned text for people.
+Result<std::string> to_listing(const v1::Description& room);
+
+}  // namespace camrig
