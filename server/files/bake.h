@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "base/result.h"
+#include "camera/pose.h"
+#include "files/input_table.h"
+#include "files/scene.h"
+#include "files/track_table.h"
+
+namespace camrig {
+
+// What to film. Either table may be empty. The bake covers the tracks' span; with no tracks it
+// starts at time 0 if there is a duration, and otherwise covers the inputs' span.
+struct BakeJob {
+  Scene scene;
+  TrackTable tracks;
+  InputTable inputs;
+  std::optional<Seconds> duration;  // In place of the length of that span.
+  std::optional<double> fps;        // The tick rate if absent.
+};
+
+struct BakedPose {
+  std::string_view camera;
+  Pose pose;  // Its time is on the tables' clock.
+};
+
+// Takes the poses of one instant, in order of camera, and the fraction of the bake that is done.
+// An error ends the bake.
+using BakeListener = std::function<Result<>(std::span<const BakedPose> poses, double progress)>;
+
+// Runs a room under a virtual clock. Memory does not grow with the length of the output.
+Result<> bake(const BakeJob& job, const BakeListener& listener);
+
+}  // namespace camrig

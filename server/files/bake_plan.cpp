@@ -1,0 +1,198 @@
+#include "files/bake_plan.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "camera/catalogue.h"
+#include "files/text_file.h"
+#include "files/track_feeder.h"
+
+namespace camrig {
+namespace {
+
+using NameSet = std::set<std::string_view>;
+
+// "'a', 'b' and 3 more".
+std::string some_of(const NameSet& names) {
+  constexpr std::size_t kListed = 12;
+  std::vector<std::string> listed;
+  for (const std::string_view name : names) {
+    if (listed.size() == kListed) {
+      return fmt::format("{} and {} more", fmt::join(listed, ", "), names.size() - kListed);
+    }
+    listed.push_back(quote(name));
+  }
+  return listed.empty() ? "none" : fmt::to_string(fmt::join(listed, ", "));
+}
+
+struct Cast {
+  NameSet targets;
+  NameSet cameras;
+};
+
+Result<Cast> cast_of(const Room& room, const TrackTable& tracks) {
+  Cast cast;
+  for (const auto& camera : room.cameras().all()) {
+    cast.cameras.insert(camera->name());
+  }
+  for (const auto& [name, track] : room.targets().tracks().all()) {
+    cast.targets.insert(name);
+  }
+  for (const auto& [name, mover] : room.targets().movers()) {
+    cast.targets.insert(name);
+  }
+  for (const std::string& name : tracks.targets) {
+    if (!cast.targets.insert(name).second) {
+      return invalid("target {} is in both the scene and the track table", quote(name));
+    }
+  }
+  return cast;
+}
+
+// A server waits for a name that does not exist yet. In a bake it never will.
+Result<> check_references(std::string_view owner, const Kind& kind, const Params& params,
+                          const Cast& cast) {
+  for (const auto& [key, value] : params) {
+    const ParamType type = find_spec(kind.table, key)->type;
+    const auto* name = value.as<std::string>();
+    if (name == nullptr || (type != ParamType::Target && type != ParamType::Camera)) {
+      continue;
+    }
+    const NameSet& known = type == ParamType::Target ? cast.targets : cast.cameras;
+    if (!known.contains(*name)) {
+      return fail(ErrorCode::NotFound, "{}: there is no {} {}; this bake has {}{}", owner,
+                  type == ParamType::Target ? "target" : "camera", quote(*name), some_of(known),
+                  did_you_mean(*name, std::vector(known.begin(), known.end())));
+    }
+  }
+  return {};
+}
+
+Result<> check_cast(const Room& room, const TrackTable& tracks) {
+  const auto cast = cast_of(room, tracks);
+  CAMRIG_TRY(cast);
+  if (cast->cameras.empty()) {
+    return invalid("the scene has no cameras");
+  }
+  for (const auto& camera : room.cameras().all()) {
+    CAMRIG_TRY(check_references("camera " + quote(camera->name()), camera->type().kind,
+                                camera->params(), *cast));
+  }
+  for (const auto& [name, mover] : room.targets().movers()) {
+    CAMRIG_TRY(check_references("target " + quote(name), mover.type().kind, mover.params(), *cast));
+  }
+  return {};
+}
+
+Result<> check_driven(const InputTable& inputs, const Room& room) {
+  for (const InputTrack& track : inputs.tracks) {
+    if (!track.camera.empty() && room.cameras().find(track.camera) == nullptr) {
+      return at_line(inputs.source_name, track.line,
+                     room.cameras().not_found(track.camera).value());
+    }
+    if (!track.target.empty() && !room.targets().movers().contains(track.target)) {
+      return at_line(
+          inputs.source_name, track.line,
+          invalid("the scene has no target {} with a mover", quote(track.target)).value());
+    }
+  }
+  return {};
+}
+
+// With a whole number of ticks, every playhead lands on the same instants, the first included.
+void settle_playheads(const Room& room, BakePlan& plan) {
+  for (Action& action : plan.actions) {
+    auto* const set = std::get_if<SetCamera>(&action);
+    if (set == nullptr) {
+      continue;
+    }
+    set->params["delay"] = 0;
+    Seconds& foresight = plan.foresights[set->name];
+    const auto given = set->params.find("foresight");
+    if (given != set->params.end() && given->second.as<double>() != nullptr) {
+      const double ticks = (*given->second.as<double>() - kSameInstant) * room.settings().tick_rate;
+      foresight = room.time_of(static_cast<Tick>(std::max(std::ceil(ticks), 0.0)));
+      given->second = foresight;
+    }
+  }
+}
+
+Result<> settle_span(const BakeJob& job, const Room& room, BakePlan& plan) {
+  const InputTable& inputs = job.inputs;
+  const bool inputs_lead = job.tracks.samples.empty() && !job.duration;
+  plan.start = inputs_lead ? inputs.start : job.tracks.start;
+  const Seconds length =
+      job.duration.value_or(inputs_lead ? inputs.end - inputs.start : job.tracks.duration());
+  if (length > limits::kBakeSeconds) {
+    return fail(ErrorCode::ResourceExhausted,
+                "the table spans {:.6g} s, and the limit is {:g} hours. If its times are not "
+                "seconds, give --time-unit or --rate; to film only the start, give --duration",
+                length, limits::kBakeSeconds / 3600);
+  }
+  if (!inputs.tracks.empty() && (inputs.end < plan.start - kSameInstant ||
+                                 inputs.start > plan.start + length + kSameInstant)) {
+    return invalid(
+        "{} runs from {:.3f} to {:.3f} s, but the bake from {:.3f} to {:.3f} s; they must be on "
+        "the same clock",
+        inputs.source_name, inputs.start, inputs.end, plan.start, plan.start + length);
+  }
+
+  const double tick_rate = room.settings().tick_rate;
+  plan.fps = job.fps.value_or(tick_rate);
+  const double poses =
+      length * std::max(plan.fps, tick_rate) * static_cast<double>(room.cameras().all().size());
+  if (poses > limits::kBakePoses) {
+    return fail(ErrorCode::ResourceExhausted,
+                "{:.6g} s would take {:.0f} poses, and the limit is {:.0f}; check --time-unit, or "
+                "lower --fps, --tick-rate or --duration",
+                length, poses, limits::kBakePoses);
+  }
+  plan.frames = static_cast<std::uint64_t>((length + kSameInstant) * plan.fps) + 1;
+  return {};
+}
+
+}  // namespace
+
+Result<BakePlan> plan_bake(const BakeJob& job) {
+  CAMRIG_TRY(check_settings(job.scene.settings));
+  Room scratch(job.scene.settings);
+  for (const Action& action : job.scene.actions) {
+    CAMRIG_TRY(scratch.apply({.action = action}));
+  }
+  CAMRIG_TRY(check_cast(scratch, job.tracks));
+  CAMRIG_TRY(check_driven(job.inputs, scratch));
+  BakePlan plan{.actions = job.scene.actions};
+  CAMRIG_TRY(settle_span(job, scratch, plan));
+  settle_playheads(scratch, plan);
+  return plan;
+}
+
+Result<Scene> scene_of_rig(const std::string& rig, Params params, Frame frame,
+                           const TrackTable& tracks) {
+  const auto type = find_rig(rig);
+  CAMRIG_TRY(type);
+  const ParamSpec* target = find_spec((*type)->kind.table, "target");
+  if (target != nullptr && target->required && params["target"].is_null()) {
+    if (tracks.targets.empty()) {
+      return invalid("{} films a target, so it needs TRACKS or a scene", rig);
+    }
+    if (tracks.targets.size() > 1) {
+      return invalid("the table has {} targets, so choose one with --set target=NAME: {}",
+                     tracks.targets.size(),
+                     some_of({tracks.targets.begin(), tracks.targets.end()}));
+    }
+    params["target"] = tracks.targets.front();
+  }
+  Scene scene{.frame = frame};
+  scene.actions.emplace_back(
+      SetCamera{.name = "camera", .rig = rig, .params = std::move(params), .frame = frame});
+  CAMRIG_TRY(Room(scene.settings).apply({.action = scene.actions.front()}));
+  return scene;
+}
+
+}  // namespace camrig

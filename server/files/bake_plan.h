@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "files/bake.h"
+
+namespace camrig {
+
+// All that is settled about a bake before its first tick.
+struct BakePlan {
+  Seconds start = 0;  // Room time 0, on the tables' clock.
+  double fps = 0;
+  std::uint64_t frames = 0;
+  // The scene's, with no delay, and with each foresight a whole number of ticks.
+  std::vector<Action> actions;
+  std::map<std::string, Seconds> foresights;  // For every camera.
+};
+
+// Refuses, quickly, a job that would film nothing or would run for too long.
+Result<BakePlan> plan_bake(const BakeJob& job);
+
+// A scene of one camera, named "camera". If the rig needs a target and `params` names none, it is
+// the only one in `tracks`.
+Result<Scene> scene_of_rig(const std::string& rig, Params params, Frame frame,
+                           const TrackTable& tracks);
+
+}  // namespace camrig

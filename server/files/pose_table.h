@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "camera/pose.h"
+#include "math/frame.h"
+
+namespace camrig {
+
+inline constexpr std::string_view kPoseTableHeader = "time,camera,x,y,z,qx,qy,qz,qw,fov,cut\n";
+
+// Appends one line, stamped `pose.time`, converting the pose from the program's own frame to
+// `frame`. The default frame converts nothing, so it also suits a pose that is already converted.
+void append_pose_row(std::string& table, std::string_view camera, const Pose& pose, Frame frame);
+
+}  // namespace camrig

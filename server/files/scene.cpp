@@ -1,0 +1,253 @@
+#include "files/scene.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "files/text_file.h"
+#include "files/toml_tree.h"
+
+namespace camrig {
+namespace {
+
+// The values under a table, by dotted name.
+using TomlLeaves = std::multimap<std::string, const TomlNode*, std::less<>>;
+
+void gather_leaves(const TomlNode& node, const std::string& name, TomlLeaves& leaves) {
+  if (!node.is_table()) {
+    leaves.emplace(name, &node);
+  }
+  for (const TomlNode& child : node.children) {
+    gather_leaves(child, name.empty() ? child.key : name + "." + child.key, leaves);
+  }
+}
+
+Result<std::string> text_of(const TomlNode& node) {
+  if (const auto* text = node.value.as<std::string>()) {
+    return *text;
+  }
+  return invalid_field(node.key, "must be text in quotes");
+}
+
+// A list of `Count` numbers, each within the limit for coordinates.
+template <std::size_t Count>
+Result<std::array<double, Count>> numbers_of(std::string_view key, const Value& value) {
+  std::array<double, Count> numbers{};
+  const auto* list = value.as<Value::List>();
+  for (std::size_t at = 0; at < Count; ++at) {
+    const bool listed = list != nullptr && list->size() == Count;
+    const double* number = listed ? (*list)[at].as<double>() : nullptr;
+    if (number == nullptr || !std::isfinite(*number) ||
+        std::abs(*number) > limits::kCoordinateMetres) {
+      return invalid_field(key, "must be a list of {} numbers, each within {:g} of 0, not {}",
+                           Count, limits::kCoordinateMetres, to_text(value));
+    }
+    numbers.at(at) = *number;
+  }
+  return numbers;
+}
+
+Result<> check_key(std::string_view owner, const std::string& key,
+                   std::span<const std::string_view> known) {
+  if (std::ranges::find(known, key) != known.end()) {
+    return {};
+  }
+  const std::string guess = did_you_mean(key, known);
+  Failure failure = invalid("{} has no {}{}", owner, quote(key),
+                            guess.empty() ? "; it takes " + either_of(known) : guess);
+  failure.value().field = key;
+  return failure;
+}
+
+Result<> set_room_key(Scene& scene, const TomlNode& node) {
+  static constexpr std::array<std::string_view, 3> kKeys{"name", "tick_rate", "frame"};
+  CAMRIG_TRY(check_key("[room]", node.key, kKeys));
+  if (node.key == "tick_rate") {
+    const double* rate = node.value.as<double>();
+    if (rate == nullptr || *rate != std::floor(*rate) || *rate < 1 || *rate > limits::kTickRate) {
+      return invalid_field(node.key, "must be a whole number from 1 to {}, not {}",
+                           limits::kTickRate, to_text(node.value));
+    }
+    scene.settings.tick_rate = static_cast<std::uint32_t>(*rate);
+    return {};
+  }
+  const auto text = text_of(node);
+  CAMRIG_TRY(text);
+  if (node.key == "name") {
+    scene.room = *text;
+    return check_name(node.key, *text);
+  }
+  return Frame::named(*text).map([&](Frame frame) { scene.frame = frame; });
+}
+
+// Takes "rig" or "mover" out of the parameters.
+Result<std::string> take_kind(Params& params, const std::string& key) {
+  const auto entry = params.extract(key);
+  if (entry.empty()) {
+    return invalid_field(key, "is required");
+  }
+  return text_of({.key = key, .value = entry.mapped()});
+}
+
+Result<Action> camera_action(const std::string& name, Params params, Frame frame) {
+  const auto rig = take_kind(params, "rig");
+  CAMRIG_TRY(rig);
+  return SetCamera{.name = name, .rig = *rig, .params = std::move(params), .frame = frame};
+}
+
+Result<Action> fixed_target_action(const std::string& name, Params params, Frame frame) {
+  static constexpr std::array<std::string_view, 3> kKeys{"mover", "position", "orientation"};
+  for (const auto& [key, value] : params) {
+    CAMRIG_TRY(check_key("a target without a mover", key, kKeys));
+  }
+  if (!params.contains("position")) {
+    return invalid("a target needs a mover or a position");
+  }
+  const auto position = numbers_of<3>("position", params["position"]);
+  CAMRIG_TRY(position);
+  TargetUpdate update{.name = name,
+                      .position = frame.point_in({(*position)[0], (*position)[1], (*position)[2]})};
+  if (params.contains("orientation")) {
+    const auto parts = numbers_of<4>("orientation", params["orientation"]);
+    CAMRIG_TRY(parts);
+    const auto [x, y, z, w] = *parts;
+    const Quat written(w, x, y, z);
+    if (!std::isnormal(glm::length(written))) {
+      return invalid_field("orientation", "must not be all zero");
+    }
+    update.orientation = frame.rotation_in(glm::normalize(written));
+  }
+  return FeedTargets{.updates = {std::move(update)}};
+}
+
+Result<Action> target_action(const std::string& name, Params params, Frame frame) {
+  if (!params.contains("mover")) {
+    return fixed_target_action(name, std::move(params), frame);
+  }
+  const auto mover = take_kind(params, "mover");
+  CAMRIG_TRY(mover);
+  return SetTarget{.name = name, .mover = *mover, .params = std::move(params), .frame = frame};
+}
+
+// Adds a [cameras.NAME] or a [targets.NAME], if the room accepts it.
+Result<> add_member(const TomlNode& section, const TomlNode& member, std::string_view source_name,
+                    Room& room, Scene& scene) {
+  TomlLeaves leaves;
+  gather_leaves(member, "", leaves);
+  const auto placed = [&](Error error) {
+    const auto at_fault = leaves.find(error.field);
+    error.message = fmt::format("{}.{}: {}", section.key, printable(member.key), error.message);
+    return at_line(source_name, at_fault == leaves.end() ? member.line : at_fault->second->line,
+                   std::move(error));
+  };
+  if (!member.is_table()) {
+    return placed(invalid("must be under a heading such as [{}.NAME]", section.key).value());
+  }
+  Params params;
+  for (const auto& [name, leaf] : leaves) {
+    if (!params.emplace(name, leaf->value).second) {
+      return placed(invalid_field(printable(name), "is set twice").value());
+    }
+  }
+  const auto make = section.key == "cameras" ? camera_action : target_action;
+  const Result<> added = check_name("name", member.key)
+                             .and_then([&] { return make(member.key, params, scene.frame); })
+                             .and_then([&](Action action) {
+                               return room.apply({scene.actions.emplace_back(std::move(action))});
+                             });
+  return added ? added : placed(added.error());
+}
+
+Result<> check_section(const TomlNode& section) {
+  static constexpr std::array<std::string_view, 3> kSections{"room", "targets", "cameras"};
+  CAMRIG_TRY(check_key("the top level of a scene", section.key, kSections));
+  if (!section.is_table()) {
+    return invalid_field(section.key, "must be a table, not {}", to_text(section.value));
+  }
+  return {};
+}
+
+const TomlNode& section_of(const TomlNode& root, std::string_view key) {
+  static const TomlNode kAbsent;
+  const auto section = std::ranges::find(root.children, key, &TomlNode::key);
+  return section == root.children.end() ? kAbsent : *section;
+}
+
+Result<> assign(const std::string& key, const std::string& text, Params& params) {
+  if (text.empty() || text == "null") {
+    params[key] = Value();
+    return {};
+  }
+  const auto root = parse_toml("value = " + text, "");
+  // In TOML, '#' would end the value early.
+  const bool bare = text.find_first_of("[{\"'") != 0;
+  if (bare && (!root || text.find_first_of("#\n") != std::string::npos)) {
+    params[key] = text;
+    return {};
+  }
+  if (!root || root->children.size() != 1) {
+    return invalid_field(printable(key), "cannot be {}: {}", quote(text),
+                         root ? "that is more than one value" : root.error().message);
+  }
+  TomlLeaves leaves;
+  gather_leaves(root->children.front(), key, leaves);
+  for (const auto& [name, leaf] : leaves) {
+    params[name] = leaf->value;
+  }
+  return {};
+}
+
+std::string without_spaces(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return std::string(text.substr(0, text.find_last_not_of(' ') + 1));
+}
+
+}  // namespace
+
+Result<Scene> load_scene(const std::string& path) {
+  const auto text = read_text(path, limits::kSceneBytes);
+  CAMRIG_TRY(text);
+  return parse_scene(*text, source_name_of(path));
+}
+
+Result<Scene> parse_scene(std::string_view text, std::string_view source_name) {
+  const auto root = parse_toml(text, source_name);
+  CAMRIG_TRY(root);
+  for (const TomlNode& section : root->children) {
+    if (const Result<> checked = check_section(section); !checked) {
+      return at_line(source_name, section.line, checked.error());
+    }
+  }
+  Scene scene;
+  for (const TomlNode& node : section_of(*root, "room").children) {
+    if (const Result<> set = set_room_key(scene, node); !set) {
+      return at_line(source_name, node.line, set.error());
+    }
+  }
+  Room scratch(scene.settings);
+  for (const std::string_view key : {"targets", "cameras"}) {
+    const TomlNode& section = section_of(*root, key);
+    for (const TomlNode& member : section.children) {
+      CAMRIG_TRY(add_member(section, member, source_name, scratch, scene));
+    }
+  }
+  return scene;
+}
+
+Result<Params> parse_assignments(std::span<const std::string> assignments) {
+  Params params;
+  for (const std::string_view assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    const std::string key = without_spaces(assignment.substr(0, equals));
+    if (equals == std::string_view::npos || key.empty()) {
+      return invalid("{} must be KEY=VALUE, as distance=6 is", quote(assignment));
+    }
+    CAMRIG_TRY(assign(key, without_spaces(assignment.substr(equals + 1)), params));
+  }
+  return params;
+}
+
+}  // namespace camrig

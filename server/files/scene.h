@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "math/frame.h"
+#include "params/value.h"
+#include "room/command.h"
+#include "room/room.h"
+
+namespace camrig {
+
+// A room as a TOML file describes it (docs/scenes.md).
+struct Scene {
+  std::string room{kMainRoom};
+  RoomSettings settings;
+  Frame frame;
+  // Targets, then cameras. A new room is known to accept them all, in this order.
+  std::vector<Action> actions;
+};
+
+// Reads a file, or standard input if `path` is "-". An error reads "file:line: cause".
+Result<Scene> load_scene(const std::string& path);
+Result<Scene> parse_scene(std::string_view text, std::string_view source_name);
+
+// Reads KEY=VALUE words from a command line. A value is TOML, a bare word is a string, and `null`
+// or nothing restores the default. Of two values for one key, the later wins.
+Result<Params> parse_assignments(std::span<const std::string> assignments);
+
+}  // namespace camrig

@@ -1,0 +1,74 @@
+#include "files/track_columns.h"
+
+#include <array>
+#include <utility>
+
+#include "base/text.h"
+
+namespace camrig::track_columns {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, Metres>, 6> kLengthUnits{
+    {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"km", 1000}, {"in", 0.0254}, {"ft", 0.3048}}};
+
+Result<> check_length_unit(std::string_view unit, const TableOptions& options) {
+  if (options.scale != Vec3{1, 1, 1} || unit == options.frame.length_unit()) {
+    return {};
+  }
+  for (const auto& [name, metres] : kLengthUnits) {
+    if (name == unit) {
+      return invalid("the header says {}, but lengths in the {} frame are {}; add --scale {:g}",
+                     unit, options.frame.name(), options.frame.length_unit(),
+                     options.frame.length_out(metres));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+TableSchema schema(const TableOptions& options) {
+  return {
+      .roles = {time_role(options),
+                {.name = "id", .headings = {"id", "target"}, .text = true},
+                {.name = "x", .headings = {"x", "px", "tx", "posx", "positionx"}, .required = true},
+                {.name = "y", .headings = {"y", "py", "ty", "posy", "positiony"}, .required = true},
+                {.name = "z", .headings = {"z", "pz", "tz", "posz", "positionz"}, .required = true},
+                {.name = "qx"},
+                {.name = "qy"},
+                {.name = "qz"},
+                {.name = "qw"},
+                {.name = "yaw"},
+                {.name = "teleport"}},
+      .usual_orders = {{kTime, kX, kX + 1, kX + 2},
+                       {kTime, kX, kX + 1, kX + 2, kQx, kQx + 1, kQx + 2, kQx + 3},
+                       {kTime, kId, kX, kX + 1, kX + 2},
+                       {kTime, kId, kX, kX + 1, kX + 2, kYaw},
+                       {kTime, kId, kX, kX + 1, kX + 2, kQx, kQx + 1, kQx + 2, kQx + 3}},
+      .option = "--columns",
+      .choices = options.columns};
+}
+
+Result<> check(const Table& table, const TableOptions& options) {
+  if (!table.has(kTime)) {
+    return invalid("--columns time must name a column");
+  }
+  for (std::size_t part = 1; part < 4; ++part) {
+    if (table.has(kQx + part) != table.has(kQx)) {
+      return invalid(
+          "a quaternion needs all of qx, qy, qz and qw; name the rest with --columns\n"
+          "The columns are {}",
+          list_columns(table.header()));
+    }
+  }
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    CAMRIG_TRY(check_length_unit(table.unit(kX + axis), options));
+  }
+  if (!table.has(kQx) && table.unit(kYaw).starts_with("rad")) {
+    return invalid("yaw must be in degrees, but the header says {}; --columns yaw= leaves it out",
+                   quote(table.unit(kYaw)));
+  }
+  return {};
+}
+
+}  // namespace camrig::track_columns

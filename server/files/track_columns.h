@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/result.h"
+#include "files/columns.h"
+#include "files/table.h"
+#include "files/table_options.h"
+
+// The columns of a track table.
+namespace camrig::track_columns {
+
+// Indices into the schema's roles.
+inline constexpr std::size_t kTime = 0;
+inline constexpr std::size_t kId = 1;
+inline constexpr std::size_t kX = 2;   // Then y and z.
+inline constexpr std::size_t kQx = 5;  // Then qy, qz and qw.
+inline constexpr std::size_t kYaw = 9;
+inline constexpr std::size_t kTeleport = 10;
+
+TableSchema schema(const TableOptions& options);
+
+// Refuses a set of columns that is incomplete, or whose headings contradict the options.
+Result<> check(const Table& table, const TableOptions& options);
+
+}  // namespace camrig::track_columns

@@ -1,0 +1,58 @@
+#include "files/track_feeder.h"
+
+#include <cmath>
+#include <utility>
+
+namespace camrig {
+namespace {
+
+// One to interpolate towards, and one more for the slope there.
+constexpr int kSamplesAhead = 2;
+
+// Rounding must not put a first sample just after its tick, or a last one just before.
+Seconds snapped_to_tick(Seconds time, const Room& room) {
+  const Seconds nearest =
+      room.time_of(static_cast<Tick>(std::round(time * room.settings().tick_rate)));
+  return std::abs(nearest - time) <= kSameInstant ? nearest : time;
+}
+
+}  // namespace
+
+TrackFeeder::TrackFeeder(const TrackTable& tracks)
+    : tracks_(&tracks),
+      successor_(tracks.samples.size()),
+      unfed_(tracks.targets.size(), static_cast<std::uint32_t>(tracks.samples.size())) {
+  for (auto at = static_cast<std::uint32_t>(tracks.samples.size()); at-- > 0;) {
+    successor_[at] = std::exchange(unfed_[tracks.samples[at].target], at);
+  }
+}
+
+Result<> TrackFeeder::feed_for(Tick tick, Room& room) {
+  const std::vector<TrackSample>& samples = tracks_->samples;
+  const Seconds reached = room.time_of(tick) + kSameInstant;
+  for (; due_ < samples.size() && samples[due_].time <= reached; ++due_) {
+    const std::uint16_t target = samples[due_].target;
+    std::uint32_t needed = due_;
+    for (int ahead = 0; ahead < kSamplesAhead && successor_[needed] < samples.size(); ++ahead) {
+      needed = successor_[needed];
+    }
+    while (unfed_[target] <= needed) {
+      CAMRIG_TRY(feed_next_of(target, room));
+    }
+  }
+  return {};
+}
+
+Result<> TrackFeeder::feed_next_of(std::uint16_t target, Room& room) {
+  const TrackSample& sample = tracks_->samples[unfed_[target]];
+  const Seconds time = snapped_to_tick(sample.time, room);
+  CAMRIG_TRY(
+      room.apply({.action = FeedTargets{.updates = {tracks_->update(sample)}}, .time = time}));
+  unfed_[target] = successor_[unfed_[target]];
+  if (unfed_[target] == tracks_->samples.size()) {
+    return room.apply({.action = RemoveTarget{tracks_->targets[target]}, .time = time});
+  }
+  return {};
+}
+
+}  // namespace camrig

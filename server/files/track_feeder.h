@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/result.h"
+#include "files/track_table.h"
+#include "room/room.h"
+
+namespace camrig {
+
+// Times this close are one instant: it is the last digit of most stamps, and about the resolution
+// of a double that holds epoch seconds.
+inline constexpr Seconds kSameInstant = 1e-6;
+
+// Gives a room a table's samples ahead of time, so that it never has to extrapolate, yet only a few
+// at once, because a track's history is bounded. Room time 0 is the table's start.
+class TrackFeeder {
+ public:
+  // `tracks` must outlive the feeder.
+  explicit TrackFeeder(const TrackTable& tracks);
+
+  // Call this before each step.
+  Result<> feed_for(Tick tick, Room& room);
+
+ private:
+  Result<> feed_next_of(std::uint16_t target, Room& room);
+
+  const TrackTable* tracks_;
+  // Indices of samples. Past a target's last, they are the number of samples.
+  std::vector<std::uint32_t> successor_;  // By sample: the next of the same target.
+  std::vector<std::uint32_t> unfed_;      // By target: the first that the room does not have.
+  std::uint32_t due_ = 0;                 // The first that room time has not reached.
+};
+
+}  // namespace camrig

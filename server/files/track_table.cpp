@@ -1,0 +1,309 @@
+#include "files/track_table.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "files/table.h"
+#include "files/text_file.h"
+#include "files/track_columns.h"
+#include "math/rotation.h"
+
+namespace camrig {
+namespace {
+
+namespace columns = track_columns;
+
+constexpr std::string_view kOnlyTarget = "target";
+// Stands for an empty height until the whole track is known.
+constexpr double kNoHeight = std::numeric_limits<double>::quiet_NaN();
+
+static_assert(limits::kTargetsPerRoom <= std::numeric_limits<std::uint16_t>::max());
+static_assert(limits::kTableRows < TrackSample::kUnoriented);
+
+// From the program's own forward and up to the body's.
+Result<Quat> body_rotation(const TableOptions& options) {
+  const Frame frame = options.frame;
+  const Vec3 forward = options.forward ? frame.direction_in(*options.forward) : kForward;
+  const Vec3 up = options.up ? frame.direction_in(*options.up) : kUp;
+  if (const std::optional<Quat> rotation = look_rotation(forward, up)) {
+    return *rotation;
+  }
+  return invalid("the body's forward and up lie on one axis; give both --forward and --up");
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+// Gathers a table's rows, then puts them in order.
+class TrackImport {
+ public:
+  TrackImport(Table& table, const TableOptions& options, const Quat& body)
+      : table_(&table),
+        options_(&options),
+        body_(body),
+        per_second_(table.times_per_second(columns::kTime, options)),
+        up_(options.frame.direction_out(kUp)) {}
+
+  Result<> read_row() {
+    const auto time = table_->time(columns::kTime, per_second_);
+    CAMRIG_TRY(time);
+    const auto position = read_position();
+    CAMRIG_TRY(position);
+    const std::string_view id =
+        table_->has(columns::kId) ? table_->text(columns::kId) : kOnlyTarget;
+    if (!*time || !*position || id.empty()) {
+      ++incomplete_;
+      return {};
+    }
+    const auto target = intern(id);
+    CAMRIG_TRY(target);
+    const auto teleport = table_->flag(columns::kTeleport);
+    CAMRIG_TRY(teleport);
+    const auto orientation = table_->has(columns::kQx) ? read_quaternion() : read_yaw();
+    CAMRIG_TRY(orientation);
+
+    TrackSample sample{
+        .time = **time, .position = **position, .target = *target, .teleport = *teleport};
+    if (*orientation) {
+      sample.orientation = static_cast<std::uint32_t>(tracks_.orientations.size());
+      tracks_.orientations.push_back(**orientation * body_);
+    }
+    tracks_.samples.push_back(sample);
+    return {};
+  }
+
+  Result<TrackTable> finish(std::string_view source_name) {
+    settle_heights();
+    if (tracks_.samples.empty()) {
+      return invalid("{} has no complete row: each lacks its time, id or position", source_name);
+    }
+    put_in_order();
+    const std::size_t rows = tracks_.samples.size();
+    // Without this, several targets would be read as one that leaps between them.
+    if (merge_repeats() * 4 > rows && !options_->columns.contains("id") &&
+        !table_->has(columns::kId)) {
+      return table_->at_header(
+          invalid("many rows share a time, so name the column that tells targets apart with "
+                  "--columns id=NAME, or say that there is none with --columns id={}{}",
+                  table_->header().empty() ? "" : "\nThe columns are ",
+                  list_columns(table_->header()))
+              .value());
+    }
+    repeats_ = rows - tracks_.samples.size();
+    start_clock();
+    tracks_.summary = summary(source_name);
+    return std::move(tracks_);
+  }
+
+ private:
+  // None if the row has no position. An empty height becomes `kNoHeight`.
+  Result<std::optional<Vec3>> read_position() {
+    Vec3 written{};
+    bool placed = true;
+    bool has_height = true;
+    bool marked_missing = options_->missing.has_value();
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto value = table_->number(columns::kX + axis);
+      CAMRIG_TRY(value);
+      if (*value) {
+        written[axis] = **value;
+        marked_missing = marked_missing && *value == options_->missing;
+      } else if (table_->has(columns::kX + axis)) {
+        (up_[axis] != 0 ? has_height : placed) = false;
+      }
+    }
+    if (!placed || marked_missing) {
+      return std::nullopt;
+    }
+    written *= options_->scale;
+    CAMRIG_TRY(check_range(written));
+    Vec3 position = options_->frame.point_in(written);
+    position.y = has_height ? position.y : kNoHeight;
+    return position;
+  }
+
+  [[nodiscard]] Result<> check_range(const Vec3& written) const {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (std::abs(options_->frame.length_in(written[axis])) > limits::kCoordinateMetres) {
+        return invalid_field(std::string_view("xyz").substr(axis, 1),
+                             "{} is past the limit of {:g} m; if it means no value, use --missing",
+                             quote(table_->text(columns::kX + axis)), limits::kCoordinateMetres);
+      }
+    }
+    return {};
+  }
+
+  Result<std::optional<Quat>> read_quaternion() {
+    std::array<double, 4> parts{};
+    for (std::size_t part = 0; part < parts.size(); ++part) {
+      const auto value = table_->number(columns::kQx + part);
+      CAMRIG_TRY(value);
+      if (!*value) {
+        return std::nullopt;
+      }
+      parts.at(part) = **value;
+    }
+    const auto [x, y, z, w] = parts;
+    const Quat written(w, x, y, z);
+    const double length = glm::length(written);
+    if (!std::isnormal(length)) {
+      return invalid("qx, qy, qz and qw are no rotation: their length is {:g}", length);
+    }
+    return options_->frame.rotation_in(written / length);
+  }
+
+  Result<std::optional<Quat>> read_yaw() {
+    const auto yaw = table_->number(columns::kYaw);
+    CAMRIG_TRY(yaw);
+    if (!*yaw) {
+      return std::nullopt;
+    }
+    if (std::abs(**yaw) > limits::kInputTotal) {
+      return invalid_field("yaw", "{:g} is past the limit of {:g}", **yaw, limits::kInputTotal);
+    }
+    return yaw_rotation(to_radians(**yaw) * options_->frame.handedness());
+  }
+
+  Result<std::uint16_t> intern(std::string_view id) {
+    if (const auto known = ids_.find(id); known != ids_.end()) {
+      return known->second;
+    }
+    CAMRIG_TRY(check_name("id", id));
+    if (ids_.size() == limits::kTargetsPerRoom) {
+      return fail(ErrorCode::ResourceExhausted, "id {} is one more than the limit of {} targets",
+                  quote(id), limits::kTargetsPerRoom);
+    }
+    return ids_.emplace(id, static_cast<std::uint16_t>(ids_.size())).first->second;
+  }
+
+  // A target that mostly has no height is on the ground. For any other, an empty height is a hole.
+  void settle_heights() {
+    std::vector<std::int64_t> lead_of_heights(ids_.size());
+    for (const TrackSample& sample : tracks_.samples) {
+      lead_of_heights[sample.target] += std::isnan(sample.position.y) ? -1 : 1;
+    }
+    for (TrackSample& sample : tracks_.samples) {
+      if (std::isnan(sample.position.y) && lead_of_heights[sample.target] < 0) {
+        sample.position.y = 0;
+        ++grounded_;
+      }
+    }
+    incomplete_ += std::erase_if(
+        tracks_.samples, [](const TrackSample& sample) { return std::isnan(sample.position.y); });
+  }
+
+  // Numbers the targets by name, so that the order of rows in the file makes no difference.
+  void put_in_order() {
+    std::vector<std::uint16_t> by_name(ids_.size());
+    for (const auto& [id, as_met] : ids_) {
+      by_name[as_met] = static_cast<std::uint16_t>(tracks_.targets.size());
+      tracks_.targets.push_back(id);
+    }
+    for (TrackSample& sample : tracks_.samples) {
+      sample.target = by_name[sample.target];
+    }
+    const auto key = [](const TrackSample& sample) {
+      return std::pair(sample.time, sample.target);
+    };
+    if (!std::ranges::is_sorted(tracks_.samples, {}, key)) {
+      std::ranges::stable_sort(tracks_.samples, {}, key);
+    }
+  }
+
+  // Of one target's rows at one time, keeps the last. Returns how many of the rest lay elsewhere.
+  std::size_t merge_repeats() {
+    std::vector<TrackSample>& samples = tracks_.samples;
+    std::size_t last = 0;
+    std::size_t conflicts = 0;
+    for (std::size_t at = 1; at < samples.size(); ++at) {
+      TrackSample sample = samples[at];
+      if (sample.time == samples[last].time && sample.target == samples[last].target) {
+        conflicts += sample.position == samples[last].position ? 0 : 1;
+        sample.teleport = sample.teleport || samples[last].teleport;
+      } else {
+        ++last;
+      }
+      samples[last] = sample;
+    }
+    samples.resize(last + 1);
+    return conflicts;
+  }
+
+  // Subtracts before it divides: whole epoch milliseconds are exact, and epoch seconds are not.
+  void start_clock() {
+    const double first = tracks_.samples.front().time;
+    tracks_.start = first / per_second_;
+    for (TrackSample& sample : tracks_.samples) {
+      sample.time = (sample.time - first) / per_second_;
+    }
+  }
+
+  [[nodiscard]] std::string summary(std::string_view source_name) const {
+    std::string text = fmt::format("{}: {} of {} over {:.6g} s", source_name,
+                                   counted(tracks_.samples.size(), "sample"),
+                                   counted(tracks_.targets.size(), "target"), tracks_.duration());
+    if (table_->header().empty()) {
+      text += fmt::format("; no header, so read as --columns {}", table_->describe_columns());
+    }
+    const auto note = [&](std::size_t count, std::string_view noun, std::string_view fate) {
+      if (count > 0) {
+        text += fmt::format("; {} {}", counted(count, noun), fate);
+      }
+    };
+    note(incomplete_, "row", "left out for a missing value");
+    note(repeats_, "row", "left out for a repeated time");
+    note(table_->comments_among_rows(), "line", "left out for starting with #");
+    note(grounded_, "empty height", "taken as 0");
+    return text;
+  }
+
+  Table* table_;
+  const TableOptions* options_;
+  Quat body_;
+  double per_second_;
+  Vec3 up_;  // As the table's x, y and z.
+  std::map<std::string, std::uint16_t, std::less<>> ids_;
+  TrackTable tracks_;  // Until `start_clock`, times are as they were written.
+  std::size_t incomplete_ = 0;
+  std::size_t repeats_ = 0;
+  std::size_t grounded_ = 0;
+};
+
+}  // namespace
+
+TargetUpdate TrackTable::update(const TrackSample& sample) const {
+  TargetUpdate result{
+      .name = targets[sample.target], .position = sample.position, .teleport = sample.teleport};
+  if (sample.orientation != TrackSample::kUnoriented) {
+    result.orientation = orientations[sample.orientation];
+  }
+  return result;
+}
+
+Result<TrackTable> load_tracks(const std::string& path, const TableOptions& options) {
+  const auto text = read_text(path, limits::kTableBytes);
+  CAMRIG_TRY(text);
+  return parse_tracks(*text, source_name_of(path), options);
+}
+
+Result<TrackTable> parse_tracks(std::string_view text, std::string_view source_name,
+                                const TableOptions& options) {
+  const auto body = body_rotation(options);
+  CAMRIG_TRY(body);
+  auto table = Table::open(text, source_name, columns::schema(options));
+  CAMRIG_TRY(table);
+  if (const Result<> checked = columns::check(*table, options); !checked) {
+    return table->at_header(checked.error());
+  }
+  TrackImport tracks(*table, options, *body);
+  CAMRIG_TRY(table->for_each_row([&] { return tracks.read_row(); }));
+  return tracks.finish(source_name);
+}
+
+}  // namespace camrig

@@ -1,0 +1,122 @@
+#include "files/scene.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+namespace camrig {
+namespace {
+
+using testing::HasSubstr;
+
+Result<Params> assigned(std::vector<std::string> words) {
+  return parse_assignments(words);
+}
+
+std::string repeated(std::string_view part, int count) {
+  std::string text;
+  for (int at = 0; at < count; ++at) {
+    text += part;
+  }
+  return text;
+}
+
+TEST(Scene, BecomesTargetsThenCamerasInItsOwnFrame) {
+  const auto scene = parse_scene(R"(
+    [cameras.tv]
+    rig = "chase"
+    target = "statue"
+    lens.fov = 50
+
+    [targets.statue]
+    position = [100, 200, 300]
+    orientation = [0, 0, 0, 2]
+
+    [room]
+    name = "arena"
+    tick_rate = 30
+    frame = "unreal"
+  )",
+                                 "s.toml");
+  ASSERT_TRUE(scene) << scene.error().message;
+  EXPECT_EQ(scene->room, "arena");
+  EXPECT_EQ(scene->settings.tick_rate, 30U);
+  ASSERT_EQ(scene->actions.size(), 2U);
+  const TargetUpdate& statue = std::get<FeedTargets>(scene->actions[0]).updates.at(0);
+  EXPECT_EQ(statue.position, Vec3(2, 3, -1));
+  EXPECT_EQ(statue.orientation, kUnrotated);
+  const auto& camera = std::get<SetCamera>(scene->actions[1]);
+  EXPECT_EQ(camera.rig, "chase");
+  EXPECT_EQ(camera.frame.name(), "unreal");
+  EXPECT_EQ(camera.params, (Params{{"target", "statue"}, {"lens.fov", 50}}));
+}
+
+TEST(Scene, AnEmptyOneIsTheMainRoomAt60Hz) {
+  const auto scene = parse_scene("", "s.toml");
+  EXPECT_EQ(scene->room, "main");
+  EXPECT_EQ(scene->settings.tick_rate, 60U);
+}
+
+TEST(Scene, AnErrorNamesItsLineAndCause) {
+  const std::string tv = "[cameras.tv]\nrig = 'chase'\ntarget = 'hero'\n";
+  const std::vector<std::tuple<std::string, int, std::string>> cases{
+      {tv + "distnace = 4", 4, "did you mean 'distance'?"},
+      {tv + "[cameras.tv.lens]\nfov = 500", 5, "lens.fov"},
+      {tv + "distance = nan", 4, "distance"},
+      {tv + "distance = 2024-01-01", 4, "is a date"},
+      {tv + "distance =", 4, "not valid TOML"},
+      {tv + "lens.fov = 40\n'lens.fov' = 50", 4, "set twice"},
+      {"\n[cameras.tv]\ntarget = 'hero'", 2, "rig is required"},
+      {"[cameras.tv]\n\nrig = 'chaise'", 3, "did you mean 'chase'?"},
+      {"[cameras]\nrig = 'chase'", 2, "[cameras.NAME]"},
+      {"\n[camera.tv]", 2, "did you mean 'cameras'?"},
+      {"[room]\ntickrate = 30", 2, "did you mean 'tick_rate'?"},
+      {"[room]\ntick_rate = 59.94", 2, "whole number"},
+      {"[room]\nframe = 'maya'", 2, "frame must be gltf"},
+      {"[room]\nname = ''", 2, "name must not be empty"},
+      {"[targets.a]", 1, "a mover or a position"},
+      {"[targets.a]\nposition = [1, 2]", 2, "list of 3 numbers"},
+      {"[targets.a]\nposition = [1, 2, 3]\norientation = [0, 0, 0, 0]", 3, "all zero"},
+      {"[targets.a]\nposition = [1, 2, 3]\nspeed = 2", 3, "without a mover has no 'speed'"},
+      {"\na = " + repeated("[", 100000), 2, "nesting"},
+      {"\n" + repeated("a.", 100000) + "a = 1", 2, "nesting"},
+      {"[" + repeated("'a'.", 100000) + "a]", 1, "nesting"},
+  };
+  for (const auto& [text, line, cause] : cases) {
+    const auto scene = parse_scene(text, "s.toml");
+    ASSERT_FALSE(scene) << cause;
+    EXPECT_THAT(scene.error().message, testing::StartsWith(fmt::format("s.toml:{}: ", line)));
+    EXPECT_THAT(scene.error().message, HasSubstr(cause));
+  }
+}
+
+TEST(Scene, BracketsAndDotsInTextOrCommentsAreNotNesting) {
+  const std::string noise = repeated("[.", 40);
+  EXPECT_TRUE(parse_scene(fmt::format("# {0}\n[room]\nname = \"\\\"{0}\"", noise), "s.toml"));
+  EXPECT_TRUE(parse_scene(fmt::format("[room]\nname = '''\n'{}'''", noise), "s.toml"));
+}
+
+TEST(Assignments, AValueIsTomlOrABareWord) {
+  EXPECT_EQ(assigned({"a=1", "a = 6.5", "b=[0,5,10]", "c=hero", "d=\"null\"", "e=false", "f=007",
+                      "g=7#2", "h=2024-01-01", "i=null", "j=", "lens={fov=50}"})
+                .value(),
+            (Params{{"a", 6.5},
+                    {"b", Vec3{0, 5, 10}},
+                    {"c", "hero"},
+                    {"d", "null"},
+                    {"e", false},
+                    {"f", "007"},
+                    {"g", "7#2"},
+                    {"h", "2024-01-01"},
+                    {"i", Value()},
+                    {"j", Value()},
+                    {"lens.fov", 50}}));
+}
+
+TEST(Assignments, ABrokenOneIsNamed) {
+  EXPECT_THAT(assigned({"distance"}).error().message, HasSubstr("'distance' must be KEY=VALUE"));
+  EXPECT_THAT(assigned({"offset=[0,5"}).error().message, HasSubstr("offset cannot be '[0,5'"));
+  EXPECT_THAT(assigned({"a=[1]\nb=2"}).error().message, HasSubstr("more than one value"));
+}
+
+}  // namespace
+}  // namespace camrig
