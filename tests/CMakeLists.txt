@@ -19,3 +19,13 @@ foreach(layer base math params world camera movers room wire files replay servic
   target_compile_options(${layer}_test PRIVATE -O0)
   gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST)
 endforeach()
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME layers COMMAND Python3::Interpreter -B -m unittest
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/layers)
+
+# Only `./dev bench` and `./dev lint` install Google Benchmark.
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+  add_subdirectory(bench EXCLUDE_FROM_ALL)
+endif()
