@@ -45,13 +45,23 @@ Result<> check_input_columns(const Table& table) {
     return invalid("the header has no column named camera or target\nThe columns are {}",
                    list_columns(table.header()));
   }
-  bool any = false;
+  std::vector<std::string_view> absent;
   for (std::size_t channel = 0; channel < kChannelNames.size(); ++channel) {
-    any = any || table.has(kFirstChannel + channel);
+    if (!table.has(kFirstChannel + channel)) {
+      absent.push_back(kChannelNames.at(channel));
+    }
   }
-  if (!any) {
-    return invalid("the header has no column named {}\nThe columns are {}",
-                   either_of(kChannelNames), list_columns(table.header()));
+  // Every channel is optional, so a misspelt one would otherwise do nothing in silence.
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    const std::string& heading = table.header()[column].text;
+    if (const std::string guess = did_you_mean(heading, absent);
+        !guess.empty() && !table.uses(column)) {
+      return invalid("no input is named {}{}", quote(heading), guess);
+    }
+  }
+  if (absent.size() == kChannelNames.size()) {
+    return invalid("the header has no column named {}\nThe columns are {}", either_of(absent),
+                   list_columns(table.header()));
   }
   return {};
 }

@@ -1,12 +1,25 @@
 #include "files/row_reader.h"
 
 #include <algorithm>
+#include <array>
 
 #include <csv.h>
 
 #include "base/limits.h"
 
 namespace camrig {
+namespace {
+
+// A spreadsheet writes a failed formula with a '#' too, and that row must not vanish.
+bool is_comment(std::string_view line) {
+  static constexpr std::array kFailedFormulas{"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                              "#NUM!",   "#REF!", "#VALUE!"};
+  return line.starts_with('#') && std::ranges::none_of(kFailedFormulas, [&](const char* word) {
+           return line.starts_with(word);
+         });
+}
+
+}  // namespace
 
 std::string_view take_line(std::string_view& text) {
   const auto* const end =
@@ -36,7 +49,7 @@ Result<bool> RowReader::next() {
     if (first == std::string_view::npos) {
       continue;
     }
-    if (line[first] == '#') {
+    if (is_comment(line.substr(first))) {
       ++comments_;
       continue;
     }

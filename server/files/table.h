@@ -49,6 +49,8 @@ class Table {
   [[nodiscard]] std::size_t line() const { return rows_.row().line; }
 
   [[nodiscard]] bool has(std::size_t role) const { return columns_[role].has_value(); }
+  // Whether the column, from 0, has a role.
+  [[nodiscard]] bool uses(std::size_t column) const;
   // The unit that the role's heading states, in lower case, or "".
   [[nodiscard]] std::string_view unit(std::size_t role) const;
   // From the options, or else from the heading of a time column.

@@ -8,6 +8,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "files/cells.h"
 #include "files/table.h"
 #include "files/text_file.h"
 #include "files/track_columns.h"
@@ -38,6 +39,17 @@ Result<Quat> body_rotation(const TableOptions& options) {
 
 std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+// Names are exact, so a slip of the shift key splits a track in two.
+std::string note_on_letter_case(const std::vector<std::string>& names) {
+  std::map<std::string, std::string_view> by_lower_case;
+  for (const std::string& name : names) {
+    if (const auto [twin, is_new] = by_lower_case.emplace(lower_case(name), name); !is_new) {
+      return fmt::format("; {} and {} are separate targets", quote(twin->second), quote(name));
+    }
+  }
+  return {};
 }
 
 // Gathers a table's rows, then puts them in order.
@@ -260,7 +272,7 @@ class TrackImport {
     note(repeats_, "row", "left out for a repeated time");
     note(table_->comments_among_rows(), "line", "left out for starting with #");
     note(grounded_, "empty height", "taken as 0");
-    return text;
+    return text + note_on_letter_case(tracks_.targets);
   }
 
   Table* table_;

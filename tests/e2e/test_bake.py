@@ -112,7 +112,7 @@ def test_an_input_table_turns_a_camera_round_a_fixed_target(tmp_path):
         ("time,x,y,z\n1700000000000,0,0,0\n", [], "--time-unit ms"),
         ("time,x,y,z\n0,0,0,0\n", ["--set", "smothing=1"], "did you mean 'smoothing'?"),
         ("time,id,x,y,z\n0,a,0,0,0\n0,b,0,0,0\n", [], "--set target="),
-        ("time,id,x,y,z\n0,a,0,0,0\n9,b,0,0,0\n", ["--set", "target=b", "--duration", 1], "no pose"),
+        ("time,id,x,y,z\n0,a,0,0,0\n9,b,0,0,0\n", ["--set=target=b", "--duration=1"], "no pose"),
     ],
 )
 def test_a_failed_bake_names_the_cause_and_leaves_the_output_alone(

@@ -103,6 +103,7 @@ TEST(TrackTable, ABadTableIsRefusedWithItsLineAndCause) {
   const std::string top = "time,id,x,y,z,qx,qy,qz,qw,teleport\n0,a,1.5,2,3,0,0,0,1,0\n\n";
   const std::vector<std::pair<std::string, std::string>> cases{
       {top + "1,a,fast,2,3", "t.csv:4: x must be a finite number"},
+      {top + "#REF!,a,1,2,3", "t.csv:4: time must be a finite number"},
       {top + "1,a,1,inf,3", "t.csv:4: y must be a finite number"},
       {top + "1,a,1,2,1e308", "t.csv:4: z '1e308' is past the limit"},
       {top + "1,a,1,2", "t.csv:4: the table has 10 columns"},
@@ -149,6 +150,11 @@ TEST(TrackTable, RowsWithoutAPositionAreLeftOutAndCounted) {
   EXPECT_EQ(parse_tracks(text, "t.csv", {.missing = -100})->summary,
             "t.csv: 3 samples of 2 targets over 4 s; 4 rows left out for a missing value; "
             "1 row left out for a repeated time; 1 empty height taken as 0");
+}
+
+TEST(TrackTable, NamesThatDifferOnlyInCaseArePointedOut) {
+  EXPECT_THAT(parse_tracks("time,id,x,y,z\n0,Car,0,0,0\n1,car,0,0,0\n", "t.csv", {})->summary,
+              HasSubstr("'Car' and 'car' are separate targets"));
 }
 
 TEST(TrackTable, EpochMillisecondsLoseNoDigits) {
@@ -232,7 +238,8 @@ TEST(InputTable, YawChangesSignInALeftHandedFrame) {
 TEST(InputTable, ABadTableIsRefusedWithItsLineAndCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"time,yaw\n0,1\n", "in.csv:1: the header has no column named camera or target"},
-      {"time,camera,yew\n0,tv,1\n", "in.csv:1: the header has no column named yaw"},
+      {"time,camera,yaw,zom\n0,tv,1,1\n", "in.csv:1: no input is named 'zom'; did you mean"},
+      {"time,camera,note\n0,tv,1\n", "in.csv:1: the header has no column named yaw"},
       {"time,camera,target,yaw\n0,tv,hero,1\n", "in.csv:2: a row must name either"},
       {"time,camera,move_up\n0,tv,1\n1,tv,2\n", "in.csv:3: move_up must be from -1 to 1"},
       {"time,camera,yaw\n0,tv,1\n,tv,2\n", "in.csv:3: time has no value"},
