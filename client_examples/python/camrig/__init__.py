@@ -1,0 +1,19 @@
+"""A client for the camrig camera server. Start with `connect`."""
+
+from camrig.client import Client, Latency, connect
+from camrig.controls import Controls
+from camrig.errors import ErrorCode, ServerError
+from camrig.v1.camrig_pb2 import Description, Frame, Pose, TargetUpdate
+
+__all__ = [
+    "Client",
+    "Controls",
+    "Description",
+    "ErrorCode",
+    "Frame",
+    "Latency",
+    "Pose",
+    "ServerError",
+    "TargetUpdate",
+    "connect",
+]

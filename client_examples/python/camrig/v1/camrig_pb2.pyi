@@ -1,0 +1,404 @@
+from google.protobuf import struct_pb2 as _struct_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class Attach(_message.Message):
+    __slots__ = ["nonce"]
+    NONCE_FIELD_NUMBER: _ClassVar[int]
+    nonce: bytes
+    def __init__(self, nonce: _Optional[bytes] = ...) -> None: ...
+
+class Attached(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class CameraInfo(_message.Message):
+    __slots__ = ["name", "params", "pose", "rig"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARAMS_FIELD_NUMBER: _ClassVar[int]
+    POSE_FIELD_NUMBER: _ClassVar[int]
+    RIG_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    params: _struct_pb2.Struct
+    pose: Pose
+    rig: str
+    def __init__(self, name: _Optional[str] = ..., rig: _Optional[str] = ..., params: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., pose: _Optional[_Union[Pose, _Mapping]] = ...) -> None: ...
+
+class Challenge(_message.Message):
+    __slots__ = ["nonce"]
+    NONCE_FIELD_NUMBER: _ClassVar[int]
+    nonce: bytes
+    def __init__(self, nonce: _Optional[bytes] = ...) -> None: ...
+
+class ClientMessage(_message.Message):
+    __slots__ = ["attach", "describe", "hello", "id", "input", "ping", "remove_camera", "remove_target", "set_camera", "set_target", "subscribe", "targets"]
+    ATTACH_FIELD_NUMBER: _ClassVar[int]
+    DESCRIBE_FIELD_NUMBER: _ClassVar[int]
+    HELLO_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    INPUT_FIELD_NUMBER: _ClassVar[int]
+    PING_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_CAMERA_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_TARGET_FIELD_NUMBER: _ClassVar[int]
+    SET_CAMERA_FIELD_NUMBER: _ClassVar[int]
+    SET_TARGET_FIELD_NUMBER: _ClassVar[int]
+    SUBSCRIBE_FIELD_NUMBER: _ClassVar[int]
+    TARGETS_FIELD_NUMBER: _ClassVar[int]
+    attach: Attach
+    describe: Describe
+    hello: Hello
+    id: int
+    input: Input
+    ping: Ping
+    remove_camera: RemoveCamera
+    remove_target: RemoveTarget
+    set_camera: SetCamera
+    set_target: SetTarget
+    subscribe: Subscribe
+    targets: Targets
+    def __init__(self, id: _Optional[int] = ..., targets: _Optional[_Union[Targets, _Mapping]] = ..., input: _Optional[_Union[Input, _Mapping]] = ..., ping: _Optional[_Union[Ping, _Mapping]] = ..., attach: _Optional[_Union[Attach, _Mapping]] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ..., set_camera: _Optional[_Union[SetCamera, _Mapping]] = ..., remove_camera: _Optional[_Union[RemoveCamera, _Mapping]] = ..., set_target: _Optional[_Union[SetTarget, _Mapping]] = ..., remove_target: _Optional[_Union[RemoveTarget, _Mapping]] = ...) -> None: ...
+
+class Datagram(_message.Message):
+    __slots__ = ["client", "message", "sequence", "tag"]
+    CLIENT_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    TAG_FIELD_NUMBER: _ClassVar[int]
+    client: int
+    message: bytes
+    sequence: int
+    tag: bytes
+    def __init__(self, client: _Optional[int] = ..., sequence: _Optional[int] = ..., message: _Optional[bytes] = ..., tag: _Optional[bytes] = ...) -> None: ...
+
+class Describe(_message.Message):
+    __slots__ = ["skip_catalogue"]
+    SKIP_CATALOGUE_FIELD_NUMBER: _ClassVar[int]
+    skip_catalogue: bool
+    def __init__(self, skip_catalogue: bool = ...) -> None: ...
+
+class Description(_message.Message):
+    __slots__ = ["cameras", "movers", "rigs", "room", "rooms", "targets", "tick", "tick_rate"]
+    CAMERAS_FIELD_NUMBER: _ClassVar[int]
+    MOVERS_FIELD_NUMBER: _ClassVar[int]
+    RIGS_FIELD_NUMBER: _ClassVar[int]
+    ROOMS_FIELD_NUMBER: _ClassVar[int]
+    ROOM_FIELD_NUMBER: _ClassVar[int]
+    TARGETS_FIELD_NUMBER: _ClassVar[int]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    TICK_RATE_FIELD_NUMBER: _ClassVar[int]
+    cameras: _containers.RepeatedCompositeFieldContainer[CameraInfo]
+    movers: _containers.RepeatedCompositeFieldContainer[Kind]
+    rigs: _containers.RepeatedCompositeFieldContainer[Kind]
+    room: str
+    rooms: _containers.RepeatedScalarFieldContainer[str]
+    targets: _containers.RepeatedCompositeFieldContainer[TargetInfo]
+    tick: int
+    tick_rate: int
+    def __init__(self, room: _Optional[str] = ..., tick_rate: _Optional[int] = ..., tick: _Optional[int] = ..., cameras: _Optional[_Iterable[_Union[CameraInfo, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[TargetInfo, _Mapping]]] = ..., rigs: _Optional[_Iterable[_Union[Kind, _Mapping]]] = ..., movers: _Optional[_Iterable[_Union[Kind, _Mapping]]] = ..., rooms: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Error(_message.Message):
+    __slots__ = ["closing", "code", "field", "message"]
+    class Code(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    CLOSING_FIELD_NUMBER: _ClassVar[int]
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    FAILED_PRECONDITION: Error.Code
+    FIELD_FIELD_NUMBER: _ClassVar[int]
+    INVALID_ARGUMENT: Error.Code
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    NOT_FOUND: Error.Code
+    RESOURCE_EXHAUSTED: Error.Code
+    UNAVAILABLE: Error.Code
+    UNKNOWN: Error.Code
+    closing: bool
+    code: Error.Code
+    field: str
+    message: str
+    def __init__(self, code: _Optional[_Union[Error.Code, str]] = ..., message: _Optional[str] = ..., field: _Optional[str] = ..., closing: bool = ...) -> None: ...
+
+class Frame(_message.Message):
+    __slots__ = ["part", "parts", "poses", "tick"]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    PART_FIELD_NUMBER: _ClassVar[int]
+    POSES_FIELD_NUMBER: _ClassVar[int]
+    TICK_FIELD_NUMBER: _ClassVar[int]
+    part: int
+    parts: int
+    poses: _containers.RepeatedCompositeFieldContainer[Pose]
+    tick: int
+    def __init__(self, tick: _Optional[int] = ..., poses: _Optional[_Iterable[_Union[Pose, _Mapping]]] = ..., part: _Optional[int] = ..., parts: _Optional[int] = ...) -> None: ...
+
+class Hello(_message.Message):
+    __slots__ = ["clock", "frame", "room", "tick_rate", "token", "version"]
+    CLOCK_FIELD_NUMBER: _ClassVar[int]
+    FRAME_FIELD_NUMBER: _ClassVar[int]
+    ROOM_FIELD_NUMBER: _ClassVar[int]
+    TICK_RATE_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_FIELD_NUMBER: _ClassVar[int]
+    VERSION_FIELD_NUMBER: _ClassVar[int]
+    clock: str
+    frame: str
+    room: str
+    tick_rate: int
+    token: str
+    version: int
+    def __init__(self, version: _Optional[int] = ..., room: _Optional[str] = ..., token: _Optional[str] = ..., frame: _Optional[str] = ..., clock: _Optional[str] = ..., tick_rate: _Optional[int] = ...) -> None: ...
+
+class Input(_message.Message):
+    __slots__ = ["camera", "look", "move", "pan", "roll", "sequence", "target", "zoom"]
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    LOOK_FIELD_NUMBER: _ClassVar[int]
+    MOVE_FIELD_NUMBER: _ClassVar[int]
+    PAN_FIELD_NUMBER: _ClassVar[int]
+    ROLL_FIELD_NUMBER: _ClassVar[int]
+    SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    ZOOM_FIELD_NUMBER: _ClassVar[int]
+    camera: str
+    look: _containers.RepeatedScalarFieldContainer[float]
+    move: _containers.RepeatedScalarFieldContainer[float]
+    pan: _containers.RepeatedScalarFieldContainer[float]
+    roll: float
+    sequence: int
+    target: str
+    zoom: float
+    def __init__(self, camera: _Optional[str] = ..., target: _Optional[str] = ..., sequence: _Optional[int] = ..., look: _Optional[_Iterable[float]] = ..., roll: _Optional[float] = ..., zoom: _Optional[float] = ..., pan: _Optional[_Iterable[float]] = ..., move: _Optional[_Iterable[float]] = ...) -> None: ...
+
+class Kind(_message.Message):
+    __slots__ = ["inputs", "name", "parameters", "summary"]
+    INPUTS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARAMETERS_FIELD_NUMBER: _ClassVar[int]
+    SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    inputs: _containers.RepeatedScalarFieldContainer[str]
+    name: str
+    parameters: _containers.RepeatedCompositeFieldContainer[Parameter]
+    summary: str
+    def __init__(self, name: _Optional[str] = ..., summary: _Optional[str] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., inputs: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Ok(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class Parameter(_message.Message):
+    __slots__ = ["choices", "default_value", "help", "max", "min", "name", "required", "type", "unit", "usual_max", "usual_min"]
+    class Type(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    BOOLEAN: Parameter.Type
+    CAMERA: Parameter.Type
+    CHOICE: Parameter.Type
+    CHOICES_FIELD_NUMBER: _ClassVar[int]
+    DEFAULT_VALUE_FIELD_NUMBER: _ClassVar[int]
+    HELP_FIELD_NUMBER: _ClassVar[int]
+    MAX_FIELD_NUMBER: _ClassVar[int]
+    MIN_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    NUMBER: Parameter.Type
+    POINTS: Parameter.Type
+    REQUIRED_FIELD_NUMBER: _ClassVar[int]
+    TARGET: Parameter.Type
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    UNIT_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN: Parameter.Type
+    USUAL_MAX_FIELD_NUMBER: _ClassVar[int]
+    USUAL_MIN_FIELD_NUMBER: _ClassVar[int]
+    VECTOR: Parameter.Type
+    choices: _containers.RepeatedScalarFieldContainer[str]
+    default_value: _struct_pb2.Value
+    help: str
+    max: float
+    min: float
+    name: str
+    required: bool
+    type: Parameter.Type
+    unit: str
+    usual_max: float
+    usual_min: float
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Parameter.Type, str]] = ..., unit: _Optional[str] = ..., help: _Optional[str] = ..., default_value: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., required: bool = ..., min: _Optional[float] = ..., max: _Optional[float] = ..., usual_min: _Optional[float] = ..., usual_max: _Optional[float] = ..., choices: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Ping(_message.Message):
+    __slots__ = ["client_time"]
+    CLIENT_TIME_FIELD_NUMBER: _ClassVar[int]
+    client_time: float
+    def __init__(self, client_time: _Optional[float] = ...) -> None: ...
+
+class Pong(_message.Message):
+    __slots__ = ["client_time", "room_time"]
+    CLIENT_TIME_FIELD_NUMBER: _ClassVar[int]
+    ROOM_TIME_FIELD_NUMBER: _ClassVar[int]
+    client_time: float
+    room_time: float
+    def __init__(self, client_time: _Optional[float] = ..., room_time: _Optional[float] = ...) -> None: ...
+
+class Pose(_message.Message):
+    __slots__ = ["angular_velocity", "camera", "cut", "driver", "fov", "input_sequence", "local_orientation", "orientation", "position", "rate", "source_time", "status", "targets", "time", "velocity"]
+    class Status(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    CUT_FIELD_NUMBER: _ClassVar[int]
+    DRIVER_FIELD_NUMBER: _ClassVar[int]
+    FOV_FIELD_NUMBER: _ClassVar[int]
+    HOLDING: Pose.Status
+    INPUT_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
+    LOCAL_ORIENTATION_FIELD_NUMBER: _ClassVar[int]
+    ORIENTATION_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    RATE_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_TIME_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    TARGETS_FIELD_NUMBER: _ClassVar[int]
+    TARGET_LOST: Pose.Status
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    TRACKING: Pose.Status
+    UNKNOWN: Pose.Status
+    VELOCITY_FIELD_NUMBER: _ClassVar[int]
+    angular_velocity: _containers.RepeatedScalarFieldContainer[float]
+    camera: str
+    cut: int
+    driver: int
+    fov: float
+    input_sequence: int
+    local_orientation: _containers.RepeatedScalarFieldContainer[float]
+    orientation: _containers.RepeatedScalarFieldContainer[float]
+    position: _containers.RepeatedScalarFieldContainer[float]
+    rate: float
+    source_time: float
+    status: Pose.Status
+    targets: _containers.RepeatedCompositeFieldContainer[TargetPose]
+    time: float
+    velocity: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, camera: _Optional[str] = ..., time: _Optional[float] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., fov: _Optional[float] = ..., cut: _Optional[int] = ..., status: _Optional[_Union[Pose.Status, str]] = ..., velocity: _Optional[_Iterable[float]] = ..., angular_velocity: _Optional[_Iterable[float]] = ..., rate: _Optional[float] = ..., source_time: _Optional[float] = ..., driver: _Optional[int] = ..., input_sequence: _Optional[int] = ..., targets: _Optional[_Iterable[_Union[TargetPose, _Mapping]]] = ..., local_orientation: _Optional[_Iterable[float]] = ...) -> None: ...
+
+class RemoveCamera(_message.Message):
+    __slots__ = ["name"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class RemoveTarget(_message.Message):
+    __slots__ = ["name"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class ServerMessage(_message.Message):
+    __slots__ = ["attached", "challenge", "description", "error", "frame", "id", "ok", "pong", "welcome"]
+    ATTACHED_FIELD_NUMBER: _ClassVar[int]
+    CHALLENGE_FIELD_NUMBER: _ClassVar[int]
+    DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    FRAME_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    OK_FIELD_NUMBER: _ClassVar[int]
+    PONG_FIELD_NUMBER: _ClassVar[int]
+    WELCOME_FIELD_NUMBER: _ClassVar[int]
+    attached: Attached
+    challenge: Challenge
+    description: Description
+    error: Error
+    frame: Frame
+    id: int
+    ok: Ok
+    pong: Pong
+    welcome: Welcome
+    def __init__(self, id: _Optional[int] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., ok: _Optional[_Union[Ok, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., pong: _Optional[_Union[Pong, _Mapping]] = ..., challenge: _Optional[_Union[Challenge, _Mapping]] = ..., attached: _Optional[_Union[Attached, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., description: _Optional[_Union[Description, _Mapping]] = ...) -> None: ...
+
+class SetCamera(_message.Message):
+    __slots__ = ["cut", "name", "params", "rig"]
+    CUT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARAMS_FIELD_NUMBER: _ClassVar[int]
+    RIG_FIELD_NUMBER: _ClassVar[int]
+    cut: bool
+    name: str
+    params: _struct_pb2.Struct
+    rig: str
+    def __init__(self, name: _Optional[str] = ..., rig: _Optional[str] = ..., params: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., cut: bool = ...) -> None: ...
+
+class SetTarget(_message.Message):
+    __slots__ = ["mover", "name", "params"]
+    MOVER_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARAMS_FIELD_NUMBER: _ClassVar[int]
+    mover: str
+    name: str
+    params: _struct_pb2.Struct
+    def __init__(self, name: _Optional[str] = ..., mover: _Optional[str] = ..., params: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ...) -> None: ...
+
+class Subscribe(_message.Message):
+    __slots__ = ["all", "allow_missing", "cameras", "targets", "udp"]
+    ALLOW_MISSING_FIELD_NUMBER: _ClassVar[int]
+    ALL_FIELD_NUMBER: _ClassVar[int]
+    CAMERAS_FIELD_NUMBER: _ClassVar[int]
+    TARGETS_FIELD_NUMBER: _ClassVar[int]
+    UDP_FIELD_NUMBER: _ClassVar[int]
+    all: bool
+    allow_missing: bool
+    cameras: _containers.RepeatedScalarFieldContainer[str]
+    targets: bool
+    udp: bool
+    def __init__(self, cameras: _Optional[_Iterable[str]] = ..., all: bool = ..., allow_missing: bool = ..., targets: bool = ..., udp: bool = ...) -> None: ...
+
+class TargetInfo(_message.Message):
+    __slots__ = ["age", "mover", "name", "params", "position"]
+    AGE_FIELD_NUMBER: _ClassVar[int]
+    MOVER_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PARAMS_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    age: float
+    mover: str
+    name: str
+    params: _struct_pb2.Struct
+    position: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, name: _Optional[str] = ..., mover: _Optional[str] = ..., params: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., position: _Optional[_Iterable[float]] = ..., age: _Optional[float] = ...) -> None: ...
+
+class TargetPose(_message.Message):
+    __slots__ = ["cut", "name", "orientation", "position"]
+    CUT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ORIENTATION_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    cut: int
+    name: str
+    orientation: _containers.RepeatedScalarFieldContainer[float]
+    position: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, name: _Optional[str] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., cut: _Optional[int] = ...) -> None: ...
+
+class TargetUpdate(_message.Message):
+    __slots__ = ["name", "orientation", "position", "teleport"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ORIENTATION_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    TELEPORT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    orientation: _containers.RepeatedScalarFieldContainer[float]
+    position: _containers.RepeatedScalarFieldContainer[float]
+    teleport: bool
+    def __init__(self, name: _Optional[str] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., teleport: bool = ...) -> None: ...
+
+class Targets(_message.Message):
+    __slots__ = ["time", "updates"]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    UPDATES_FIELD_NUMBER: _ClassVar[int]
+    time: float
+    updates: _containers.RepeatedCompositeFieldContainer[TargetUpdate]
+    def __init__(self, time: _Optional[float] = ..., updates: _Optional[_Iterable[_Union[TargetUpdate, _Mapping]]] = ...) -> None: ...
+
+class Welcome(_message.Message):
+    __slots__ = ["client", "server_version", "tick_rate", "udp_key"]
+    CLIENT_FIELD_NUMBER: _ClassVar[int]
+    SERVER_VERSION_FIELD_NUMBER: _ClassVar[int]
+    TICK_RATE_FIELD_NUMBER: _ClassVar[int]
+    UDP_KEY_FIELD_NUMBER: _ClassVar[int]
+    client: int
+    server_version: str
+    tick_rate: int
+    udp_key: bytes
+    def __init__(self, tick_rate: _Optional[int] = ..., client: _Optional[int] = ..., udp_key: _Optional[bytes] = ..., server_version: _Optional[str] = ...) -> None: ...
