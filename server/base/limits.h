@@ -28,14 +28,45 @@ inline constexpr std::size_t kTargetsPerRoom = 16384;
 inline constexpr std::size_t kClocksPerRoom = 1024;
 inline constexpr std::size_t kPointsPerPath = 16384;
 inline constexpr std::size_t kSamplesPerTrack = 131072;
+inline constexpr std::size_t kReorderSamples = 512;
 inline constexpr double kHistorySeconds = 60;
 inline constexpr double kDelaySeconds = 300;
+inline constexpr double kForesightSeconds = 30;
 inline constexpr double kCatchUpSeconds = 0.25;
 
 // Connections
 inline constexpr std::size_t kConnections = 16384;
 inline constexpr double kHelloSeconds = 60;
+inline constexpr std::size_t kIdleBufferBytes = 16 * kKiB;
 inline constexpr std::size_t kReplyBacklogBytes = kMiB;
 inline constexpr double kReplyBacklogSeconds = 10;
+
+// Replay logs. A record has room for a full chunk and one more tick.
+inline constexpr std::size_t kLogQueueBytes = 256 * kMiB;
+inline constexpr std::size_t kLogTickBytes = 32 * kMiB;
+inline constexpr std::size_t kLogRecordBytes = 64 * kMiB;
+inline constexpr std::size_t kLogTopicBytes = kKiB;
+
+// The C++ client
+inline constexpr std::size_t kClientReplyBytes = 256 * kMiB;
+inline constexpr std::size_t kClientUnsentBytes = 4 * kMiB;
+inline constexpr std::size_t kClientFrameQueueBytes = 16 * kMiB;
+inline constexpr std::size_t kClientPartsPerFrame = 65536;
+inline constexpr std::size_t kClientRefusalQueue = 256;
+inline constexpr std::size_t kClientErrorBytes = 4 * kKiB;
+inline constexpr int kClientSilenceSeconds = 15;
+inline constexpr double kSlowestFeed = 0.001;
+inline constexpr double kFastestFeed = 1000;
+
+// Files and bakes
+inline constexpr std::size_t kSceneBytes = 8 * kMiB;
+inline constexpr std::size_t kTableBytes = 4096 * kMiB;
+inline constexpr std::size_t kTableRows = 100'000'000;
+inline constexpr std::size_t kTableRowBytes = kMiB;
+inline constexpr std::size_t kTableColumns = 16384;
+inline constexpr std::size_t kTableTopRows = 256;  // Searched for the header.
+inline constexpr double kBakeSeconds = 48 * 3600;
+inline constexpr double kBakePoses = 2e8;
+inline constexpr double kBakeFps = 10000;
 
 }  // namespace camrig::limits
