@@ -51,9 +51,9 @@ template <typename... Args>
 }  // namespace camrig
 
 // Returns from the calling function with the error, if `result` holds one.
-#define CAMRIG_TRY(result)                                          \
-  do {                                                              \
-    if (const auto& camrig_outcome = (result); !camrig_outcome) {   \
-      return ::camrig::Failure(camrig_outcome.error());             \
-    }                                                               \
+#define CAMRIG_TRY(result)                                        \
+  do {                                                            \
+    if (const auto& camrig_outcome = (result); !camrig_outcome) { \
+      return ::camrig::Failure(camrig_outcome.error());           \
+    }                                                             \
   } while (false)

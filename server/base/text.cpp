@@ -117,4 +117,18 @@ std::string did_you_mean(std::string_view typed, std::span<const std::string_vie
   return best.empty() ? std::string() : fmt::format("; did you mean {}?", quote(best));
 }
 
+Failure no_such(std::string_view what, std::string_view name,
+                std::span<const std::string_view> existing) {
+  // Searching a huge room for a near miss would make a refusal slow.
+  constexpr std::size_t kMostSearched = 256;
+  constexpr std::size_t kMostListed = 8;
+  std::string hint = existing.size() <= kMostSearched ? did_you_mean(name, existing) : "";
+  if (hint.empty() && existing.size() <= kMostListed) {
+    hint = existing.empty() ? "; the room has none" : "; try " + either_of(existing);
+  }
+  return Failure(Error{ErrorCode::NotFound,
+                       fmt::format("there is no {} {}{}", what, quote(name), hint),
+                       std::string(what)});
+}
+
 }  // namespace camrig

@@ -24,4 +24,8 @@ std::string either_of(std::span<const std::string_view> words);
 // "; did you mean 'x'?" if one of `known` is a likely correction of `typed`, and otherwise "".
 std::string did_you_mean(std::string_view typed, std::span<const std::string_view> known);
 
+// The NOT_FOUND error for a `what`, such as "camera", with a hint from those that do exist.
+Failure no_such(std::string_view what, std::string_view name,
+                std::span<const std::string_view> existing);
+
 }  // namespace camrig

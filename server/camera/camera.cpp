@@ -1,0 +1,172 @@
+#include "camera/camera.h"
+
+#include <utility>
+
+namespace camrig {
+namespace {
+
+bool is_steering(const Controls& controls) {
+  return controls.yaw != 0 || controls.pitch != 0 || controls.roll != 0 || controls.zoom != 0;
+}
+
+}  // namespace
+
+Result<CameraSetup> check_setup(const RigType& type, Tuning tuning) {
+  const std::unique_ptr<Rig> scratch = type.make();
+  ParamReader reader(tuning.values, nullptr);
+  read_camera(reader, type, *scratch);
+  CAMRIG_TRY(reader.verdict());
+  return CameraSetup{&type, std::move(tuning), std::string(scratch->watched_camera())};
+}
+
+Camera::Camera(std::string name, CameraSetup setup, std::uint32_t last_cut)
+    : cuts_(last_cut), name_(std::move(name)) {
+  change(std::move(setup), true);
+}
+
+void Camera::change(CameraSetup setup, bool cut) {
+  const bool new_rig = setup.type != type_;
+  if (new_rig || setup.watched_camera != watched_camera()) {
+    watched_ = setup.watched_camera.empty() ? nullptr : std::make_unique<WatchedCamera>();
+  }
+  if (new_rig) {
+    type_ = setup.type;
+    rig_ = type_->make();
+  }
+  params_ = std::move(setup.tuning.values);
+  ParamReader reader(params_, new_rig ? nullptr : &setup.tuning.named);
+  settings_ = read_camera(reader, *type_, *rig_);
+
+  expect(new_rig || settings_.target != subject_.target() ? Pending::NewStart
+                                                          : Pending::NewSettings);
+  if (cut || settings_.transition.style == TransitionStyle::Cut) {
+    expect(Pending::Cut);
+  }
+  subject_.aim_at(settings_.target, settings_.pivot);
+}
+
+void Camera::step(const Surroundings& room, const Pose* watched) {
+  const Controls controls = driver_.take(room.now);
+  const Playhead::Step playhead =
+      playhead_.advance(room.now, room.dt, lag(), room.skipped || pending_ == Pending::Cut);
+  if (playhead.jumped) {
+    expect(Pending::Cut);
+    subject_.restart();
+  }
+  if (watched_) {
+    watched_->observe(watched, playhead.time);
+  }
+  if (!settings_.enabled && pose_) {
+    expect(Pending::NewStart);
+    hold(PoseStatus::Holding);
+    stamp(room, playhead, std::nullopt);
+    return;
+  }
+
+  const std::optional<View> before = view_before(room, playhead.previous);
+  const std::optional<Subject> subject = subject_.read(room.tracks, playhead.time, playhead.dt);
+  if (!subject) {
+    expect(Pending::Cut);
+    hold(PoseStatus::TargetLost);
+    stamp(room, playhead, std::nullopt);
+    return;
+  }
+
+  const bool cut = std::exchange(pending_, Pending::Nothing) == Pending::Cut || subject->jumped;
+  const View wanted = film({.subject = *subject,
+                            .lens = settings_.lens,
+                            .controls = controls,
+                            .dt = pose_ ? playhead.dt : 0,
+                            .input_dt = pose_ ? room.dt : 0,
+                            .restart = cut},
+                           playhead.time);
+  const bool steering = is_steering(controls);
+  if (before && !cut) {
+    transition_.begin(*before, wanted, room.dt, steering || was_steering_);
+  }
+  was_steering_ = steering;
+  publish(
+      cut ? transition_.cut_to(wanted) : transition_.apply(wanted, settings_.transition, room.dt),
+      *subject, cut, room.dt);
+  stamp(room, playhead, subject->target.source_time);
+}
+
+// Where the changed rig would have stood at the last tick, if a transition is due.
+std::optional<View> Camera::view_before(const Surroundings& room, Seconds time) {
+  if (pending_ == Pending::Nothing || pending_ == Pending::Cut) {
+    return std::nullopt;
+  }
+  const std::optional<Subject> subject = subject_.read(room.tracks, time, 0);
+  if (!subject || subject->jumped) {
+    expect(Pending::Cut);
+    return std::nullopt;
+  }
+  return film(
+      {.subject = *subject, .lens = settings_.lens, .restart = pending_ == Pending::NewStart},
+      time);
+}
+
+View Camera::film(Moment moment, Seconds time) {
+  const std::optional<Sighting> watched = watched_ ? watched_->at(time) : std::nullopt;
+  moment.watched = watched ? &*watched : nullptr;
+  moment.shown = pose_ ? &transition_.shown().shot : nullptr;
+  return {rig_->step(moment), settings_.lens.fov_degrees};
+}
+
+void Camera::publish(const View& view, const Subject& subject, bool cut, Seconds dt) {
+  Pose& pose = pose_ ? *pose_ : pose_.emplace();
+  const Quat orientation = same_sign(view.shot.orientation, pose.orientation);
+  if (cut) {
+    pose.cut = ++cuts_;
+    pose.velocity = pose.angular_velocity = Vec3(0);
+  } else {
+    pose.velocity = (view.shot.position - pose.position) * (1 / dt);
+    pose.angular_velocity =
+        to_rotation_vector(orientation * glm::conjugate(pose.orientation)) * (1 / dt);
+  }
+  pose.position = view.shot.position;
+  pose.orientation = orientation;
+  pose.fov_degrees = view.fov_degrees;
+
+  const bool starved = subject.target.evidence == Evidence::Stale ||
+                       (watched_ != nullptr && !watched_->at(pose.time));
+  pose.status = starved ? PoseStatus::Holding : PoseStatus::Tracking;
+  if (type_->poses_bone) {
+    pose.local_orientation = same_sign(glm::conjugate(subject.target.facing()) * orientation,
+                                       pose.local_orientation.value_or(kUnrotated));
+  } else {
+    pose.local_orientation.reset();
+  }
+}
+
+void Camera::hold(PoseStatus status) {
+  if (pose_) {
+    pose_->status = status;
+    pose_->velocity = pose_->angular_velocity = Vec3(0);
+    transition_.cut_to(transition_.shown());
+  }
+}
+
+void Camera::stamp(const Surroundings& room, const Playhead::Step& playhead,
+                   std::optional<Seconds> source_time) {
+  if (!pose_) {
+    return;
+  }
+  pose_->time = playhead.time;
+  pose_->rate = playhead.dt / room.dt;
+  pose_->source_time = source_time;
+  if (!source_time && room.shared_clock_lead) {
+    pose_->source_time = playhead.time + *room.shared_clock_lead;
+  }
+  pose_->driver = driver_.client();
+  pose_->input_sequence = driver_.sequence();
+}
+
+void Camera::hash(StateHash& hash) const {
+  if (pose_) {
+    hash.add(pose_->time, pose_->position, pose_->orientation, pose_->fov_degrees, pose_->cut,
+             *rig_, transition_);
+  }
+}
+
+}  // namespace camrig

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "camera/playhead.h"
+#include "camera/pose.h"
+#include "camera/settings.h"
+#include "camera/watched_camera.h"
+#include "world/driver.h"
+
+namespace camrig {
+
+// Parameters that a rig has accepted, ready to be given to a camera.
+struct CameraSetup {
+  const RigType* type = nullptr;
+  Tuning tuning;
+  std::string watched_camera;
+};
+
+// Checks `tuning` as a whole, on a scratch rig.
+Result<CameraSetup> check_setup(const RigType& type, Tuning tuning);
+
+// The room, as a camera sees it in one tick.
+struct Surroundings {
+  const Tracks& tracks;
+  Seconds now = 0;
+  Seconds dt = 0;
+  bool skipped = false;  // Ticks were left out before this one.
+  // Source time minus room time, on the clock that feeders share.
+  std::optional<Seconds> shared_clock_lead;
+};
+
+// A rig and a playhead, and the stages between the rig's shot and the pose that is published.
+class Camera {
+ public:
+  // Its first pose has the cut count `last_cut + 1`.
+  Camera(std::string name, CameraSetup setup, std::uint32_t last_cut);
+
+  // Takes effect in the next step: through a transition, or with `cut` at once.
+  void change(CameraSetup setup, bool cut);
+
+  // `watched` is the latest pose of the camera that `watched_camera` names, if it has one.
+  void step(const Surroundings& room, const Pose* watched);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const RigType& type() const { return *type_; }
+  // Those that have been set, in canonical form.
+  [[nodiscard]] const Params& params() const { return params_; }
+  [[nodiscard]] std::string_view watched_camera() const { return rig_->watched_camera(); }
+  [[nodiscard]] Seconds lag() const { return settings_.delay + settings_.foresight; }
+  [[nodiscard]] std::uint32_t cuts() const { return cuts_; }
+  Driver& driver() { return driver_; }
+
+  // Nothing, until the camera has had something to film.
+  [[nodiscard]] const std::optional<Pose>& pose() const { return pose_; }
+
+  void hash(StateHash& hash) const;
+
+ private:
+  // What the next step must make up for. Each includes those before it.
+  enum class Pending : std::uint8_t { Nothing, NewSettings, NewStart, Cut };
+
+  void expect(Pending pending) { pending_ = std::max(pending_, pending); }
+  std::optional<View> view_before(const Surroundings& room, Seconds time);
+  View film(Moment moment, Seconds time);
+  void publish(const View& view, const Subject& subject, bool cut, Seconds dt);
+  void hold(PoseStatus status);
+  void stamp(const Surroundings& room, const Playhead::Step& playhead,
+             std::optional<Seconds> source_time);
+
+  CameraSettings settings_;
+  const RigType* type_ = nullptr;
+  std::unique_ptr<Rig> rig_;
+  Pending pending_ = Pending::Cut;
+  bool was_steering_ = false;
+  std::uint32_t cuts_;
+  Playhead playhead_;
+  Driver driver_;
+  SubjectReader subject_;
+  Transition transition_;
+  std::optional<Pose> pose_;
+  std::unique_ptr<WatchedCamera> watched_;
+  std::string name_;
+  Params params_;
+};
+
+}  // namespace camrig

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "camera/rig.h"
+
+namespace camrig {
+
+// The core of every rig that looks at something from a distance: an arm from a pivot, and on its
+// end a camera that turns to the subject. The pivot lags and the subject does not, so the subject
+// stays in the middle of the picture however fast it goes.
+class Arm {
+ public:
+  struct Placement {
+    Vec3 pivot{};
+    Quat rotation = kUnrotated;  // Of a camera on the arm's end that looks at the pivot.
+    Metres length = 0;
+    Vec3 up = kUp;
+  };
+
+  // The rotation of an arm that is turned `azimuth` from +Z and raised by `elevation`.
+  static Quat rotation(Radians azimuth, Radians elevation) {
+    return yaw_pitch_roll(azimuth, -elevation);
+  }
+
+  Shot film(const Placement& arm, const Vec3& subject, const Moment& moment);
+
+  void hash(StateHash& hash) const { hash.add(swivel_); }
+
+ private:
+  // The camera's turn away from the arm. Only this is rate-limited, so orbiting is never held back.
+  Quat swivel_ = kUnrotated;
+};
+
+}  // namespace camrig

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "math/types.h"
+
+namespace camrig {
+
+// The time at which a camera reads the world: some lag behind the room's.
+class Playhead {
+ public:
+  // A change of lag up to this is slewed, by running a little fast or slow. A larger one is a jump.
+  static constexpr Seconds kLargestSlew = 0.5;
+  static constexpr double kSlewRate = 0.1;
+
+  struct Step {
+    Seconds time = 0;
+    Seconds previous = 0;
+    Seconds dt = 0;
+    bool jumped = false;
+  };
+
+  // With `jump`, the wanted lag is taken at once.
+  Step advance(Seconds now, Seconds tick_dt, Seconds wanted_lag, bool jump) {
+    const Seconds change = wanted_lag - lag_;
+    const bool jumped = jump || std::abs(change) > kLargestSlew;
+    const Seconds slew = jumped ? 0 : std::clamp(change, -kSlewRate * tick_dt, kSlewRate * tick_dt);
+    lag_ = jumped || slew == change ? wanted_lag : lag_ + slew;
+    const Seconds previous = time_;
+    time_ = now - lag_;
+    return {.time = time_, .previous = previous, .dt = tick_dt - slew, .jumped = jumped};
+  }
+
+ private:
+  Seconds lag_ = 0;
+  Seconds time_ = 0;
+};
+
+}  // namespace camrig

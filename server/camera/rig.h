@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "camera/subject.h"
+#include "math/smoother.h"
+#include "math/state_hash.h"
+#include "params/kind.h"
+#include "params/reader.h"
+#include "world/controls.h"
+
+namespace camrig {
+
+struct Lens {
+  Degrees fov_degrees = 60;  // Vertical.
+  double aspect = 16.0 / 9;
+};
+
+// Where a rig puts the camera.
+struct Shot {
+  Vec3 position{};
+  Quat orientation = kUnrotated;
+  // How far ahead the point of interest is. Transitions swing round that point.
+  Metres focus_distance = 0;
+};
+
+// All that a rig knows in one step.
+struct Moment {
+  const Subject& subject;
+  const Lens& lens;
+  Controls controls;
+  // Both are zero when the camera only asks where the rig stands, as after a change of settings.
+  Seconds dt = 0;        // Of the playhead, for whatever follows the world.
+  Seconds input_dt = 0;  // Of the room, for whatever follows the user.
+  // Drop all lag and go straight to the goal. The user's own view is kept.
+  bool restart = false;
+  const Shot* shown = nullptr;        // What the camera last showed, if anything.
+  const Sighting* watched = nullptr;  // The camera that the rig watches, at the playhead.
+};
+
+// How a camera moves. docs/adding-a-rig.md walks through writing one.
+class Rig {
+ public:
+  virtual ~Rig() = default;
+
+  // Takes new settings. A running rig keeps its state.
+  virtual void configure(ParamReader& params) = 0;
+  virtual Shot step(const Moment& moment) = 0;
+  // Adds all state that changes from step to step.
+  virtual void hash(StateHash& hash) const = 0;
+
+  // The name of another camera that the rig reads, or empty.
+  [[nodiscard]] virtual std::string_view watched_camera() const { return {}; }
+};
+
+// A row of the catalogue.
+struct RigType {
+  Kind kind;  // The catalogue fills in its table.
+  std::unique_ptr<Rig> (*make)() = nullptr;
+  bool needs_target = true;  // Without one, the subject is at the world's origin.
+  bool poses_bone = false;   // Its poses carry `local_orientation`.
+};
+
+template <typename T>
+std::unique_ptr<Rig> make_rig() {
+  return std::make_unique<T>();
+}
+
+}  // namespace camrig

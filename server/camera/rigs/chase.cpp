@@ -1,0 +1,62 @@
+#include "camera/parts/arm.h"
+#include "camera/parts/trail.h"
+#include "camera/rigs/rigs.h"
+
+namespace camrig {
+namespace {
+
+// Trails behind the subject. Only its heading is taken, so the horizon stays level when it banks.
+class Chase final : public Rig {
+ public:
+  void configure(ParamReader& params) override {
+    const Metres distance = params.number({
+        .name = "distance",
+        .unit = Unit::Length,
+        .fallback = 6,
+        .range = {0, kFar},
+        .usual = {1, 30},
+        .help = "Behind the point of interest, along the ground.",
+    });
+    const Metres height = params.number({
+        .name = "height",
+        .unit = Unit::Length,
+        .fallback = 2,
+        .range = kAnyOffset,
+        .usual = {0, 15},
+        .help = "Above the point of interest.",
+    });
+    trail_.configure(params);
+
+    const Vec3 to_subject{0, -height, -distance};
+    tilt_ = pitch_rotation(pitch_of(to_subject));
+    length_ = glm::length(to_subject);
+  }
+
+  Shot step(const Moment& moment) override {
+    const SmoothingStep step = trail_.over(moment);
+    const Vec3 pivot = trail_.follow(moment.subject.pivot, step);
+    const Radians heading = heading_.follow(moment.subject.target.heading, step);
+    return arm_.film({pivot, yaw_rotation(heading) * tilt_, length_}, moment.subject.pivot, moment);
+  }
+
+  void hash(StateHash& hash) const override { hash.add(trail_, heading_, arm_); }
+
+ private:
+  Quat tilt_ = kUnrotated;
+  Metres length_ = 0;
+  Trail trail_;
+  AngleSmoother heading_;
+  Arm arm_;
+};
+
+}  // namespace
+
+RigType chase_rig() {
+  return {
+      .kind = {.name = "chase",
+               .summary = "Stays behind the target's heading, with a level horizon."},
+      .make = make_rig<Chase>,
+  };
+}
+
+}  // namespace camrig

@@ -1,0 +1,173 @@
+#include <algorithm>
+
+#include "camera/parts/aim.h"
+#include "camera/parts/look.h"
+#include "camera/parts/trail.h"
+#include "camera/rigs/rigs.h"
+#include "math/bounds.h"
+
+namespace camrig {
+namespace {
+
+// Yaw, pitch and roll. Straight up or down, the roll is counted as yaw.
+Vec3 angles_of(const Quat& view) {
+  const Vec3 forward = view * kForward;
+  const Radians yaw = yaw_of(forward).value_or(twist_of(view));
+  const Radians pitch = pitch_of(forward);
+  return {yaw, pitch, to_rotation_vector(glm::conjugate(yaw_pitch_roll(yaw, pitch)) * view).z};
+}
+
+// A free camera that moves along its own axes. With a target it stays turned to it.
+class Fly final : public Rig {
+ public:
+  void configure(ParamReader& params) override {
+    const std::optional<Vec3> position = params.optional_vector({
+        .name = "position",
+        .unit = Unit::Length,
+        .range = kAnyPosition,
+        .usual = {-50, 50},
+        .help = "Puts the camera here. If not set, it starts where the camera is, or else at the "
+                "origin.",
+    });
+    if (params.sets("position") && position) {
+      placing_.position = position;
+    }
+    const auto read_angle = [&](std::string_view name, Unit unit, Range range,
+                                std::optional<Radians>& placed) {
+      const std::optional<Radians> angle = params.optional_number(
+          {.name = name, .unit = unit, .range = range, .help = "Sets this part of the view."});
+      if (params.sets(name) && angle) {
+        placed = angle;
+      }
+    };
+    read_angle("yaw", Unit::Yaw, kAnyYaw, placing_.yaw);
+    read_angle("pitch", Unit::Angle, kAnyPitch, placing_.pitch);
+    read_angle("roll", Unit::Angle, kHalfTurns, placing_.roll);
+    speed_ = params.number({
+        .name = "speed",
+        .unit = Unit::Speed,
+        .fallback = 5,
+        .range = {0, kFar},
+        .usual = {0.5, 50},
+        .help = "At full move input, in any direction.",
+    });
+    level_ = params.flag({
+        .name = "level",
+        .fallback = true,
+        .help = "Keeps the horizon level: roll is ignored, and pitch stops at the vertical. If "
+                "false, the camera turns about its own axes and can loop.",
+    });
+    look_ = read_look(params);
+    trail_.configure(params, 0.15);
+    configured_ = true;
+  }
+
+  Shot step(const Moment& moment) override {
+    if (std::exchange(configured_, false)) {
+      place(moment);
+    }
+    // The user flies in room time, whatever the playhead does.
+    const SmoothingStep step = trail_.smoothing().over(moment.input_dt, moment.restart);
+    const Vec3 held = limit_length(moment.controls.move, 1);
+    const Vec3 stride = Vec3{held.x, held.y, -held.z} * (speed_ * moment.input_dt);
+    const Vec3 turn = smoothed_turn(moment);
+    if (moment.subject.has_target) {
+      return circle_subject(stride, step, moment);
+    }
+
+    // Moving along the view at mid-tick makes a curved flight the same at any tick rate.
+    const Quat halfway = turned(view_, turn / 2.0);
+    view_ = turned(view_, turn);
+    goal_ = keep_in_world(goal_ + (halfway * stride));
+    return {trail_.follow(goal_, step), view_};
+  }
+
+  void hash(StateHash& hash) const override { hash.add(goal_, view_, turned_, trail_); }
+
+ private:
+  // Parts of the pose that have been set outright since the last step.
+  struct Placing {
+    std::optional<Vec3> position;
+    std::optional<Radians> yaw, pitch, roll;
+  };
+
+  void place(const Moment& moment) {
+    if (!std::exchange(started_, true) && moment.shown != nullptr) {
+      goal_ = moment.shown->position;
+      view_ = moment.shown->orientation;
+    }
+    const Placing placing = std::exchange(placing_, {});
+    if (placing.position) {
+      goal_ = *placing.position;
+      trail_.reset(goal_);
+    }
+    if (level_ || placing.yaw || placing.pitch || placing.roll) {
+      const Vec3 was = angles_of(view_);
+      view_ = yaw_pitch_roll(placing.yaw.value_or(was.x), placing.pitch.value_or(was.y),
+                             level_ ? 0 : placing.roll.value_or(was.z));
+    }
+  }
+
+  // Smoothing the input, and not the view, cannot take a fast turn the wrong way round.
+  Vec3 smoothed_turn(const Moment& moment) {
+    const Vec3 before = turned_.value();
+    const Vec3 total = turned_.goal() + look_.turn(moment.controls);
+    return turned_.follow(total, look_.over(moment)) - before;
+  }
+
+  [[nodiscard]] Quat turned(const Quat& view, const Vec3& turn) const {
+    if (turn == Vec3(0)) {
+      return view;
+    }
+    if (!level_) {
+      return glm::normalize(view * from_rotation_vector({turn.y, turn.x, turn.z}));
+    }
+    const Radians pitch = std::clamp(pitch_of(view * kForward) + turn.y, -kPi / 2, kPi / 2);
+    return yaw_pitch_roll(twist_of(view) + turn.x, pitch);
+  }
+
+  // Forward closes in, and sideways goes round at the same distance.
+  Shot circle_subject(const Vec3& stride, const SmoothingStep& step, const Moment& moment) {
+    constexpr Metres kClosest = 0.25;
+    const Vec3& subject = moment.subject.pivot;
+    const Vec3 away = goal_ - subject;
+    const Metres distance = glm::length(away);
+    if (distance > 0 && stride != Vec3(0)) {
+      const Metres wanted = std::max(distance + stride.z, std::min(distance, kClosest));
+      const Vec3 around = (away / distance) + (view_ * Vec3{stride.x, stride.y, 0} /
+                                               std::max((distance + wanted) / 2, kClosest));
+      goal_ = keep_in_world(subject + (glm::normalize(around) * wanted));
+    } else {
+      goal_ += view_ * stride;
+    }
+    const Vec3 position = trail_.follow(goal_, step);
+    view_ = aim(view_, subject - position, kUp, moment);
+    return {position, view_, glm::distance(subject, position)};
+  }
+
+  double speed_ = 0;
+  bool level_ = true;
+  LookSettings look_;
+  Placing placing_;
+  bool configured_ = false;
+  bool started_ = false;
+
+  Vec3 goal_{};
+  Quat view_ = kUnrotated;
+  Smoother<Vec3> turned_;  // Running totals of yaw, pitch and roll.
+  Trail trail_;
+};
+
+}  // namespace
+
+RigType fly_rig() {
+  return {
+      .kind = {.name = "fly",
+               .summary = "Flies freely along its own axes. Given a target, it stays turned to it.",
+               .inputs = {"look", "roll", "move"}},
+      .make = make_rig<Fly>,
+      .needs_target = false,
+  };
+}
+
+}  // namespace camrig

@@ -1,0 +1,78 @@
+#include "camera/parts/arm.h"
+#include "camera/parts/trail.h"
+#include "camera/rigs/rigs.h"
+
+namespace camrig {
+namespace {
+
+// Stays at a world-axis offset from the subject, whichever way the subject faces.
+class Follow final : public Rig {
+ public:
+  void configure(ParamReader& params) override {
+    offset_ = params.vector({
+        .name = "offset",
+        .unit = Unit::Length,
+        .fallback = Vec3{0, 5, 10},
+        .range = kAnyOffset,
+        .usual = {-30, 30},
+        .help = "From the point of interest to the camera, in world axes.",
+    });
+    look_at_target_ = params.flag({
+        .name = "look_at_target",
+        .fallback = true,
+        .help = "Turns to keep the subject in the middle. If false, the rotation is fixed.",
+    });
+    const std::optional<Radians> yaw = params.optional_number({
+        .name = "yaw",
+        .unit = Unit::Yaw,
+        .range = kAnyYaw,
+        .usual = kHalfTurns,
+        .help = "Of the fixed rotation, and of the top of the picture in a view from straight "
+                "above. If not set, back along the offset.",
+    });
+    const std::optional<Radians> pitch = params.optional_number({
+        .name = "pitch",
+        .unit = Unit::Angle,
+        .range = kAnyPitch,
+        .help = "Of the fixed rotation. If not set, back along the offset.",
+    });
+    trail_.configure(params);
+
+    const Radians arm_yaw = yaw_of(-offset_).value_or(yaw.value_or(0));
+    arm_rotation_ = yaw_pitch_roll(arm_yaw, pitch_of(-offset_));
+    fixed_rotation_ = yaw_pitch_roll(yaw.value_or(arm_yaw), pitch.value_or(pitch_of(-offset_)));
+  }
+
+  Shot step(const Moment& moment) override {
+    const Vec3 pivot = trail_.follow(moment.subject.pivot, trail_.over(moment));
+    const Metres length = glm::length(offset_);
+    if (!look_at_target_) {
+      return {pivot + offset_, fixed_rotation_, length};
+    }
+    Shot shot = arm_.film({pivot, arm_rotation_, length}, moment.subject.pivot, moment);
+    shot.position = pivot + offset_;  // The same point, without the arm's rounding.
+    return shot;
+  }
+
+  void hash(StateHash& hash) const override { hash.add(trail_, arm_); }
+
+ private:
+  Vec3 offset_{};
+  bool look_at_target_ = true;
+  Quat arm_rotation_ = kUnrotated;
+  Quat fixed_rotation_ = kUnrotated;
+  Trail trail_;
+  Arm arm_;
+};
+
+}  // namespace
+
+RigType follow_rig() {
+  return {
+      .kind = {.name = "follow",
+               .summary = "Keeps a fixed offset from the target: overhead and diagonal views."},
+      .make = make_rig<Follow>,
+  };
+}
+
+}  // namespace camrig

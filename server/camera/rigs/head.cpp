@@ -1,0 +1,161 @@
+#include <string>
+
+#include <glm/common.hpp>
+
+#include "camera/parts/trail.h"
+#include "camera/rigs/rigs.h"
+
+namespace camrig {
+namespace {
+
+enum class Gaze : std::uint8_t { At, Along };
+
+// A character's head that follows a camera. Its angles are relative to the body and never wrap, so
+// it can only ever turn through the front.
+class Head final : public Rig {
+ public:
+  void configure(ParamReader& params) override {
+    watch_ = params.camera({
+        .name = "watch",
+        .help = "The camera that the head follows.",
+        .required = true,
+    });
+    gaze_ = params.choice<Gaze>({
+        .name = "gaze",
+        .help = "Looks at that camera, or along its view.",
+        .choices = {"at", "along"},
+    });
+    configure_limits(params);
+    configure_bone(params);
+    smoothing_ = read_smoothing(params, kFollowingLag);
+    const std::optional<double> max_speed = params.optional_number({
+        .name = "max_speed",
+        .unit = Unit::AngleRate,
+        .range = {1, 36000},
+        .usual = {30, 720},
+        .help = "The fastest that the head turns on the body.",
+    });
+    max_speed_ = max_speed.value_or(kUnlimited);
+  }
+
+  Shot step(const Moment& moment) override {
+    const Quat body = moment.subject.target.facing();
+    const std::optional<Vec2> wanted = wanted_angles(moment, body);
+    const Vec2 reach = engaged_ || moment.restart ? limits_ : limits_ - hysteresis_;
+    const bool engaged = wanted && std::abs(wanted->x) <= reach.x && std::abs(wanted->y) <= reach.y;
+    const Vec2 goal = engaged ? *wanted : Vec2(0);
+    if (engaged != engaged_) {
+      handover_.shift(last_goal_ - goal);
+    }
+    engaged_ = engaged;
+    last_goal_ = goal;
+
+    const Vec2 eased = goal + handover_.fade(ease_.over(moment.dt, moment.restart));
+    const Vec2 angles = angles_.follow(glm::clamp(eased, -limits_, limits_),
+                                       smoothing_.over(moment.dt, moment.restart), max_speed_);
+    return {moment.subject.pivot, body * yaw_pitch_roll(angles.x, angles.y) * bone_to_head_};
+  }
+
+  void hash(StateHash& hash) const override { hash.add(engaged_, handover_, angles_); }
+
+  [[nodiscard]] std::string_view watched_camera() const override { return watch_; }
+
+ private:
+  void configure_limits(ParamReader& params) {
+    limits_.x = params.number({
+        .name = "yaw_limit",
+        .unit = Unit::Angle,
+        .fallback = 80,
+        .range = {1, 170},
+        .usual = {30, 120},
+        .help = "To either side. Past it, the head returns to rest.",
+    });
+    limits_.y = params.number({
+        .name = "pitch_limit",
+        .unit = Unit::Angle,
+        .fallback = 60,
+        .range = {1, 85},
+        .usual = {25, 80},
+        .help = "Up or down. Past it, the head returns to rest.",
+    });
+    hysteresis_ = params.number({
+        .name = "hysteresis",
+        .unit = Unit::Angle,
+        .fallback = 10,
+        .range = {0, 80},
+        .usual = {0, 20},
+        .help = "How far inside the limits the camera must come before the head follows again.",
+    });
+    params.require(
+        hysteresis_ < limits_.x && hysteresis_ < limits_.y, "hysteresis",
+        fmt::format("({:g}) must be below yaw_limit and pitch_limit", to_degrees(hysteresis_)));
+    ease_.lag = params.number({
+        .name = "rest_smoothing",
+        .unit = Unit::Time,
+        .fallback = 0.2,
+        .range = {0.05, 60},
+        .usual = {0.1, 1},
+        .help = "How gently the head leaves the camera for rest, and takes it up again.",
+    });
+  }
+
+  void configure_bone(ParamReader& params) {
+    const Vec3 forward = params.direction({
+        .name = "bone_forward",
+        .fallback = kForward,
+        .help = "The axis of the head's bone that points out of the face.",
+    });
+    const Vec3 up = params.direction({
+        .name = "bone_up",
+        .fallback = kUp,
+        .help = "The axis of the bone that points out of the top of the head.",
+    });
+    const std::optional<Quat> head_in_bone = look_rotation(forward, up);
+    params.require(head_in_bone.has_value(), "bone_up", "must not be parallel to bone_forward");
+    bone_to_head_ = glm::conjugate(head_in_bone.value_or(kUnrotated));
+  }
+
+  // Yaw and pitch on the body, whatever the limits.
+  [[nodiscard]] std::optional<Vec2> wanted_angles(const Moment& moment, const Quat& body) const {
+    if (moment.watched == nullptr) {
+      return std::nullopt;
+    }
+    const Vec3 towards = gaze_ == Gaze::At ? moment.watched->position - moment.subject.pivot
+                                           : moment.watched->facing() * kForward;
+    // A camera inside the head, as in first person, is in no direction.
+    constexpr Metres kInside = 1e-3;
+    const Vec3 on_body = glm::conjugate(body) * towards;
+    const std::optional<Radians> yaw = yaw_of(on_body);
+    if (!yaw || glm::length(on_body) < kInside) {
+      return std::nullopt;
+    }
+    return Vec2{*yaw, pitch_of(on_body)};
+  }
+
+  std::string watch_;
+  Gaze gaze_ = Gaze::At;
+  Vec2 limits_{};
+  Radians hysteresis_ = 0;
+  Quat bone_to_head_ = kUnrotated;
+  Smoothing ease_;
+  Smoothing smoothing_;
+  double max_speed_ = kUnlimited;
+
+  bool engaged_ = false;
+  Vec2 last_goal_{};
+  Smoother<Vec2> handover_;  // What is left of the step between following and rest.
+  Smoother<Vec2> angles_;
+};
+
+}  // namespace
+
+RigType head_rig() {
+  return {
+      .kind = {.name = "head",
+               .summary = "Turns a character's head to follow a camera, within the neck's limits."},
+      .make = make_rig<Head>,
+      .poses_bone = true,
+  };
+}
+
+}  // namespace camrig

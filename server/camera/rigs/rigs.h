@@ -1,0 +1,18 @@
+#pragma once
+
+#include "camera/rig.h"
+
+// Each is defined in the file of its name, and listed in camera/catalogue.cpp.
+namespace camrig {
+
+RigType first_person_rig();
+RigType follow_rig();
+RigType chase_rig();
+RigType boom_rig();
+RigType orbit_rig();
+RigType turntable_rig();
+RigType viewer_rig();
+RigType fly_rig();
+RigType head_rig();
+
+}  // namespace camrig

@@ -1,0 +1,68 @@
+#include "camera/settings.h"
+
+namespace camrig {
+
+CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig) {
+  CameraSettings settings;
+  settings.target = params.target({
+      .name = "target",
+      .help = "The subject.",
+      .required = type.needs_target,
+  });
+  settings.pivot = params.vector({
+      .name = "pivot",
+      .unit = Unit::Length,
+      .fallback = Vec3(0),
+      .range = type.needs_target ? kAnyOffset : kAnyPosition,
+      .usual = {-3, 3},
+      .help = type.needs_target
+                  ? "From the target's origin to the point of interest. It turns with the "
+                    "target's heading."
+                  : "From the target's origin to the point of interest. With no target, that "
+                    "point in the world.",
+  });
+
+  rig.configure(params);
+
+  settings.delay = params.number({
+      .name = "delay",
+      .unit = Unit::Time,
+      .fallback = 0.1,
+      .range = {0, limits::kDelaySeconds},
+      .usual = {0, 2},
+      .help = "How far behind the room the camera reads its target. Set it above the feed's "
+              "interval plus its jitter. Input is never delayed.",
+  });
+  settings.foresight = params.number({
+      .name = "foresight",
+      .unit = Unit::Time,
+      .fallback = 0,
+      .range = {0, limits::kForesightSeconds},
+      .usual = {0, 2},
+      .help = "Sets the playhead back further, to now - delay - foresight.",
+  });
+  settings.enabled = params.flag({
+      .name = "enabled",
+      .fallback = true,
+      .help = "While false the pose holds. On resuming it eases back.",
+  });
+  settings.lens.fov_degrees = params.degrees({
+      .name = "lens.fov",
+      .unit = Unit::Angle,
+      .fallback = Lens().fov_degrees,
+      .range = {kNarrowestFov, kWidestFov},
+      .usual = {10, 120},
+      .help = "Vertical field of view.",
+  });
+  settings.lens.aspect = params.number({
+      .name = "lens.aspect",
+      .fallback = Lens().aspect,
+      .range = {0.1, 10},
+      .usual = {0.5, 2.5},
+      .help = "The picture's width over its height.",
+  });
+  settings.transition = read_transition(params);
+  return settings;
+}
+
+}  // namespace camrig

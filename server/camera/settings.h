@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "camera/rig.h"
+#include "camera/stages/transition.h"
+
+namespace camrig {
+
+// The parameters that every camera has, whatever its rig.
+struct CameraSettings {
+  std::string target;
+  Vec3 pivot{};
+  Seconds delay = 0;
+  Seconds foresight = 0;
+  bool enabled = true;
+  Lens lens;
+  TransitionSettings transition;
+};
+
+// Reads the camera's own parameters and configures `rig`, in the order that users see them listed.
+CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig);
+
+}  // namespace camrig

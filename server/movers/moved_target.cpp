@@ -1,0 +1,83 @@
+#include "movers/moved_target.h"
+
+#include <utility>
+
+namespace camrig {
+
+ParamTable MovedTarget::table_of(const MoverType& type) {
+  const Params defaults;
+  ParamReader reader(defaults, nullptr);
+  MovedTarget scratch(std::nullopt);
+  scratch.mover_ = type.make();
+  scratch.configure(reader);
+  return reader.table();
+}
+
+Result<> MovedTarget::change(const MoverType& type, Tuning tuning) {
+  ParamReader trial(tuning.values, nullptr);
+  type.make()->configure(trial);
+  CAMRIG_TRY(trial.verdict());
+
+  const bool new_mover = &type != type_;
+  if (new_mover) {
+    type_ = &type;
+    mover_ = type.make();
+    restart_ = true;
+    // The body is wherever the last mover left it, not where it was once placed.
+    for (const char* name : {"position", "yaw"}) {
+      if (!tuning.named.contains(name)) {
+        tuning.values.erase(name);
+      }
+    }
+  }
+  params_ = std::move(tuning.values);
+  ParamReader reader(params_, new_mover ? nullptr : &tuning.named);
+  configure(reader);
+  return {};
+}
+
+void MovedTarget::configure(ParamReader& params) {
+  const std::optional<Vec3> position = params.optional_vector({
+      .name = "position",
+      .unit = Unit::Length,
+      .range = kAnyPosition,
+      .usual = {-50, 50},
+      .help = "Teleports the target here. If not set, it starts where it is, or at the origin.",
+  });
+  const std::optional<Radians> yaw = params.optional_number({
+      .name = "yaw",
+      .unit = Unit::Yaw,
+      .range = kAnyYaw,
+      .usual = kHalfTurns,
+      .help = "Turns the target to face this way at once.",
+  });
+  if (position && params.sets("position")) {
+    body_.position = *position;
+    unplaced_ = false;
+    restart_ = teleported_ = true;
+  }
+  if (yaw && params.sets("yaw")) {
+    body_.yaw = *yaw;
+    restart_ = teleported_ = true;
+  }
+  mover_->configure(params);
+}
+
+Sample MovedTarget::step(Seconds now, Seconds dt, std::optional<Radians> camera_yaw) {
+  const bool teleported = std::exchange(teleported_, false);
+  const bool unplaced = std::exchange(unplaced_, false);
+  body_ = mover_->step(body_, {
+                                  .controls = driver_.take(now),
+                                  // A target is first seen exactly where it was put.
+                                  .dt = teleported || unplaced ? 0 : dt,
+                                  .restart = std::exchange(restart_, false),
+                                  .unplaced = unplaced,
+                                  .camera_yaw = camera_yaw,
+                              });
+  return {.time = now,
+          .position = body_.position,
+          .orientation = yaw_rotation(body_.yaw),
+          .teleport = teleported};
+}
+
+}  // namespace camrig

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "movers/mover.h"
+#include "world/driver.h"
+#include "world/track.h"
+
+namespace camrig {
+
+// A target that the server drives: a body, its mover, and whoever is steering it.
+class MovedTarget {
+ public:
+  // `start` is where the target already stands, if it exists.
+  explicit MovedTarget(const std::optional<Body>& start)
+      : body_(start.value_or(Body())), unplaced_(!start) {}
+
+  // Fails, and changes nothing, if the parameters contradict each other.
+  Result<> change(const MoverType& type, Tuning tuning);
+
+  Sample step(Seconds now, Seconds dt, std::optional<Radians> camera_yaw);
+
+  // These need a successful `change`.
+  [[nodiscard]] const MoverType& type() const { return *type_; }
+  [[nodiscard]] std::string_view relative_to() const { return mover_->relative_to(); }
+
+  // Those that have been set, in canonical form.
+  [[nodiscard]] const Params& params() const { return params_; }
+  Driver& driver() { return driver_; }
+
+  // The whole table of a mover: the body's parameters, then its own.
+  static ParamTable table_of(const MoverType& type);
+
+ private:
+  void configure(ParamReader& params);
+
+  const MoverType* type_ = nullptr;
+  std::unique_ptr<Mover> mover_;
+  Params params_;
+  Driver driver_;
+  Body body_;
+  bool unplaced_;
+  bool restart_ = true;
+  bool teleported_ = false;
+};
+
+}  // namespace camrig

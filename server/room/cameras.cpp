@@ -1,0 +1,133 @@
+#include "room/cameras.h"
+
+#include <algorithm>
+
+#include "camera/catalogue.h"
+
+namespace camrig {
+namespace {
+
+// The rig and parameters that `command` leaves a camera with. `camera` is null for a new one.
+Result<CameraSetup> setup_after(const SetCamera& command, const Camera* camera) {
+  if (command.rig.empty() && camera == nullptr) {
+    return invalid_field("rig", "is required, since camera {} does not exist yet",
+                         quote(command.name));
+  }
+  const Result<const RigType*> type = command.rig.empty() ? &camera->type() : find_rig(command.rig);
+  CAMRIG_TRY(type);
+  const Kind& kind = (*type)->kind;
+  Params current =
+      camera != nullptr ? carry_over(camera->type().kind, camera->params(), kind) : Params();
+  Result<Tuning> tuning = retune(kind, std::move(current), command.params, command.frame);
+  CAMRIG_TRY(tuning);
+  return check_setup(**type, std::move(*tuning));
+}
+
+}  // namespace
+
+Cameras::List::const_iterator Cameras::place_of(std::string_view name) const {
+  return std::ranges::lower_bound(
+      cameras_, name, {}, [](const auto& camera) -> std::string_view { return camera->name(); });
+}
+
+const Camera* Cameras::find(std::string_view name) const {
+  const auto place = place_of(name);
+  return place != cameras_.end() && (*place)->name() == name ? place->get() : nullptr;
+}
+
+const Pose* Cameras::pose_of(std::string_view name) const {
+  const Camera* camera = find(name);
+  if (camera == nullptr) {
+    return nullptr;
+  }
+  const std::optional<Pose>& pose = camera->pose();
+  return pose ? &*pose : nullptr;
+}
+
+Failure Cameras::not_found(std::string_view name) const {
+  std::vector<std::string_view> names;
+  for (const auto& camera : cameras_) {
+    names.push_back(camera->name());
+  }
+  return no_such("camera", name, names);
+}
+
+Result<> Cameras::set(const SetCamera& command) {
+  CAMRIG_TRY(check_name("name", command.name));
+  const Camera* existing = find(command.name);
+  if (existing == nullptr && cameras_.size() >= limits::kCamerasPerRoom) {
+    return fail(ErrorCode::ResourceExhausted, "the room is at its limit of {} cameras",
+                limits::kCamerasPerRoom);
+  }
+  Result<CameraSetup> setup = setup_after(command, existing);
+  CAMRIG_TRY(setup);
+  CAMRIG_TRY(check_watching(command.name, setup->watched_camera));
+
+  const auto place = place_of(command.name);
+  if (existing != nullptr) {
+    (*place)->change(std::move(*setup), command.cut);
+  } else {
+    cameras_.insert(place,
+                    std::make_unique<Camera>(command.name, std::move(*setup), removed_cuts_));
+  }
+  longest_lag_ = std::max(longest_lag_, find(command.name)->lag());
+  return {};
+}
+
+// No chain of watchers is ever a ring, so this ends.
+Result<> Cameras::check_watching(std::string_view name, std::string_view watched) const {
+  for (std::string_view next = watched; !next.empty();) {
+    if (next == name) {
+      return invalid_field("watch", "must name another camera: {} would watch itself{}",
+                           quote(name), watched == name ? "" : " through " + quote(watched));
+    }
+    const Camera* camera = find(next);
+    next = camera != nullptr ? camera->watched_camera() : std::string_view();
+  }
+  return {};
+}
+
+Result<> Cameras::remove(std::string_view name) {
+  const Camera* camera = find(name);
+  if (camera == nullptr) {
+    return not_found(name);
+  }
+  removed_cuts_ = std::max(removed_cuts_, camera->cuts());
+  cameras_.erase(place_of(name));
+  return {};
+}
+
+Result<> Cameras::drive(std::string_view name, ClientId client, const InputState& state,
+                        Seconds now) {
+  if (find(name) == nullptr) {
+    return not_found(name);
+  }
+  (*place_of(name))->driver().report(client, state, now);
+  return {};
+}
+
+void Cameras::leave(ClientId client) {
+  for (const auto& camera : cameras_) {
+    camera->driver().leave(client);
+  }
+}
+
+void Cameras::step(const Surroundings& room, StateHash& hash) {
+  watchers_.clear();
+  longest_lag_ = 0;
+  for (const auto& camera : cameras_) {
+    longest_lag_ = std::max(longest_lag_, camera->lag());
+    if (camera->watched_camera().empty()) {
+      camera->step(room, nullptr);
+      hash.add(*camera);
+    } else {
+      watchers_.push_back(camera.get());
+    }
+  }
+  for (Camera* camera : watchers_) {
+    camera->step(room, pose_of(camera->watched_camera()));
+    hash.add(*camera);
+  }
+}
+
+}  // namespace camrig

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "base/result.h"
+#include "room/command.h"
+
+// Refuses values that no room could use, so that nothing past here meets a NaN or an overflow.
+namespace camrig {
+
+Result<> check_values(const FeedTargets& feed);
+Result<> check_values(const ApplyInput& input);
+
+}  // namespace camrig

@@ -1,0 +1,63 @@
+#include "room/room.h"
+
+#include <algorithm>
+
+#include "base/overloaded.h"
+#include "room/checks.h"
+
+namespace camrig {
+
+Result<> check_settings(const RoomSettings& settings) {
+  if (settings.tick_rate < 1 || settings.tick_rate > limits::kTickRate) {
+    return invalid_field("tick_rate", "must be a whole number from 1 to {}, not {}",
+                         limits::kTickRate, settings.tick_rate);
+  }
+  return {};
+}
+
+Room::Room(const RoomSettings& settings) : settings_(settings) {}
+
+Result<> Room::apply(const Command& command) {
+  return std::visit(
+      Overloaded{
+          [&](const FeedTargets& feed) -> Result<> {
+            CAMRIG_TRY(check_values(feed));
+            return targets_.feed(feed, command.time);
+          },
+          [&](const SetTarget& set) { return targets_.set(set); },
+          [&](const RemoveTarget& remove) { return targets_.remove(remove.name, command.time); },
+          [&](const SetCamera& set) { return cameras_.set(set); },
+          [&](const RemoveCamera& remove) { return cameras_.remove(remove.name); },
+          [&](const ApplyInput& input) -> Result<> {
+            CAMRIG_TRY(check_values(input));
+            return input.target.empty()
+                       ? cameras_.drive(input.camera, command.client, input.state, command.time)
+                       : targets_.drive(input.target, command.client, input.state, command.time);
+          },
+          [&](const ClientLeft& /*left*/) -> Result<> {
+            cameras_.leave(command.client);
+            targets_.leave(command.client);
+            return {};
+          },
+      },
+      command.action);
+}
+
+void Room::step(Tick tick) {
+  const bool skipped = tick > tick_ + 1;
+  tick_ = tick;
+  const Seconds now = time_of(tick);
+  const Seconds dt = time_of(1);
+
+  // A playhead that is being slewed, or a change of settings, reads a little further back.
+  constexpr Seconds kSpare = 2;
+  const Seconds history = std::max(limits::kHistorySeconds, cameras_.longest_lag() + kSpare);
+  targets_.step(now, dt, now - history, cameras_);
+
+  StateHash hash;
+  hash.add(tick, targets_);
+  cameras_.step({targets_.tracks(), now, dt, skipped, targets_.shared_clock_lead()}, hash);
+  state_hash_ = hash.value();
+}
+
+}  // namespace camrig

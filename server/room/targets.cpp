@@ -1,0 +1,167 @@
+#include "room/targets.h"
+
+#include <algorithm>
+
+#include "movers/catalogue.h"
+#include "room/cameras.h"
+
+namespace camrig {
+
+const Track* Targets::live_track(std::string_view name) const {
+  const Track* track = tracks_.find(name);
+  return track != nullptr && !track->removed() ? track : nullptr;
+}
+
+bool Targets::empty() const {
+  const auto removed = [](const auto& entry) { return entry.second.removed(); };
+  return movers_.empty() && std::ranges::all_of(tracks_.all(), removed);
+}
+
+std::optional<Seconds> Targets::shared_clock_lead() const {
+  const auto shared = clocks_.find("");
+  return shared == clocks_.end() ? std::nullopt : std::optional(shared->second.to_source(0));
+}
+
+Failure Targets::not_found(std::string_view name) const {
+  std::vector<std::string_view> names;
+  for (const auto& [known, track] : tracks_.all()) {
+    if (!track.removed()) {
+      names.push_back(known);
+    }
+  }
+  return no_such("target", name, names);
+}
+
+Result<> Targets::check_room_for(std::size_t new_targets) const {
+  if (new_targets > 0 &&
+      tracks_.all().size() + unstarted_movers_ + new_targets > limits::kTargetsPerRoom) {
+    return fail(ErrorCode::ResourceExhausted,
+                "the room is at its limit of {} targets, counting those removed lately",
+                limits::kTargetsPerRoom);
+  }
+  return {};
+}
+
+Result<> Targets::check_feed(const FeedTargets& command) const {
+  std::size_t new_targets = 0;
+  for (const TargetUpdate& update : command.updates) {
+    if (movers_.contains(update.name)) {
+      return fail(ErrorCode::FailedPrecondition,
+                  "target {} is driven by a mover; remove it before feeding it",
+                  quote(update.name));
+    }
+    new_targets += tracks_.find(update.name) == nullptr ? 1 : 0;
+  }
+  if (command.time && clocks_.size() >= limits::kClocksPerRoom &&
+      !clocks_.contains(command.clock)) {
+    return fail(ErrorCode::ResourceExhausted, "the room is at its limit of {} source clocks",
+                limits::kClocksPerRoom);
+  }
+  return check_room_for(new_targets);
+}
+
+Result<> Targets::feed(const FeedTargets& command, Seconds arrival) {
+  CAMRIG_TRY(check_feed(command));
+  Sample sample{.time = arrival, .stamp = command.time};
+  if (command.time) {
+    SourceClock& clock = clocks_[command.clock];
+    sample.time = clock.map(*command.time, arrival);
+    sample.clock_epoch = clock.epoch();
+  }
+  for (const TargetUpdate& update : command.updates) {
+    sample.position = update.position;
+    sample.orientation =
+        update.orientation ? std::optional(glm::normalize(*update.orientation)) : std::nullopt;
+    sample.teleport = update.teleport;
+    add(update.name, sample);
+  }
+  return {};
+}
+
+void Targets::add(const std::string& name, const Sample& sample) {
+  tracks_.add(name, sample, horizon_);
+  history_.add(std::string_view(name), sample.time, sample.position, sample.orientation,
+               sample.teleport);
+}
+
+Result<> Targets::set(const SetTarget& command) {
+  CAMRIG_TRY(check_name("name", command.name));
+  const auto existing = movers_.find(command.name);
+  const bool is_new = existing == movers_.end();
+  if (command.mover.empty() && is_new) {
+    return invalid_field("mover", "is required, since target {} has none yet", quote(command.name));
+  }
+  const Result<const MoverType*> type =
+      command.mover.empty() ? &existing->second.type() : find_mover(command.mover);
+  CAMRIG_TRY(type);
+  const Kind& kind = (*type)->kind;
+  Params current =
+      is_new ? Params() : carry_over(existing->second.type().kind, existing->second.params(), kind);
+  Result<Tuning> tuning = retune(kind, std::move(current), command.params, command.frame);
+  CAMRIG_TRY(tuning);
+  if (!is_new) {
+    return existing->second.change(**type, std::move(*tuning));
+  }
+
+  const std::size_t new_tracks = tracks_.find(command.name) == nullptr ? 1 : 0;
+  CAMRIG_TRY(check_room_for(new_tracks));
+  const Track* fed = live_track(command.name);
+  MovedTarget target(fed != nullptr
+                         ? std::optional(Body{fed->newest().position, fed->newest_heading()})
+                         : std::nullopt);
+  CAMRIG_TRY(target.change(**type, std::move(*tuning)));
+  movers_.emplace(command.name, std::move(target));
+  unstarted_movers_ += new_tracks;
+  return {};
+}
+
+Result<> Targets::remove(const std::string& name, Seconds time) {
+  const bool had_mover = movers_.erase(name) > 0;
+  if (live_track(name) != nullptr) {
+    tracks_.remove(name, time);
+  } else if (!had_mover) {
+    return not_found(name);
+  }
+  history_.add(std::string_view(name), time);
+  return {};
+}
+
+Result<> Targets::drive(std::string_view name, ClientId client, const InputState& state,
+                        Seconds now) {
+  if (const auto found = movers_.find(name); found != movers_.end()) {
+    found->second.driver().report(client, state, now);
+    return {};
+  }
+  if (live_track(name) != nullptr) {
+    return fail(ErrorCode::FailedPrecondition, "target {} has no mover to take input", quote(name));
+  }
+  return not_found(name);
+}
+
+void Targets::leave(ClientId client) {
+  for (auto& [name, target] : movers_) {
+    target.driver().leave(client);
+  }
+}
+
+void Targets::step(Seconds now, Seconds dt, Seconds horizon, const Cameras& cameras) {
+  horizon_ = horizon;
+  for (auto& [name, target] : movers_) {
+    const Pose* view = cameras.pose_of(target.relative_to());
+    add(name,
+        target.step(now, dt,
+                    view != nullptr ? std::optional(twist_of(view->orientation)) : std::nullopt));
+  }
+  unstarted_movers_ = 0;
+
+  if (now >= next_sweep_) {
+    next_sweep_ = now + 1;
+    tracks_.sweep(horizon);
+    // A long silence can be a pause in a feed. The shared clock is kept for when it resumes.
+    std::erase_if(clocks_, [&](const auto& entry) {
+      return !entry.first.empty() && entry.second.last_heard() < horizon;
+    });
+  }
+}
+
+}  // namespace camrig

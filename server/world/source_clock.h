@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "math/types.h"
+
+namespace camrig {
+
+// Maps a feeder's clock onto room time, so that the least delayed of its messages lands at its time
+// of arrival. Drift is slewed out; a clock that restarts, leaps or pauses is mapped afresh.
+class SourceClock {
+ public:
+  // Learns from one message, and returns its room time.
+  Seconds map(Seconds stamp, Seconds arrival);
+
+  // These need at least one message.
+  [[nodiscard]] Seconds to_source(Seconds room_time) const { return room_time - offset_; }
+  [[nodiscard]] Seconds last_heard() const { return last_arrival_; }
+
+  // Counts the times that the clock has been mapped afresh, from 1.
+  [[nodiscard]] std::uint32_t epoch() const { return epoch_; }
+
+ private:
+  bool has_broken(Seconds stamp, Seconds arrival);
+  void slew(Seconds stamp, Seconds arrival);
+
+  Seconds offset_ = 0;  // Room time minus source time.
+  Seconds newest_stamp_ = 0;
+  Seconds last_arrival_ = 0;
+  std::optional<Seconds> late_since_;
+  std::uint32_t epoch_ = 0;
+
+  // The least of arrival minus stamp, in the present window and the one before.
+  Seconds window_start_ = 0;
+  Seconds least_now_ = 0;
+  Seconds least_before_ = 0;
+};
+
+}  // namespace camrig

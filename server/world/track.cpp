@@ -1,0 +1,232 @@
+#include "world/track.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/limits.h"
+#include "math/rotation.h"
+
+namespace camrig {
+namespace {
+
+// Times closer than this are the same, whatever rounding did to them.
+constexpr Seconds kInstant = 1e-7;
+
+// Velocity is measured over chords at least this long, so that a fast feed's noise averages out.
+constexpr Seconds kChordSeconds = 0.09;
+
+// A target with no orientation keeps its heading below this speed, in metres a second.
+constexpr double kTurningSpeed = 0.2;
+
+// Samples further apart than this are single placements, and say nothing about velocity.
+constexpr Seconds kStreamSeconds = 1.5;
+
+std::optional<Seconds> source_time_between(const Sample& from, const Sample& to, double fraction) {
+  if (!from.stamp) {
+    return std::nullopt;
+  }
+  const bool same_clock = to.stamp && to.clock_epoch == from.clock_epoch;
+  return *from.stamp + (fraction * (same_clock ? *to.stamp - *from.stamp : to.time - from.time));
+}
+
+}  // namespace
+
+Quat Sighting::facing() const {
+  return orientation ? *orientation : yaw_rotation(heading);
+}
+
+void Track::add(const Sample& sample) {
+  // A clock that is mapped afresh can step back over samples that it had placed in the future.
+  while (!entries_.empty() && newest().clock_epoch != sample.clock_epoch &&
+         newest().time > sample.time) {
+    entries_.pop_back();
+    ++rewrites_;
+  }
+  const bool extends = entries_.empty() || sample.time >= newest().time;
+  std::size_t index = extends ? entries_.end_index() : count_up_to(sample.time);
+  if (entries_.end_index() - index > limits::kReorderSamples) {
+    return;
+  }
+  if (const std::optional<std::size_t> same = same_instant(sample, index)) {
+    index = *same;
+    Entry& entry = entries_[index];
+    const Sample replaced = std::exchange(entry.sample, sample);
+    entry.sample.time = replaced.time;
+    entry.sample.teleport = sample.teleport || replaced.teleport;
+    if (index + 1 == entries_.end_index()) {
+      entry.gone_after = kNever;
+    }
+    ++rewrites_;
+  } else {
+    entries_.insert(index, {.sample = sample});
+    rewrites_ += extends ? 0 : 1;
+  }
+  for (; index < entries_.end_index(); ++index) {
+    derive(index);
+  }
+  if (entries_.size() > limits::kSamplesPerTrack - 1) {
+    entries_.pop_front();
+  }
+  coast_velocity_ = steady_velocity();
+}
+
+void Track::remove(Seconds time) {
+  entries_.back().gone_after = std::max(time, newest().time);
+}
+
+void Track::forget_before(Seconds time) {
+  while (entries_.size() > 1 && entries_[entries_.begin_index() + 1].sample.time <= time) {
+    entries_.pop_front();
+  }
+}
+
+std::optional<Sighting> Track::at(Seconds time) const {
+  Cursor cursor{entries_.end_index()};
+  return at(time, cursor);
+}
+
+std::optional<Sighting> Track::at(Seconds time, Cursor& cursor) const {
+  const Seconds latest = time + kInstant;
+  const std::size_t end = entries_.end_index();
+  const auto covers = [&](std::size_t index) {
+    return index >= entries_.begin_index() && index < end &&
+           entries_[index].sample.time <= latest &&
+           (index + 1 == end || entries_[index + 1].sample.time > latest);
+  };
+  if (!covers(cursor.index) && !covers(++cursor.index)) {
+    const std::size_t next = count_up_to(latest);
+    if (next == entries_.begin_index()) {
+      return std::nullopt;
+    }
+    cursor.index = next - 1;
+  }
+
+  const Entry& entry = entries_[cursor.index];
+  const Sample& from = entry.sample;
+  if (time > entry.gone_after + kInstant) {
+    return std::nullopt;
+  }
+  const Seconds elapsed = std::max(time - from.time, 0.0);
+  Sighting seen{from.position, entry.heading, from.orientation, from.stamp, entry.segment};
+
+  if (cursor.index + 1 < end && entries_[cursor.index + 1].segment == entry.segment) {
+    const Entry& next = entries_[cursor.index + 1];
+    const Sample& to = next.sample;
+    const double fraction = elapsed / (to.time - from.time);
+    seen.position += fraction * (to.position - from.position);
+    seen.heading += fraction * (next.heading - entry.heading);
+    seen.source_time = source_time_between(from, to, fraction);
+    if (from.orientation && to.orientation) {
+      const Quat& start = *from.orientation;
+      const Quat change = same_sign(*to.orientation, start) - start;
+      seen.orientation = glm::normalize(start + (change * fraction));
+    }
+    return seen;
+  }
+  if (from.stamp) {
+    seen.source_time = *from.stamp + elapsed;
+  }
+  if (cursor.index + 1 == end && elapsed > kInstant) {
+    seen.position += coast_velocity_ * std::min(elapsed, kCoastSeconds);
+    seen.evidence = elapsed <= kCoastSeconds ? Evidence::Coasting : Evidence::Stale;
+  }
+  return seen;
+}
+
+// The index of the first entry later than `time`.
+std::size_t Track::count_up_to(Seconds time) const {
+  std::size_t low = entries_.begin_index();
+  std::size_t high = entries_.end_index();
+  while (low < high) {
+    const std::size_t middle = low + ((high - low) / 2);
+    if (entries_[middle].sample.time <= time) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+// A repeat keeps its stamp, but the clock may have been slewed since, so it lands beside its twin.
+std::optional<std::size_t> Track::same_instant(const Sample& sample, std::size_t next) const {
+  for (const std::size_t index : {next - 1, next}) {
+    if (index < entries_.begin_index() || index >= entries_.end_index()) {
+      continue;
+    }
+    const Sample& other = entries_[index].sample;
+    const bool same_stamp =
+        sample.stamp && sample.stamp == other.stamp && sample.clock_epoch == other.clock_epoch;
+    if (same_stamp || std::abs(other.time - sample.time) <= kInstant) {
+      return index;
+    }
+  }
+  return std::nullopt;
+}
+
+// The newest entry at least `span` before `end`, or failing that the start of its segment.
+std::size_t Track::chord_start(std::size_t end, Seconds span) const {
+  constexpr std::size_t kMostSteps = 128;
+  const std::size_t first = end - std::min(end - entries_.begin_index(), kMostSteps);
+  const Entry& last = entries_[end];
+  std::size_t start = end;
+  while (start > first && entries_[start - 1].segment == last.segment &&
+         last.sample.time - entries_[start].sample.time < span) {
+    --start;
+  }
+  return start;
+}
+
+Vec3 Track::chord_velocity(std::size_t start, std::size_t end) const {
+  const Sample& from = entries_[start].sample;
+  const Sample& to = entries_[end].sample;
+  return start == end ? Vec3(0) : (to.position - from.position) / (to.time - from.time);
+}
+
+// As much of the latest velocity as the one before it bears out. A single step, or a stop, coasts
+// nowhere.
+Vec3 Track::steady_velocity() const {
+  const std::size_t end = entries_.end_index() - 1;
+  const std::size_t middle = chord_start(end, kChordSeconds);
+  const std::size_t start = chord_start(middle, kChordSeconds);
+  if (newest().time - entries_[middle].sample.time > kStreamSeconds) {
+    return Vec3(0);
+  }
+  const Vec3 latest = chord_velocity(middle, end);
+  const double squared = glm::dot(latest, latest);
+  const double borne_out = glm::dot(latest, chord_velocity(start, middle));
+  return borne_out > 0 ? latest * std::min(borne_out / squared, 1.0) : Vec3(0);
+}
+
+std::optional<Radians> Track::own_heading(std::size_t index) const {
+  if (const std::optional<Quat>& orientation = entries_[index].sample.orientation) {
+    return yaw_of(*orientation * kForward);
+  }
+  const Vec3 velocity = chord_velocity(chord_start(index, kChordSeconds), index);
+  const bool slow = glm::length(Vec2{velocity.x, velocity.z}) < kTurningSpeed;
+  return slow ? std::nullopt : yaw_of(velocity);
+}
+
+// Works out what an entry takes from those before it.
+void Track::derive(std::size_t index) {
+  Entry& entry = entries_[index];
+  if (index == entries_.begin_index()) {
+    entry.segment = entries_.size() > 1 ? entries_[index + 1].segment : entry.segment;
+    const Quat facing = entry.sample.orientation.value_or(kUnrotated);
+    entry.heading = own_heading(index).value_or(twist_of(facing));
+    return;
+  }
+  Entry& before = entries_[index - 1];
+  const bool continues = !entry.sample.teleport && before.gone_after == kNever;
+  entry.segment = before.segment + (continues ? 0 : 1);
+  entry.heading = nearest_turn(own_heading(index).value_or(before.heading), before.heading);
+
+  // A segment's first sample has not travelled yet, so it faces the way that it sets off.
+  const bool sets_off =
+      index - 1 == entries_.begin_index() || entries_[index - 2].segment != before.segment;
+  if (continues && sets_off && !before.sample.orientation) {
+    before.heading = entry.heading;
+  }
+}
+
+}  // namespace camrig

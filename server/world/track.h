@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include "math/types.h"
+#include "world/ring.h"
+
+namespace camrig {
+
+// Where a target was at one instant.
+struct Sample {
+  Seconds time = 0;  // Room time.
+  Vec3 position{};
+  std::optional<Quat> orientation;  // Of unit length.
+  std::optional<Seconds> stamp;     // The same instant on the feeder's clock.
+  std::uint32_t clock_epoch = 0;    // Changes when that clock is mapped afresh.
+  bool teleport = false;
+};
+
+enum class Evidence : std::uint8_t {
+  Measured,  // Between samples.
+  Coasting,  // A little past the newest.
+  Stale,     // Further past it, and at rest.
+};
+
+// A track, read at some time.
+struct Sighting {
+  Vec3 position{};
+  Radians heading = 0;
+  std::optional<Quat> orientation;  // Absent if the feeder gave none.
+  std::optional<Seconds> source_time;
+  std::uint32_t segment = 0;  // Changes at a teleport, and when a removed target returns.
+  Evidence evidence = Evidence::Measured;
+
+  // `orientation`, or else upright on `heading`.
+  [[nodiscard]] Quat facing() const;
+};
+
+// A target's timestamped recent history. Samples may come in any order.
+class Track {
+ public:
+  // How long a target that falls silent is assumed to keep going.
+  static constexpr Seconds kCoastSeconds = 0.2;
+
+  // Remembers where a reader was, so that its next read needs no search.
+  struct Cursor {
+    std::size_t index = 0;
+  };
+
+  // A sample for an instant that already has one replaces it.
+  void add(const Sample& sample);
+
+  // The target is gone after `time`, until another sample comes.
+  void remove(Seconds time);
+
+  // Drops what is not needed to read `time` or later.
+  void forget_before(Seconds time);
+
+  // Nothing, if the target did not exist then.
+  [[nodiscard]] std::optional<Sighting> at(Seconds time, Cursor& cursor) const;
+  [[nodiscard]] std::optional<Sighting> at(Seconds time) const;
+
+  // These four need at least one sample.
+  [[nodiscard]] const Sample& newest() const { return entries_.back().sample; }
+  [[nodiscard]] Radians newest_heading() const { return entries_.back().heading; }
+  [[nodiscard]] bool removed() const { return entries_.back().gone_after != kNever; }
+  [[nodiscard]] bool gone_by(Seconds time) const { return entries_.back().gone_after < time; }
+
+  [[nodiscard]] std::size_t size() const { return entries_.size(); }
+
+  // Rises whenever a sample changes the past, where others only extend it.
+  [[nodiscard]] std::uint32_t rewrites() const { return rewrites_; }
+
+ private:
+  static constexpr Seconds kNever = std::numeric_limits<double>::infinity();
+
+  struct Entry {
+    Sample sample;
+    Radians heading = 0;  // Unwrapped from the entry before.
+    Seconds gone_after = kNever;
+    std::uint32_t segment = 0;
+  };
+
+  [[nodiscard]] std::size_t count_up_to(Seconds time) const;
+  [[nodiscard]] std::optional<std::size_t> same_instant(const Sample& sample,
+                                                        std::size_t next) const;
+  [[nodiscard]] std::size_t chord_start(std::size_t end, Seconds span) const;
+  [[nodiscard]] Vec3 chord_velocity(std::size_t start, std::size_t end) const;
+  [[nodiscard]] Vec3 steady_velocity() const;
+  [[nodiscard]] std::optional<Radians> own_heading(std::size_t index) const;
+  void derive(std::size_t index);
+
+  Ring<Entry> entries_;
+  Vec3 coast_velocity_{};
+  std::uint32_t rewrites_ = 0;
+};
+
+}  // namespace camrig
