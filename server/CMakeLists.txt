@@ -26,6 +26,9 @@ camrig_layer(net USES service PRIVATE asio spdlog::spdlog OpenSSL::Crypto)
 camrig_layer(client USES wire PRIVATE asio)
 camrig_layer(cli USES files replay net client PUBLIC CLI11::CLI11 spdlog::spdlog)
 
+# g++ 12 raises this falsely on the frame of an Asio coroutine.
+target_compile_options(camrig_net PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
+
 set_source_files_properties(base/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS CAMRIG_VERSION="${PROJECT_VERSION}")
 

@@ -68,7 +68,8 @@ std::string markdown_row(const ParamSpec& spec) {
 
 // Rows that are the same for every kind are listed once, ahead of the kinds.
 std::string markdown_section(std::string_view title, std::string_view noun, const Kinds& kinds) {
-  constexpr std::string_view kHeader = "| Parameter | Default | Accepts | Meaning |\n|---|---|---|---|\n";
+  constexpr std::string_view kHeader =
+      "| Parameter | Default | Accepts | Meaning |\n|---|---|---|---|\n";
   const auto is_common = [&](const ParamSpec& spec) {
     return std::ranges::all_of(kinds, [&](const Kind* kind) {
       const ParamSpec* other = find_spec(kind->table, spec.name);

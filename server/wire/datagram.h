@@ -18,6 +18,9 @@ inline constexpr std::size_t kUdpKeyBytes = 32;
 // The most that the envelope adds to a message.
 inline constexpr std::size_t kEnvelopeBytes = 54;
 
+// `kUdpKeyBytes` from the system's secure source.
+std::string random_key();
+
 std::string hmac_sha256(std::string_view key, std::string_view bytes);
 
 // Takes the same time wherever the two differ.

@@ -1,0 +1,63 @@
+#include <cstdio>
+#include <exception>
+
+#include <CLI/CLI.hpp>
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include "base/version.h"
+#include "cli/subcommand.h"
+
+namespace camrig {
+namespace {
+
+enum ExitStatus : std::uint8_t { Success, Failed, WrongUsage };
+
+int run(int argc, char** argv) {
+  CLI::App app("camrig: a camera crew as a network service.", "camrig");
+  app.set_version_flag("--version", fmt::format("camrig {}", version()));
+  app.require_subcommand(0, 1);
+  app.footer(R"(Examples:
+  camrig demo                                   a built-in match, with cameras to watch
+  camrig serve scene.toml --record logs         run a scene's cameras, and log them
+  camrig feed laps.csv                          play a track table into the server
+  camrig watch tv                               print a camera's poses
+  camrig bake laps.csv --rig chase --out a.csv  film a track table with no server
+
+Each subcommand has its own --help.)");
+
+  Job job;
+  for (const auto add :
+       {add_demo, add_serve, add_feed, add_watch, add_ctl, add_bake, add_replay, add_rigs}) {
+    add(app, job);
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? Success : WrongUsage;
+  }
+  if (!job) {
+    fmt::print(stderr, "{}", app.help());
+    return WrongUsage;
+  }
+
+  spdlog::set_default_logger(spdlog::stderr_color_mt("camrig"));
+  spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
+  if (const Result<> done = job(); !done) {
+    fmt::print(stderr, "camrig: {}\n", done.error().message);
+    return Failed;
+  }
+  return Success;
+}
+
+}  // namespace
+}  // namespace camrig
+
+int main(int argc, char** argv) {
+  try {
+    return camrig::run(argc, argv);
+  } catch (const std::exception& error) {
+    static_cast<void>(std::fprintf(stderr, "camrig: %s\n", error.what()));
+    return camrig::Failed;
+  }
+}

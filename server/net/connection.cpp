@@ -1,0 +1,216 @@
+#include "net/connection.h"
+
+#include <array>
+#include <cctype>
+
+#include <asio/co_spawn.hpp>
+#include <asio/redirect_error.hpp>
+#include <asio/use_awaitable.hpp>
+#include <netinet/tcp.h>
+
+#include "camrig/v1/camrig.pb.h"
+#include "net/rethrow.h"
+#include "wire/codec.h"
+
+namespace camrig {
+namespace {
+
+// Also the most that one client is served before the others and the tick get a turn.
+constexpr std::size_t kReadBytes = 4096;
+
+// Closing with input unread resets the connection, which can destroy the last reply. So the server
+// reads on, and gives the client this long to close first.
+constexpr Seconds kLingerSeconds = 1;
+
+}  // namespace
+
+Connection::Connection(asio::ip::tcp::socket socket, NetContext& context)
+    : socket_(std::move(socket)),
+      context_(context),
+      deadline_(socket_.get_executor()),
+      drained_(socket_.get_executor()) {}
+
+void Connection::start() {
+  // These fail only on a socket that is already dead, which the first read then reports.
+  asio::error_code ignored;
+  socket_.non_blocking(true, ignored);
+  socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
+  socket_.set_option(asio::socket_base::keep_alive(true), ignored);
+  // Keeps a backlog out of the kernel, where a newer frame could not replace it.
+  const int most_unsent = kReadBytes;
+  setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most_unsent,
+             sizeof most_unsent);
+
+  context_.connections.insert(this);
+  set_deadline(limits::kHelloSeconds);
+  asio::co_spawn(socket_.get_executor(), read_until_closed(shared_from_this()), rethrow);
+}
+
+asio::awaitable<void> Connection::read_until_closed(std::shared_ptr<Connection> /*self*/) {
+  std::array<char, kReadBytes> buffer{};
+  asio::error_code error;
+  while (!error) {
+    const std::size_t count = co_await socket_.async_read_some(
+        asio::buffer(buffer), asio::redirect_error(asio::use_awaitable, error));
+    if (count > 0 && !splitter_) {
+      begin_session(buffer.front());
+    }
+    if (count > 0 && !closing_) {
+      co_await deliver({buffer.data(), count});
+    }
+  }
+  if (error == asio::error::eof && !closing_) {
+    deliver_last();
+  }
+  input_ended_ = true;
+  close_within(limits::kReplyBacklogSeconds);
+}
+
+void Connection::begin_session(char first_byte) {
+  if (closing_) {
+    return;
+  }
+  encoding_ = first_byte == 0 ? Encoding::Binary : Encoding::Json;
+  splitter_.emplace(encoding_);
+  if (context_.connections.size() > limits::kConnections) {
+    refuse({ErrorCode::ResourceExhausted,
+            fmt::format("the server is at its limit of {} connections", limits::kConnections)});
+  } else if (first_byte != 0 && first_byte != '{' &&
+             std::isspace(static_cast<unsigned char>(first_byte)) == 0) {
+    refuse({.message = fmt::format(
+                "the first byte must be '{{' for JSON, or 0 for the length of a binary message of "
+                "at most {} bytes, not {}",
+                limits::kMessageBytes, quote({&first_byte, 1}))});
+  } else {
+    client_ = context_.service.connect(*this, encoding_);
+  }
+}
+
+asio::awaitable<void> Connection::deliver(std::string_view bytes) {
+  if (splitter_) {
+    splitter_->push(bytes);
+  }
+  while (client_ && splitter_) {
+    if (is_backed_up()) {
+      // A client that does not read its replies is not read from, which bounds them.
+      asio::error_code woken;
+      drained_.expires_at(context_.clock.at(context_.clock.now() + limits::kReplyBacklogSeconds));
+      co_await drained_.async_wait(asio::redirect_error(asio::use_awaitable, woken));
+      if (!woken) {
+        refuse({ErrorCode::ResourceExhausted,
+                fmt::format("over {} bytes of replies went unread for {} s",
+                            limits::kReplyBacklogBytes, limits::kReplyBacklogSeconds)});
+      }
+      continue;
+    }
+    const Result<std::optional<std::string_view>> message = splitter_->next();
+    if (!message) {
+      refuse(message.error());
+    } else if (const std::optional<std::string_view>& whole = *message) {
+      context_.service.receive(*client_, *whole, context_.clock.now());
+    } else {
+      break;
+    }
+  }
+}
+
+void Connection::deliver_last() {
+  if (!splitter_ || !client_) {
+    return;
+  }
+  const Result<std::optional<std::string_view>> last = splitter_->finish();
+  if (!last) {
+    refuse(last.error());
+  } else if (const std::optional<std::string_view>& whole = *last) {
+    context_.service.receive(*client_, *whole, context_.clock.now());
+  }
+}
+
+void Connection::end_session() {
+  if (const std::optional<ClientId> client = std::exchange(client_, std::nullopt)) {
+    context_.service.disconnect(*client, context_.clock.now());
+  }
+}
+
+void Connection::refuse(const Error& error) {
+  if (!closing_) {
+    send_reply(encode(encoding_, error_message(error, true)));
+  }
+  close_within(kLingerSeconds);
+}
+
+void Connection::send_reply(std::string_view message) {
+  outbox_.add_reply(encoding_, message);
+  flush();
+}
+
+void Connection::send_frame(const std::shared_ptr<const std::string>& message) {
+  outbox_.set_frame(encoding_, message);
+  flush();
+}
+
+bool Connection::is_backed_up() const {
+  return socket_.is_open() && outbox_.front().size() > limits::kReplyBacklogBytes;
+}
+
+void Connection::flush() {
+  asio::error_code error;
+  while (!waiting_to_write_ && !error && !outbox_.front().empty()) {
+    outbox_.consume(socket_.send(asio::buffer(outbox_.front()), 0, error));
+  }
+  if (error == asio::error::would_block) {
+    waiting_to_write_ = true;
+    socket_.async_wait(asio::socket_base::wait_write,
+                       [self = shared_from_this()](const asio::error_code& /*shown_by_send*/) {
+                         self->waiting_to_write_ = false;
+                         self->flush();
+                         if (!self->is_backed_up()) {
+                           self->drained_.cancel();
+                         }
+                       });
+  } else if (error || (input_ended_ && outbox_.front().empty())) {
+    close_now();
+  } else if (closing_ && outbox_.front().empty()) {
+    socket_.shutdown(asio::socket_base::shutdown_send, error);
+  }
+}
+
+void Connection::close_within(Seconds seconds) {
+  end_session();
+  const bool sooner = context_.clock.at(context_.clock.now() + seconds) < deadline_.expiry();
+  if (socket_.is_open() && (!closing_ || sooner)) {
+    set_deadline(seconds);
+  }
+  closing_ = true;
+  drained_.cancel();
+  flush();
+}
+
+// The session is left for the reader to end, since the service may be in the middle of a send.
+void Connection::close_now() {
+  asio::error_code ignored;
+  socket_.close(ignored);
+  deadline_.cancel();
+  drained_.cancel();
+  context_.connections.erase(this);
+}
+
+void Connection::set_deadline(Seconds from_now) {
+  deadline_.expires_at(context_.clock.at(context_.clock.now() + from_now));
+  deadline_.async_wait([self = shared_from_this()](const asio::error_code& cancelled) {
+    if (!cancelled) {
+      self->on_deadline();
+    }
+  });
+}
+
+void Connection::on_deadline() {
+  if (closing_) {
+    close_now();
+  } else if (!client_ || !context_.service.has_said_hello(*client_)) {
+    refuse({ErrorCode::FailedPrecondition,
+            fmt::format("no hello came within {} s", limits::kHelloSeconds)});
+  }
+}
+
+}  // namespace camrig

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <asio/awaitable.hpp>
+#include <asio/ip/tcp.hpp>
+#include <asio/steady_timer.hpp>
+
+#include "net/context.h"
+#include "net/outbox.h"
+
+namespace camrig {
+
+// One TCP client. A coroutine reads; writes go out at once, and wait only when the socket is full.
+class Connection final : public Link, public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(asio::ip::tcp::socket socket, NetContext& context);
+
+  // It keeps itself alive until it has closed.
+  void start();
+
+  // Tells the client why, and closes.
+  void refuse(const Error& error);
+
+  void send_reply(std::string_view message) override;
+  void send_frame(const std::shared_ptr<const std::string>& message) override;
+  [[nodiscard]] bool is_backed_up() const override;
+
+ private:
+  asio::awaitable<void> read_until_closed(std::shared_ptr<Connection> self);
+  asio::awaitable<void> deliver(std::string_view bytes);
+  void begin_session(char first_byte);
+  void deliver_last();
+  void end_session();
+
+  void flush();
+  void close_within(Seconds seconds);
+  void close_now();
+  void on_deadline();
+  void set_deadline(Seconds from_now);
+
+  asio::ip::tcp::socket socket_;
+  NetContext& context_;
+  asio::steady_timer deadline_;  // For the hello, and then for closing.
+  asio::steady_timer drained_;   // Cancelled to wake a reader that waits for the outbox.
+
+  Encoding encoding_ = Encoding::Json;  // Until the first byte says otherwise.
+  std::optional<MessageSplitter> splitter_;
+  std::optional<ClientId> client_;
+  Outbox outbox_;
+  bool waiting_to_write_ = false;
+  bool closing_ = false;
+  bool input_ended_ = false;
+};
+
+}  // namespace camrig

@@ -1,0 +1,88 @@
+#include "service/audiences.h"
+
+#include "camrig/v1/camrig.pb.h"
+#include "wire/codec.h"
+#include "wire/poses.h"
+
+namespace camrig {
+
+Audiences::Audiences() : message_(std::make_unique<v1::ServerMessage>()) {}
+
+Audiences::~Audiences() = default;
+
+void Audiences::subscribe(const Session& session, Subscription subscription) {
+  unsubscribe(session);
+  if (subscription.all || !subscription.cameras.empty()) {
+    const auto group = groups_.try_emplace(std::move(subscription)).first;
+    seats_[session.id] = {group, group->second.size()};
+    group->second.push_back(&session);
+  }
+}
+
+void Audiences::unsubscribe(const Session& session) {
+  const auto seat = seats_.find(session.id);
+  if (seat == seats_.end()) {
+    return;
+  }
+  const auto [group, index] = seat->second;
+  std::vector<const Session*>& members = group->second;
+  members[index] = members.back();
+  seats_.at(members.back()->id).index = index;
+  members.pop_back();
+  seats_.erase(seat);
+  if (members.empty()) {
+    groups_.erase(group);
+  }
+}
+
+void Audiences::fill_frame(const Room& room, const Subscription& subscription) {
+  v1::Frame& frame = *message_->mutable_frame();
+  frame.Clear();
+  frame.set_tick(room.tick());
+  const auto add = [&](const std::string& name, const Pose* pose) {
+    if (pose == nullptr) {
+      return;
+    }
+    v1::Pose& out = *frame.add_poses();
+    write_pose(name, *pose, subscription.frame, out);
+    if (subscription.targets) {
+      write_targets_seen(room.targets(), subscription.frame, out);
+    }
+  };
+  if (subscription.all) {
+    for (const auto& camera : room.cameras().all()) {
+      const std::optional<Pose>& pose = camera->pose();
+      add(camera->name(), pose ? &*pose : nullptr);
+    }
+  }
+  for (const std::string& name : subscription.cameras) {
+    add(name, room.cameras().pose_of(name));
+  }
+}
+
+void Audiences::broadcast(const Room& room, DatagramSender& udp) {
+  for (const auto& [subscription, members] : groups_) {
+    fill_frame(room, subscription);
+    if (message_->frame().poses().empty()) {
+      continue;
+    }
+    if (subscription.delivery == Delivery::Datagrams) {
+      for (const std::string& datagram : to_datagrams(message_->frame())) {
+        for (const Session* member : members) {
+          if (const std::optional<UdpPath>& path = member->udp.path()) {
+            udp.send(*path, datagram);
+          }
+        }
+      }
+      continue;
+    }
+    const Encoding encoding =
+        subscription.delivery == Delivery::Json ? Encoding::Json : Encoding::Binary;
+    const auto bytes = std::make_shared<const std::string>(encode(encoding, *message_));
+    for (const Session* member : members) {
+      member->link.send_frame(bytes);
+    }
+  }
+}
+
+}  // namespace camrig

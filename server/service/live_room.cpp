@@ -1,0 +1,41 @@
+#include "service/live_room.h"
+
+#include <spdlog/spdlog.h>
+
+namespace camrig {
+
+LiveRoom::LiveRoom(std::string name, const RoomSettings& settings, std::unique_ptr<Journal> journal,
+                   Seconds now)
+    : name_(std::move(name)), room_(settings), journal_(std::move(journal)), opened_at_(now) {}
+
+Result<> LiveRoom::apply(Action action, ClientId client, Seconds now) {
+  const Command command{std::move(action), client, room_time(now)};
+  CAMRIG_TRY(room_.apply(command));
+  if (journal_) {
+    journal_->applied(command);
+  }
+  return {};
+}
+
+void LiveRoom::advance(Seconds now, DatagramSender& udp) {
+  const Seconds behind = now - next_deadline();
+  const auto missed = static_cast<Tick>(std::max(behind, 0.0) * room_.settings().tick_rate);
+  if (behind > limits::kCatchUpSeconds && missed > 0) {
+    spdlog::warn("room {} stalled for {:.2f} s and skipped {} ticks; its cameras cut", quote(name_),
+                 behind, missed);
+    next_tick_ += missed;
+  }
+  while (next_deadline() <= now) {
+    room_.step(next_tick_++);
+    audiences_.broadcast(room_, udp);
+    if (journal_) {
+      journal_->stepped(room_);
+    }
+  }
+}
+
+bool LiveRoom::is_abandoned() const {
+  return holders_ == 0 && room_.cameras().all().empty() && room_.targets().empty();
+}
+
+}  // namespace camrig

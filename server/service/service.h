@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "service/rooms.h"
+#include "service/session.h"
+
+namespace camrig::v1 {
+class ClientMessage;
+}
+
+namespace camrig {
+
+// A room that the server opens as it starts, and keeps open.
+struct StartingRoom {
+  std::string name;
+  RoomSettings settings;
+  std::vector<Action> actions;
+};
+
+struct ServiceOptions {
+  std::vector<StartingRoom> rooms;
+  JournalFactory make_journal;  // Empty to record nothing.
+};
+
+// The whole server but for sockets and the clock: bytes and the time go in, and bytes come out
+// through links. Times are seconds on any clock that never goes back.
+class Service {
+ public:
+  Service(JournalFactory make_journal, DatagramSender& udp)
+      : rooms_(std::move(make_journal)), udp_(udp) {}
+
+  // Opens these rooms, and the main room if it is not one of them.
+  Result<> start(std::vector<StartingRoom> rooms, Seconds now);
+
+  // The link must last until `disconnect`.
+  ClientId connect(Link& link, Encoding encoding);
+  void disconnect(ClientId client, Seconds now);
+  [[nodiscard]] bool has_said_hello(ClientId client) const;
+
+  void receive(ClientId client, std::string_view message, Seconds now);
+  void receive_datagram(const UdpPath& path, std::string_view bytes, Seconds now);
+
+  // Runs the ticks that are due. Call it again by `next_deadline`.
+  void advance(Seconds now) { rooms_.advance(now, udp_); }
+  [[nodiscard]] Seconds next_deadline() const { return rooms_.next_deadline(); }
+
+ private:
+  void handle_datagram(Session& session, const UdpPath& path, const v1::ClientMessage& message,
+                       Seconds now);
+
+  Rooms rooms_;
+  DatagramSender& udp_;
+  std::map<ClientId, Session> sessions_;
+  ClientId last_client_ = 0;
+};
+
+}  // namespace camrig

@@ -1,0 +1,170 @@
+#include "wire/codec.h"
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/stubs/logging.h>
+#include <google/protobuf/util/json_util.h>
+#include <google/protobuf/wire_format_lite.h>
+
+#include "base/text.h"
+#include "camrig/v1/camrig.pb.h"
+
+namespace camrig {
+namespace {
+
+namespace pb = google::protobuf;
+
+// Calls `visit(letter, depth)` for each byte of JSON. Brackets count as inside what they enclose.
+template <typename Visit>
+void walk_json(std::string_view json, Visit visit) {
+  int depth = 0;
+  char open_quote = 0;  // Protobuf's reader takes single quotes too.
+  bool escaped = false;
+  for (const char letter : json) {
+    const bool in_text = open_quote != 0;
+    if (in_text) {
+      open_quote = !escaped && letter == open_quote ? '\0' : open_quote;
+      escaped = !escaped && letter == '\\';
+    } else if (letter == '"' || letter == '\'') {
+      open_quote = letter;
+    }
+    depth += !in_text && (letter == '{' || letter == '[') ? 1 : 0;
+    visit(letter, depth);
+    depth -= !in_text && (letter == '}' || letter == ']') ? 1 : 0;
+  }
+}
+
+// Protobuf reports a field as "path field: Cannot find field.", and syntax over several lines.
+Error json_error(std::string_view report) {
+  constexpr std::string_view kUnknown = ": Cannot find field.";
+  if (report.ends_with(kUnknown)) {
+    report.remove_suffix(kUnknown.size());
+    const std::string_view field = report.substr(report.find_last_of(" )") + 1);
+    return {.message = fmt::format("the protocol has no field {} there", quote(field)),
+            .field = printable(field)};
+  }
+  std::string line(report.substr(0, report.rfind('\n')));
+  std::ranges::replace(line, '\n', ' ');
+  return {.message = "the message is not valid: " + printable(line, 240)};
+}
+
+Result<> decode_json(std::string_view json, v1::ClientMessage& out) {
+  // Protobuf's JSON reader takes quadratic time over deep nesting.
+  int deepest = 0;
+  walk_json(json, [&](char /*letter*/, int depth) { deepest = std::max(deepest, depth); });
+  if (deepest > limits::kNestingDepth) {
+    return invalid("the message is nested {} deep; the limit is {}", deepest,
+                   limits::kNestingDepth);
+  }
+  const pb::util::Status status = pb::util::JsonStringToMessage({json.data(), json.size()}, &out);
+  if (!status.ok()) {
+    return Failure(json_error(status.message().as_string()));
+  }
+  return {};
+}
+
+pb::io::CodedInputStream stream_of(std::string_view bytes) {
+  const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+  return pb::io::CodedInputStream(data, static_cast<int>(bytes.size()));
+}
+
+Result<> decode_binary(std::string_view bytes, v1::ClientMessage& out) {
+  pb::io::CodedInputStream stream = stream_of(bytes);
+  // One level of a parameter is up to three messages: Struct, its map entry and Value.
+  stream.SetRecursionLimit(3 * limits::kNestingDepth);
+  if (!out.ParseFromCodedStream(&stream) || !stream.ConsumedEntireMessage()) {
+    return invalid(
+        "the message is not a ClientMessage: it is cut short, damaged, nested over {} deep, or has "
+        "text that is not UTF-8",
+        limits::kNestingDepth);
+  }
+  return {};
+}
+
+std::optional<std::uint32_t> salvage_json_id(std::string_view json) {
+  std::string shallow;
+  int last_depth = 0;
+  walk_json(json, [&](char letter, int depth) {
+    if (depth <= 1) {
+      shallow += letter;
+    } else if (last_depth <= 1) {
+      shallow += "null";
+    }
+    last_depth = depth;
+  });
+  pb::util::JsonParseOptions options;
+  options.ignore_unknown_fields = true;
+  // It has the same `id`, and takes none of a client's other fields.
+  v1::ServerMessage carrier;
+  const bool read = pb::util::JsonStringToMessage(shallow, &carrier, options).ok();
+  return read && carrier.has_id() ? std::optional(carrier.id()) : std::nullopt;
+}
+
+std::optional<std::uint32_t> salvage_binary_id(std::string_view bytes) {
+  using Format = pb::internal::WireFormatLite;
+  constexpr std::uint32_t kIdTag =
+      Format::MakeTag(v1::ClientMessage::kIdFieldNumber, Format::WIRETYPE_VARINT);
+  pb::io::CodedInputStream stream = stream_of(bytes);
+  for (std::uint32_t tag = stream.ReadTag(); tag != 0; tag = stream.ReadTag()) {
+    if (tag == kIdTag) {
+      std::uint32_t id = 0;
+      return stream.ReadVarint32(&id) ? std::optional(id) : std::nullopt;
+    }
+    if (!Format::SkipField(&stream, tag)) {
+      break;
+    }
+  }
+  return std::nullopt;
+}
+
+v1::Error::Code wire_code(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::InvalidArgument:
+      return v1::Error::INVALID_ARGUMENT;
+    case ErrorCode::NotFound:
+      return v1::Error::NOT_FOUND;
+    case ErrorCode::FailedPrecondition:
+      return v1::Error::FAILED_PRECONDITION;
+    case ErrorCode::ResourceExhausted:
+      return v1::Error::RESOURCE_EXHAUSTED;
+    case ErrorCode::Unavailable:
+      return v1::Error::UNAVAILABLE;
+  }
+  return v1::Error::UNKNOWN;
+}
+
+}  // namespace
+
+Result<> decode(Encoding encoding, std::string_view bytes, v1::ClientMessage& out) {
+  // Protobuf would otherwise let any client write to the server's standard error.
+  const pb::LogSilencer silence;
+  return encoding == Encoding::Json ? decode_json(bytes, out) : decode_binary(bytes, out);
+}
+
+std::optional<std::uint32_t> salvage_id(Encoding encoding, std::string_view bytes) {
+  const pb::LogSilencer silence;
+  return encoding == Encoding::Json ? salvage_json_id(bytes) : salvage_binary_id(bytes);
+}
+
+std::string encode(Encoding encoding, const v1::ServerMessage& message) {
+  if (encoding == Encoding::Binary) {
+    return message.SerializeAsString();
+  }
+  pb::util::JsonPrintOptions options;
+  options.always_print_primitive_fields = true;
+  std::string json;
+  // This fails only for types that the schema does not use.
+  std::ignore = pb::util::MessageToJsonString(message, &json, options);
+  return json;
+}
+
+v1::ServerMessage error_message(const Error& error, bool closing) {
+  v1::ServerMessage message;
+  v1::Error& out = *message.mutable_error();
+  out.set_code(wire_code(error.code));
+  out.set_message(error.message);
+  out.set_field(error.field);
+  out.set_closing(closing);
+  return message;
+}
+
+}  // namespace camrig

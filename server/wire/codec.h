@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+#include "wire/framing.h"
+
+namespace camrig::v1 {
+class ClientMessage;
+class ServerMessage;
+}  // namespace camrig::v1
+
+// Whole messages to and from bytes, in either encoding.
+namespace camrig {
+
+inline constexpr std::uint32_t kProtocolVersion = 1;
+
+// Safe on any bytes: the time taken is in proportion to their length.
+Result<> decode(Encoding encoding, std::string_view bytes, v1::ClientMessage& out);
+
+// The id of a message that `decode` refused, if that much can be read.
+std::optional<std::uint32_t> salvage_id(Encoding encoding, std::string_view bytes);
+
+std::string encode(Encoding encoding, const v1::ServerMessage& message);
+
+v1::ServerMessage error_message(const Error& error, bool closing = false);
+
+}  // namespace camrig

@@ -1,0 +1,190 @@
+#include "wire/commands.h"
+
+#include "base/overloaded.h"
+#include "base/text.h"
+#include "camrig/v1/log.pb.h"
+#include "math/bounds.h"
+#include "wire/numbers.h"
+#include "wire/values.h"
+
+namespace camrig {
+namespace {
+
+Result<TargetUpdate> read_update(const v1::TargetUpdate& update, Frame frame) {
+  const Numbers& p = update.position();
+  const Numbers& q = update.orientation();
+  if (p.size() != 3) {
+    return invalid_field("position", "of target {} must be 3 numbers, [x, y, z], not {}",
+                         quote(update.name()), p.size());
+  }
+  if (!q.empty() && q.size() != 4) {
+    return invalid_field("orientation", "of target {} must be 4 numbers, [x, y, z, w], not {}",
+                         quote(update.name()), q.size());
+  }
+  return TargetUpdate{
+      .name = update.name(),
+      .position = frame.point_in({p[0], p[1], p[2]}),
+      .orientation =
+          q.empty() ? std::nullopt : std::optional(frame.rotation_in({q[3], q[0], q[1], q[2]})),
+      .teleport = update.teleport(),
+  };
+}
+
+Result<Action> read_targets(const v1::Targets& targets, const Dialect& dialect) {
+  FeedTargets feed{.clock = dialect.clock};
+  if (targets.has_time()) {
+    feed.time = targets.time();
+  }
+  for (const v1::TargetUpdate& update : targets.updates()) {
+    Result<TargetUpdate> read = read_update(update, dialect.frame);
+    CAMRIG_TRY(read);
+    feed.updates.push_back(std::move(*read));
+  }
+  return feed;
+}
+
+// An absent list is all zeros.
+template <typename Vector>
+Result<> read_axes(std::string_view field, const Numbers& numbers, Vector& out) {
+  if (!numbers.empty() && numbers.size() != Vector::length()) {
+    return invalid_field(field, "must be {} numbers, not {}", Vector::length(), numbers.size());
+  }
+  for (int axis = 0; axis < numbers.size(); ++axis) {
+    out[axis] = numbers[axis];
+  }
+  return {};
+}
+
+Result<Action> read_input(const v1::Input& input, Frame frame) {
+  InputState state{
+      .sequence = input.sequence(), .roll_degrees = input.roll(), .zoom = input.zoom()};
+  CAMRIG_TRY(read_axes("look", input.look(), state.look_degrees));
+  CAMRIG_TRY(read_axes("pan", input.pan(), state.pan));
+  CAMRIG_TRY(read_axes("move", input.move(), state.move));
+  state.look_degrees.x *= frame.handedness();
+  return ApplyInput{input.camera(), input.target(), state};
+}
+
+// A client's message and a logged command hold these under the same names.
+template <typename Message>
+Result<Action> read_body(const Message& message, const Dialect& dialect) {
+  if (message.has_targets()) {
+    return read_targets(message.targets(), dialect);
+  }
+  if (message.has_input()) {
+    return read_input(message.input(), dialect.frame);
+  }
+  if (message.has_set_camera()) {
+    const v1::SetCamera& set = message.set_camera();
+    Result<Params> params = read_params(set.params());
+    CAMRIG_TRY(params);
+    return SetCamera{set.name(), set.rig(), std::move(*params), dialect.frame, set.cut()};
+  }
+  if (message.has_set_target()) {
+    const v1::SetTarget& set = message.set_target();
+    Result<Params> params = read_params(set.params());
+    CAMRIG_TRY(params);
+    return SetTarget{set.name(), set.mover(), std::move(*params), dialect.frame};
+  }
+  if (message.has_remove_camera()) {
+    return RemoveCamera{message.remove_camera().name()};
+  }
+  if (message.has_remove_target()) {
+    return RemoveTarget{message.remove_target().name()};
+  }
+  return invalid("the message has no body that this server knows");
+}
+
+void write_targets(const FeedTargets& feed, v1::Targets& out) {
+  if (feed.time) {
+    out.set_time(*feed.time);
+  }
+  for (const TargetUpdate& update : feed.updates) {
+    v1::TargetUpdate& written = *out.add_updates();
+    written.set_name(update.name);
+    set_numbers(*written.mutable_position(), update.position);
+    if (update.orientation) {
+      set_numbers(*written.mutable_orientation(), *update.orientation);
+    }
+    written.set_teleport(update.teleport);
+  }
+}
+
+void write_input(const ApplyInput& input, v1::Input& out) {
+  out.set_camera(input.camera);
+  out.set_target(input.target);
+  out.set_sequence(input.state.sequence);
+  set_numbers(*out.mutable_look(), input.state.look_degrees);
+  out.set_roll(input.state.roll_degrees);
+  out.set_zoom(input.state.zoom);
+  set_numbers(*out.mutable_pan(), input.state.pan);
+  set_numbers(*out.mutable_move(), input.state.move);
+}
+
+template <typename Message>
+void write_body(const Action& action, Message& out) {
+  std::visit(
+      Overloaded{
+          [&](const FeedTargets& feed) { write_targets(feed, *out.mutable_targets()); },
+          [&](const ApplyInput& input) { write_input(input, *out.mutable_input()); },
+          [&](const SetCamera& set) {
+            v1::SetCamera& written = *out.mutable_set_camera();
+            written.set_name(set.name);
+            written.set_rig(set.rig);
+            write_params(set.params, *written.mutable_params());
+            written.set_cut(set.cut);
+          },
+          [&](const SetTarget& set) {
+            v1::SetTarget& written = *out.mutable_set_target();
+            written.set_name(set.name);
+            written.set_mover(set.mover);
+            write_params(set.params, *written.mutable_params());
+          },
+          [&](const RemoveCamera& gone) { out.mutable_remove_camera()->set_name(gone.name); },
+          [&](const RemoveTarget& gone) { out.mutable_remove_target()->set_name(gone.name); },
+          [](const ClientLeft& /*left*/) {},
+      },
+      action);
+}
+
+}  // namespace
+
+Result<Action> read_action(const v1::ClientMessage& message, const Dialect& dialect) {
+  return read_body(message, dialect);
+}
+
+v1::ClientMessage to_message(const Action& action) {
+  v1::ClientMessage message;
+  write_body(action, message);
+  return message;
+}
+
+void write_logged(const Command& command, v1::LogCommand& out) {
+  out.Clear();
+  out.set_client(command.client);
+  out.set_time(command.time);
+  write_body(command.action, out);
+  if (const auto* feed = std::get_if<FeedTargets>(&command.action)) {
+    out.set_clock(feed->clock);
+  } else if (const auto* camera = std::get_if<SetCamera>(&command.action)) {
+    out.set_frame(std::string(camera->frame.name()));
+  } else if (const auto* target = std::get_if<SetTarget>(&command.action)) {
+    out.set_frame(std::string(target->frame.name()));
+  } else if (std::holds_alternative<ClientLeft>(command.action)) {
+    out.mutable_client_left();
+  }
+}
+
+Result<Command> read_logged(const v1::LogCommand& logged) {
+  const Result<Frame> frame = logged.frame().empty() ? Frame() : Frame::named(logged.frame());
+  CAMRIG_TRY(frame);
+  if (!within(logged.time(), limits::kClockSeconds)) {
+    return invalid_field("time", "of a command must be finite");
+  }
+  Result<Action> action =
+      logged.has_client_left() ? Action(ClientLeft()) : read_body(logged, {*frame, logged.clock()});
+  CAMRIG_TRY(action);
+  return Command{std::move(*action), logged.client(), logged.time()};
+}
+
+}  // namespace camrig

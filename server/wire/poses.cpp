@@ -1,0 +1,138 @@
+#include "wire/poses.h"
+
+#include "base/limits.h"
+#include "camrig/v1/camrig.pb.h"
+#include "wire/numbers.h"
+
+namespace camrig {
+namespace {
+
+// Adding zero turns -0 into 0, which JSON would otherwise print.
+Vec3 point_for(Frame frame, const Vec3& point) {
+  return frame.point_out(point) + 0.0;
+}
+
+Quat rotation_for(Frame frame, const Quat& rotation) {
+  return frame.rotation_out(rotation) + Quat(0, 0, 0, 0);
+}
+
+v1::Pose::Status wire_status(PoseStatus status) {
+  switch (status) {
+    case PoseStatus::Tracking:
+      return v1::Pose::TRACKING;
+    case PoseStatus::Holding:
+      return v1::Pose::HOLDING;
+    case PoseStatus::TargetLost:
+      return v1::Pose::TARGET_LOST;
+  }
+  return v1::Pose::UNKNOWN;
+}
+
+// Packs poses into frames that each fit a datagram, without yet knowing how many there will be.
+class PartPacker {
+ public:
+  void add(const v1::Pose& pose) {
+    v1::Pose bare = pose;
+    bare.clear_targets();
+    const std::size_t bare_bytes = cost(bare);
+    // A pose that fits a part of its own is never split.
+    make_room(cost(pose) <= kRoom ? cost(pose) : kRoom);
+    v1::Pose* open = open_pose(bare, bare_bytes);
+    for (const v1::TargetPose& target : pose.targets()) {
+      if (make_room(cost(target))) {
+        open = open_pose(bare, bare_bytes);
+      }
+      *open->add_targets() = target;
+      used_ += cost(target);
+    }
+  }
+
+  std::vector<v1::ServerMessage>& parts() { return parts_; }
+
+ private:
+  // The envelope, the tick and the part numbers take at most this much.
+  static constexpr std::size_t kRoom = limits::kDatagramBytes - 32;
+
+  // With its field's tag and length.
+  static std::size_t cost(const google::protobuf::MessageLite& item) {
+    return item.ByteSizeLong() + 3;
+  }
+
+  // Returns whether it had to start a new part.
+  bool make_room(std::size_t bytes) {
+    if (!parts_.empty() && used_ + bytes <= kRoom) {
+      return false;
+    }
+    parts_.emplace_back();
+    used_ = 0;
+    return true;
+  }
+
+  v1::Pose* open_pose(const v1::Pose& bare, std::size_t bytes) {
+    v1::Pose* pose = parts_.back().mutable_frame()->add_poses();
+    *pose = bare;
+    used_ += bytes;
+    return pose;
+  }
+
+  std::vector<v1::ServerMessage> parts_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace
+
+void write_pose(const std::string& camera, const Pose& pose, Frame frame, v1::Pose& out) {
+  out.Clear();
+  out.set_camera(camera);
+  out.set_time(pose.time);
+  set_numbers(*out.mutable_position(), point_for(frame, pose.position));
+  set_numbers(*out.mutable_orientation(), rotation_for(frame, pose.orientation));
+  out.set_fov(pose.fov_degrees);
+  out.set_cut(pose.cut);
+  out.set_status(wire_status(pose.status));
+  set_numbers(*out.mutable_velocity(), point_for(frame, pose.velocity));
+  const Vec3 spin = frame.direction_out(pose.angular_velocity) * to_degrees(frame.handedness());
+  set_numbers(*out.mutable_angular_velocity(), spin + 0.0);
+  out.set_rate(pose.rate);
+  if (pose.source_time) {
+    out.set_source_time(*pose.source_time);
+  }
+  out.set_driver(pose.driver);
+  out.set_input_sequence(pose.input_sequence);
+  if (pose.local_orientation) {
+    set_numbers(*out.mutable_local_orientation(), rotation_for(frame, *pose.local_orientation));
+  }
+}
+
+void write_targets_seen(const Targets& targets, Frame frame, v1::Pose& out) {
+  for (const auto& [name, track] : targets.tracks().all()) {
+    if (const std::optional<Sighting> seen = track.at(out.time())) {
+      v1::TargetPose& target = *out.add_targets();
+      target.set_name(name);
+      set_numbers(*target.mutable_position(), point_for(frame, seen->position));
+      set_numbers(*target.mutable_orientation(), rotation_for(frame, seen->facing()));
+      target.set_cut(seen->segment);
+    }
+  }
+}
+
+std::vector<std::string> to_datagrams(const v1::Frame& frame) {
+  PartPacker packer;
+  for (const v1::Pose& pose : frame.poses()) {
+    packer.add(pose);
+  }
+  const auto count = static_cast<std::uint32_t>(packer.parts().size());
+  std::vector<std::string> datagrams;
+  for (v1::ServerMessage& message : packer.parts()) {
+    v1::Frame& part = *message.mutable_frame();
+    part.set_tick(frame.tick());
+    if (count > 1) {
+      part.set_part(static_cast<std::uint32_t>(datagrams.size()));
+      part.set_parts(count);
+    }
+    datagrams.push_back(message.SerializeAsString());
+  }
+  return datagrams;
+}
+
+}  // namespace camrig
