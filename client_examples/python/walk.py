@@ -35,7 +35,10 @@ def play(client: camrig.Client) -> dict[str, camrig.Pose]:
     mouse = client.controls(camera="view")
     keys = client.controls(target="hero")
     poses: dict[str, camrig.Pose] = {}
-    while not ("view" in poses and has_finished(poses["view"])):
+    while "view" not in poses:  # The player starts once there is a picture.
+        poses.update((pose.camera, pose) for pose in next(client.frames(timeout=5)).poses)
+
+    while not has_finished(poses["view"]):
         if mouse.sequence < DRAG_FRAMES:
             mouse.look(yaw=DRAG_YAW / DRAG_FRAMES, pitch=DRAG_PITCH / DRAG_FRAMES)
             keys.move(forward=1)

@@ -8,6 +8,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
+
+from binary_client import BinaryClient
 from json_client import JsonClient
 from processes import REPOSITORY, Process, Server
 
@@ -32,7 +34,7 @@ def spawn(cleanup):
 
 @pytest.fixture
 def serve(cleanup):
-    """serve([SCENE...] ["--record", DIR]) starts a server. The test fails unless it exits with 0."""
+    """serve([SCENE...] ["--record", DIR]) starts a server, which must end with status 0."""
 
     def start(*arguments, command="serve"):
         server = Server(command, *arguments)
@@ -64,6 +66,12 @@ def connect(cleanup):
 def client(server, connect):
     """A JSON client in room `main` of `server`."""
     return connect(server).hello()
+
+
+@pytest.fixture(params=[JsonClient, BinaryClient], ids=["json", "binary"])
+def any_client(request, server, connect):
+    """A client in each encoding, which has not said hello."""
+    return connect(server, request.param)
 
 
 @pytest.fixture

@@ -90,6 +90,26 @@ class JsonClient:
     def place(self, name, position, **fields):
         self.ok(targets={"updates": [{"name": name, "position": position, **fields}]})
 
+    def film(self, *cameras, **subscription):
+        """Subscribes to new cameras that stand at (0, 5, 10) and look at `hero`, at the origin."""
+        self.place("hero", [0, 0, 0])
+        for name in cameras:
+            self.set_camera(name, "follow", target="hero", offset=[0, 5, 10], smoothing=0, delay=0)
+        self.ok(subscribe={"cameras": cameras, **subscription})
+        return self
+
+    def ticks(self, count):
+        """The numbers of the next frames."""
+        return [int(self.frame()["tick"]) for _ in range(count)]
+
+    def catch_up(self):
+        """Reads frames up to the first whose tick runs after this call, and returns them all."""
+        now = int(self.describe()["tick"])
+        frames = [self.frame()]
+        while int(frames[-1]["tick"]) <= now:
+            frames.append(self.frame())
+        return frames
+
     def _next(self, queue):
         deadline = time.monotonic() + PATIENCE
         while not queue:
