@@ -32,17 +32,28 @@ Failure stream_lost(std::string_view server, const asio::error_code& error) {
 }  // namespace
 
 struct Sockets::State {
-  // Runs until an operation ends or the deadline comes, then cancels those that are left.
+  // The handler of every operation.
+  auto finish() {
+    return [this](const asio::error_code& error) {
+      outcome = error;
+      io.stop();
+    };
+  }
+
+  // Runs until an operation ends or the deadline comes, then cancels those that are left. Asio's
+  // `run_one_until` will not do: it also returns for events that end no operation.
   void run_one(Instant deadline) {
     io.restart();
-    io.run_one_until(deadline);
+    io.run_until(deadline);
     if (stream.is_open()) {
       stream.cancel();
     }
     if (datagrams.is_open()) {
       datagrams.cancel();
     }
-    io.run();
+    do {
+      io.restart();
+    } while (io.poll() > 0);
   }
 
   asio::io_context io{1};
@@ -51,6 +62,7 @@ struct Sockets::State {
   asio::ip::tcp::endpoint peer;
   std::string server;  // For messages.
   std::string unsent;
+  asio::error_code outcome;  // Of the last operation to end.
   std::array<char, 16 * limits::kKiB> buffer{};
 };
 
@@ -71,8 +83,9 @@ Result<> Sockets::connect(const Address& server, Instant deadline) {
   for (const auto& entry : entries) {
     state.peer = entry.endpoint();
     state.stream = asio::ip::tcp::socket(state.io);
-    state.stream.async_connect(state.peer, [&](const asio::error_code& result) { error = result; });
+    state.stream.async_connect(state.peer, state.finish());
     state.run_one(deadline);
+    error = state.outcome;
     if (!error) {
       state.stream.non_blocking(true);
       state.stream.set_option(asio::ip::tcp::no_delay(true));
@@ -143,13 +156,12 @@ std::optional<std::string_view> Sockets::read_datagram() {
 
 void Sockets::wait(Instant deadline) {
   State& state = *state_;
-  const auto wake = [](const asio::error_code&) {};
-  state.stream.async_wait(asio::socket_base::wait_read, wake);
+  state.stream.async_wait(asio::socket_base::wait_read, state.finish());
   if (!state.unsent.empty()) {
-    state.stream.async_wait(asio::socket_base::wait_write, wake);
+    state.stream.async_wait(asio::socket_base::wait_write, state.finish());
   }
   if (state.datagrams.is_open()) {
-    state.datagrams.async_wait(asio::socket_base::wait_read, wake);
+    state.datagrams.async_wait(asio::socket_base::wait_read, state.finish());
   }
   state.run_one(deadline);
 }
