@@ -40,6 +40,9 @@ inline constexpr double kHelloSeconds = 60;
 inline constexpr std::size_t kIdleBufferBytes = 16 * kKiB;
 inline constexpr std::size_t kReplyBacklogBytes = kMiB;
 inline constexpr double kReplyBacklogSeconds = 10;
+inline constexpr std::size_t kHttpHeadBytes = 16 * kKiB;
+inline constexpr std::size_t kWebFiles = 4096;
+inline constexpr std::size_t kWebBytes = 64 * kMiB;
 
 // Replay logs. A record has room for a full chunk and one more tick.
 inline constexpr std::size_t kLogQueueBytes = 256 * kMiB;

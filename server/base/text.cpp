@@ -35,15 +35,14 @@ std::size_t printable_length(std::string_view text) {
   return code >= kLowest.at(length - 2) && code <= 0x10ffff && !surrogate ? length : 0;
 }
 
-// Levenshtein distance, ignoring letter case.
+// Levenshtein distance.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
-  const auto lower = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
   std::vector<std::size_t> row(to.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : from) {
     std::size_t diagonal = row[0]++;
     for (std::size_t at = 1; at <= to.size(); ++at) {
-      const std::size_t replaced = diagonal + (lower(letter) == lower(to[at - 1]) ? 0 : 1);
+      const std::size_t replaced = diagonal + (letter == to[at - 1] ? 0 : 1);
       diagonal = row[at];
       row[at] = std::min({replaced, row[at] + 1, row[at - 1] + 1});
     }
@@ -68,6 +67,14 @@ std::string printable(std::string_view text, std::size_t most_bytes) {
 
 std::string quote(std::string_view text) {
   return fmt::format("'{}'", printable(text));
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(), [](unsigned char letter) {
+    return static_cast<char>(std::tolower(letter));
+  });
+  return lower;
 }
 
 Result<> check_name(std::string_view field, std::string_view name) {
@@ -108,7 +115,8 @@ std::string did_you_mean(std::string_view typed, std::span<const std::string_vie
   for (const std::string_view word : known) {
     // "fov" is a near miss for "lens.fov".
     const bool lacks_group = word.ends_with(fmt::format(".{}", typed));
-    const std::size_t distance = lacks_group ? 0 : edit_distance(typed, word);
+    const std::size_t distance =
+        lacks_group ? 0 : edit_distance(lower_case(typed), lower_case(word));
     if (distance < best_distance) {
       best = word;
       best_distance = distance;

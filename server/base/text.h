@@ -15,6 +15,9 @@ std::string printable(std::string_view text, std::size_t most_bytes = 160);
 // `printable`, in single quotes.
 std::string quote(std::string_view text);
 
+// Only the ASCII letters change.
+std::string lower_case(std::string_view text);
+
 // Checks the name of a room, camera, target or clock.
 Result<> check_name(std::string_view field, std::string_view name);
 

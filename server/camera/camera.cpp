@@ -46,7 +46,6 @@ void Camera::change(CameraSetup setup, bool cut) {
 }
 
 void Camera::step(const Surroundings& room, const Pose* watched) {
-  const Controls controls = driver_.take(room.now);
   const Playhead::Step playhead =
       playhead_.advance(room.now, room.dt, lag(), room.skipped || pending_ == Pending::Cut);
   if (playhead.jumped) {
@@ -57,6 +56,7 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
     watched_->observe(watched, playhead.time);
   }
   if (!settings_.enabled && pose_) {
+    driver_.take(room.now);  // Dropped.
     expect(Pending::NewStart);
     hold(PoseStatus::Holding);
     stamp(room, playhead, std::nullopt);
@@ -72,6 +72,8 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
     return;
   }
 
+  // Input that came while there was nothing to film has waited for this, so none is lost.
+  const Controls controls = driver_.take(room.now);
   const bool cut = std::exchange(pending_, Pending::Nothing) == Pending::Cut || subject->jumped;
   const View wanted = film({.subject = *subject,
                             .lens = settings_.lens,

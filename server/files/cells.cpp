@@ -9,6 +9,8 @@
 #include <ctime>
 #include <utility>
 
+#include "base/text.h"
+
 namespace camrig {
 namespace {
 
@@ -35,14 +37,6 @@ double take_fraction(std::string_view& rest) {
 }
 
 }  // namespace
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  std::ranges::transform(lower, lower.begin(), [](unsigned char letter) {
-    return static_cast<char>(std::tolower(letter));
-  });
-  return lower;
-}
 
 bool is_no_value(std::string_view cell) {
   static constexpr std::array<std::string_view, 8> kWords{"",    "nan",  "-nan", "na",

@@ -9,9 +9,6 @@
 // What the text of one cell of a table means.
 namespace camrig {
 
-// With its ASCII letters in lower case.
-std::string lower_case(std::string_view text);
-
 // Empty, or one of the ways that programs write "no value": NaN, NA, n/a, #N/A, null, None.
 bool is_no_value(std::string_view cell);
 

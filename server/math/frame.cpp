@@ -1,7 +1,5 @@
 #include "math/frame.h"
 
-#include <algorithm>
-#include <cctype>
 #include <vector>
 
 #include "base/text.h"
@@ -37,10 +35,9 @@ std::span<const Frame> Frame::all() {
 }
 
 Result<Frame> Frame::named(std::string_view name) {
-  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   std::vector<std::string_view> names;
   for (const Frame frame : all()) {
-    if (std::ranges::equal(frame.name(), name, {}, lower, lower)) {
+    if (frame.name() == lower_case(name)) {
       return frame;
     }
     names.push_back(frame.name());

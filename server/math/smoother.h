@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #include "math/rotation.h"
 #include "math/state_hash.h"
@@ -31,7 +32,8 @@ struct Smoothing {
   Seconds lag = 0;  // By which a steadily moving goal is trailed. 0 is rigid.
   Curve curve = Curve::Spring;
 
-  // On `restart`, values go straight to their goals, at rest. A `dt` of 0 moves only the goal.
+  // On `restart`, values go straight to their goals, at rest. A `dt` of 0 is for a change of
+  // settings: it moves the goal, and may move the value at once.
   [[nodiscard]] SmoothingStep over(Seconds dt, bool restart = false) const;
 };
 
@@ -41,6 +43,7 @@ template <typename T>
 class Smoother {
  public:
   const T& follow(const T& goal, const SmoothingStep& step, double max_speed = kUnlimited) {
+    const Seconds old_lag = std::exchange(lag_, step.lag);
     if (step.restart || (step.lag == 0 && max_speed == kUnlimited)) {
       reset(goal);
       return value_;
@@ -51,6 +54,9 @@ class Smoother {
       if (max_speed != kUnlimited) {
         limit_speed(from, max_speed, step.dt);
       }
+    } else if (step.lag < old_lag) {
+      // A much shorter lag would close the old gap in a rush, so that share of it goes now.
+      value_ = goal_ + ((value_ - goal_) * (step.lag / old_lag));
     }
     goal_ = goal;
     return value_;
@@ -126,6 +132,7 @@ class Smoother {
   T value_ = zero();
   T velocity_ = zero();
   T goal_ = zero();
+  Seconds lag_ = 0;
 };
 
 // Trails an absolute angle, which goes the short way from each goal to the next.

@@ -33,18 +33,42 @@ void walk_json(std::string_view json, Visit visit) {
   }
 }
 
-// Protobuf reports a field as "path field: Cannot find field.", and syntax over several lines.
-Error json_error(std::string_view report) {
+// The last key that starts before `position`.
+std::string_view key_before(std::string_view json, std::size_t position) {
+  const std::size_t colon = json.rfind(':', position);
+  const std::size_t close = colon == std::string_view::npos ? colon : json.rfind('"', colon);
+  if (close == std::string_view::npos || close == 0) {
+    return {};
+  }
+  const std::size_t start = json.rfind('"', close - 1) + 1;
+  return json.substr(start, close - start);
+}
+
+// Protobuf reports "field: Cannot find field.", "(path.field): invalid value ...", or a fault of
+// syntax as three lines: the cause, an excerpt, and a caret under the place.
+Error json_error(std::string_view report, std::string_view json) {
   constexpr std::string_view kUnknown = ": Cannot find field.";
   if (report.ends_with(kUnknown)) {
     report.remove_suffix(kUnknown.size());
-    const std::string_view field = report.substr(report.find_last_of(" )") + 1);
-    return {.message = fmt::format("the protocol has no field {} there", quote(field)),
-            .field = printable(field)};
+    const std::string field = printable(report.substr(report.find_last_of(" )") + 1));
+    return {.message = fmt::format("the protocol has no field '{}' there", field), .field = field};
   }
-  std::string line(report.substr(0, report.rfind('\n')));
-  std::ranges::replace(line, '\n', ' ');
-  return {.message = "the message is not valid: " + printable(line, 240)};
+  std::string_view field;
+  const std::size_t caret_line = report.rfind('\n');
+  if (report.ends_with('^') && caret_line != report.find('\n')) {
+    const std::size_t excerpt_line = report.find('\n');
+    const std::size_t start =
+        json.find(report.substr(excerpt_line + 1, caret_line - excerpt_line - 1));
+    field = key_before(json, std::min(start, json.size()) + (report.size() - caret_line - 2));
+    report = report.substr(0, excerpt_line);
+  } else if (const std::size_t end = report.find("): "); report.starts_with('(')) {
+    field = report.substr(0, end);
+    field = field.substr(field.find_last_of("(.") + 1);
+    report = report.substr(std::min(end, report.size() - 3) + 3);
+  }
+  const std::string place = field.empty() ? "" : fmt::format(" at {}", quote(field));
+  return {.message = fmt::format("the message is not valid{}: {}", place, printable(report)),
+          .field = printable(field)};
 }
 
 Result<> decode_json(std::string_view json, v1::ClientMessage& out) {
@@ -57,7 +81,7 @@ Result<> decode_json(std::string_view json, v1::ClientMessage& out) {
   }
   const pb::util::Status status = pb::util::JsonStringToMessage({json.data(), json.size()}, &out);
   if (!status.ok()) {
-    return Failure(json_error(status.message().as_string()));
+    return Failure(json_error(status.message().as_string(), json));
   }
   return {};
 }

@@ -23,12 +23,11 @@ Vec3 top_of_picture(const Arm::Placement& arm) {
 }  // namespace
 
 Shot Arm::film(const Placement& arm, const Vec3& subject, const Moment& moment) {
-  const Vec3 reach = arm.rotation * Vec3{0, 0, arm.length};
-  const Vec3 to_subject = (subject - arm.pivot) - reach;
+  const Vec3 to_subject = (subject - arm.pivot) - arm.reach;
   const Quat carried = moment.restart ? arm.rotation : glm::normalize(arm.rotation * swivel_);
   const Quat orientation = aim(carried, to_subject, top_of_picture(arm), moment);
   swivel_ = glm::conjugate(arm.rotation) * orientation;
-  return {arm.pivot + reach, orientation, glm::length(to_subject)};
+  return {arm.pivot + arm.reach, orientation, glm::length(to_subject)};
 }
 
 }  // namespace camrig

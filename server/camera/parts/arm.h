@@ -11,14 +11,19 @@ class Arm {
  public:
   struct Placement {
     Vec3 pivot{};
-    Quat rotation = kUnrotated;  // Of a camera on the arm's end that looks at the pivot.
-    Metres length = 0;
+    Vec3 reach{};                // From the pivot to the camera.
+    Quat rotation = kUnrotated;  // Of a camera there that looks at the pivot.
     Vec3 up = kUp;
   };
 
   // The rotation of an arm that is turned `azimuth` from +Z and raised by `elevation`.
   static Quat rotation(Radians azimuth, Radians elevation) {
     return yaw_pitch_roll(azimuth, -elevation);
+  }
+
+  static Placement place(const Vec3& pivot, const Quat& rotation, Metres length,
+                         const Vec3& up = kUp) {
+    return {pivot, rotation * Vec3{0, 0, length}, rotation, up};
   }
 
   Shot film(const Placement& arm, const Vec3& subject, const Moment& moment);

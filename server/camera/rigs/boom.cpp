@@ -42,8 +42,8 @@ class Boom final : public Rig {
     const Vec3 pivot = trail_.follow(moment.subject.pivot, step);
     const Radians heading = heading_.follow(moment.subject.target.heading, step);
     const Orbiter::Reach reach = orbiter_.step(moment);
-    return arm_.film({pivot, Arm::rotation(heading + reach.azimuth, reach.elevation), reach.length},
-                     moment.subject.pivot, moment);
+    const Quat rotation = Arm::rotation(heading + reach.azimuth, reach.elevation);
+    return arm_.film(Arm::place(pivot, rotation, reach.length), moment.subject.pivot, moment);
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, heading_, orbiter_, arm_, idle_); }

@@ -27,23 +27,22 @@ class Chase final : public Rig {
     });
     trail_.configure(params);
 
-    const Vec3 to_subject{0, -height, -distance};
-    tilt_ = pitch_rotation(pitch_of(to_subject));
-    length_ = glm::length(to_subject);
+    behind_ = {0, height, distance};
+    tilt_ = pitch_rotation(pitch_of(-behind_));
   }
 
   Shot step(const Moment& moment) override {
     const SmoothingStep step = trail_.over(moment);
     const Vec3 pivot = trail_.follow(moment.subject.pivot, step);
-    const Radians heading = heading_.follow(moment.subject.target.heading, step);
-    return arm_.film({pivot, yaw_rotation(heading) * tilt_, length_}, moment.subject.pivot, moment);
+    const Quat heading = yaw_rotation(heading_.follow(moment.subject.target.heading, step));
+    return arm_.film({pivot, heading * behind_, heading * tilt_}, moment.subject.pivot, moment);
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, heading_, arm_); }
 
  private:
+  Vec3 behind_{};
   Quat tilt_ = kUnrotated;
-  Metres length_ = 0;
   Trail trail_;
   AngleSmoother heading_;
   Arm arm_;

@@ -126,23 +126,30 @@ class Fly final : public Rig {
     return yaw_pitch_roll(twist_of(view) + turn.x, pitch);
   }
 
-  // Forward closes in, and sideways goes round at the same distance.
   Shot circle_subject(const Vec3& stride, const SmoothingStep& step, const Moment& moment) {
-    constexpr Metres kClosest = 0.25;
     const Vec3& subject = moment.subject.pivot;
-    const Vec3 away = goal_ - subject;
-    const Metres distance = glm::length(away);
-    if (distance > 0 && stride != Vec3(0)) {
-      const Metres wanted = std::max(distance + stride.z, std::min(distance, kClosest));
-      const Vec3 around = (away / distance) + (view_ * Vec3{stride.x, stride.y, 0} /
-                                               std::max((distance + wanted) / 2, kClosest));
-      goal_ = keep_in_world(subject + (glm::normalize(around) * wanted));
-    } else {
-      goal_ += view_ * stride;
+    if (stride != Vec3(0)) {
+      const Vec3 at_mid_tick = moment.restart ? subject : (subject + last_subject_) / 2.0;
+      goal_ = keep_in_world(at_mid_tick + circled(goal_ - at_mid_tick, stride));
     }
+    last_subject_ = subject;
     const Vec3 position = trail_.follow(goal_, step);
     view_ = aim(view_, subject - position, kUp, moment);
     return {position, view_, glm::distance(subject, position)};
+  }
+
+  // Forward closes in, and sideways goes round at the same distance.
+  [[nodiscard]] Vec3 circled(const Vec3& away, const Vec3& stride) const {
+    constexpr Metres kClosest = 0.25;
+    const Metres distance = glm::length(away);
+    if (distance == 0) {
+      return view_ * stride;
+    }
+    const Metres wanted = std::max(distance + stride.z, std::min(distance, kClosest));
+    const Quat axes = look_rotation(-away / distance, kUp).value_or(view_);
+    const Vec3 across = axes * Vec3{stride.x, stride.y, 0};
+    const Metres radius = std::max((distance + wanted) / 2, kClosest);
+    return glm::normalize((away / distance) + (across / radius)) * wanted;
   }
 
   double speed_ = 0;
@@ -153,6 +160,7 @@ class Fly final : public Rig {
   bool started_ = false;
 
   Vec3 goal_{};
+  Vec3 last_subject_{};
   Quat view_ = kUnrotated;
   Smoother<Vec3> turned_;  // Running totals of yaw, pitch and roll.
   Trail trail_;

@@ -45,13 +45,10 @@ class Follow final : public Rig {
 
   Shot step(const Moment& moment) override {
     const Vec3 pivot = trail_.follow(moment.subject.pivot, trail_.over(moment));
-    const Metres length = glm::length(offset_);
     if (!look_at_target_) {
-      return {pivot + offset_, fixed_rotation_, length};
+      return {pivot + offset_, fixed_rotation_, glm::length(offset_)};
     }
-    Shot shot = arm_.film({pivot, arm_rotation_, length}, moment.subject.pivot, moment);
-    shot.position = pivot + offset_;  // The same point, without the arm's rounding.
-    return shot;
+    return arm_.film({pivot, offset_, arm_rotation_}, moment.subject.pivot, moment);
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, arm_); }

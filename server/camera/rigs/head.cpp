@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 
 #include <glm/common.hpp>
@@ -40,17 +41,7 @@ class Head final : public Rig {
 
   Shot step(const Moment& moment) override {
     const Quat body = moment.subject.target.facing();
-    const std::optional<Vec2> wanted = wanted_angles(moment, body);
-    const Vec2 reach = engaged_ || moment.restart ? limits_ : limits_ - hysteresis_;
-    const bool engaged = wanted && std::abs(wanted->x) <= reach.x && std::abs(wanted->y) <= reach.y;
-    const Vec2 goal = engaged ? *wanted : Vec2(0);
-    if (engaged != engaged_) {
-      handover_.shift(last_goal_ - goal);
-    }
-    engaged_ = engaged;
-    last_goal_ = goal;
-
-    const Vec2 eased = goal + handover_.fade(ease_.over(moment.dt, moment.restart));
+    const Vec2 eased = eased_goal(wanted_angles(moment, body), moment);
     const Vec2 angles = angles_.follow(glm::clamp(eased, -limits_, limits_),
                                        smoothing_.over(moment.dt, moment.restart), max_speed_);
     return {moment.subject.pivot, body * yaw_pitch_roll(angles.x, angles.y) * bone_to_head_};
@@ -115,6 +106,31 @@ class Head final : public Rig {
     bone_to_head_ = glm::conjugate(head_in_bone.value_or(kUnrotated));
   }
 
+  // The wanted angles while they are within the limits, or else rest, with the step between eased.
+  Vec2 eased_goal(const std::optional<Vec2>& wanted, const Moment& moment) {
+    const Vec2 reach = engaged_ || moment.restart ? limits_ : limits_ - hysteresis_;
+    const auto excess = [&](const Vec2& angles) {
+      return std::max(std::abs(angles.x) - reach.x, std::abs(angles.y) - reach.y);
+    };
+    const bool engaged = wanted && excess(*wanted) <= 0;
+    Seconds easing_for = moment.dt;
+    if (engaged != engaged_) {
+      // Handing over at the instant of crossing makes it the same at any tick rate.
+      Vec2 crossing = (engaged ? wanted : last_wanted_).value_or(Vec2(0));
+      if (wanted && last_wanted_ && excess(*wanted) * excess(*last_wanted_) < 0) {
+        const double fraction = excess(*last_wanted_) / (excess(*last_wanted_) - excess(*wanted));
+        crossing = glm::mix(*last_wanted_, *wanted, fraction);
+        handover_.fade(ease_.over(fraction * moment.dt));
+        easing_for = (1 - fraction) * moment.dt;
+      }
+      handover_.shift(engaged ? -crossing : crossing);
+    }
+    engaged_ = engaged;
+    last_wanted_ = wanted;
+    const Vec2 goal = engaged ? wanted.value_or(Vec2(0)) : Vec2(0);
+    return goal + handover_.fade(ease_.over(easing_for, moment.restart));
+  }
+
   // Yaw and pitch on the body, whatever the limits.
   [[nodiscard]] std::optional<Vec2> wanted_angles(const Moment& moment, const Quat& body) const {
     if (moment.watched == nullptr) {
@@ -142,7 +158,7 @@ class Head final : public Rig {
   double max_speed_ = kUnlimited;
 
   bool engaged_ = false;
-  Vec2 last_goal_{};
+  std::optional<Vec2> last_wanted_;
   Smoother<Vec2> handover_;  // What is left of the step between following and rest.
   Smoother<Vec2> angles_;
 };

@@ -23,8 +23,8 @@ class Orbit final : public Rig {
   Shot step(const Moment& moment) override {
     const Vec3 pivot = trail_.follow(moment.subject.pivot, trail_.over(moment));
     const Orbiter::Reach reach = orbiter_.step(moment);
-    return arm_.film({pivot, Arm::rotation(reach.azimuth, reach.elevation), reach.length},
-                     moment.subject.pivot, moment);
+    const Quat rotation = Arm::rotation(reach.azimuth, reach.elevation);
+    return arm_.film(Arm::place(pivot, rotation, reach.length), moment.subject.pivot, moment);
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, orbiter_, arm_); }

@@ -61,8 +61,8 @@ class Turntable final : public Rig {
   Shot step(const Moment& moment) override {
     azimuth_ = nearest_turn(azimuth_ + (spin_ * moment.dt), 0);
     const Vec3 pivot = trail_.follow(moment.subject.pivot, trail_.over(moment));
-    return arm_.film({pivot, table_ * Arm::rotation(azimuth_, elevation_), distance_, axis_},
-                     moment.subject.pivot, moment);
+    const Quat rotation = table_ * Arm::rotation(azimuth_, elevation_);
+    return arm_.film(Arm::place(pivot, rotation, distance_, axis_), moment.subject.pivot, moment);
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, azimuth_, arm_); }

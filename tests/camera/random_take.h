@@ -1,0 +1,128 @@
+#pragma once
+
+#include <random>
+
+#include "camera/catalogue.h"
+#include "support/studio.h"
+
+namespace camrig::test {
+
+// A seeded scene for any rig, made from its parameter table alone: smooth motion, smooth input and
+// parameters that the rig accepts.
+class RandomTake {
+ public:
+  RandomTake(const RigType& type, unsigned seed) : type_(type), random_(seed) {
+    for (Vec3& wave : waves_) {
+      wave = {between(0.3, 1), between(0.3, 1.2), between(0, 6)};
+    }
+    oriented_ = chance(0.7);
+    params = draw_params();
+  }
+
+  double between(double low, double high) {
+    return std::uniform_real_distribution<double>(low, high)(random_);
+  }
+  bool chance(double probability) { return between(0, 1) < probability; }
+
+  // With `extreme`, numbers are drawn from the very ends of what is accepted.
+  Params draw_params(bool extreme = false) {
+    while (true) {
+      Params drawn = draw_unchecked(extreme);
+      if (Studio().apply(SetCamera{"cam", rig(), drawn})) {
+        return drawn;
+      }
+    }
+  }
+
+  // Adds the targets, the input and the cameras, with the whole scene moved to `origin`.
+  void stage(Studio& studio, const Vec3& origin = {}, Frame frame = {}) const {
+    studio.target([*this, origin](Seconds t) { return hero(t, origin); });
+    studio.target(standing(origin + Vec3{2, 1, -30}), "post");
+    studio.drive([*this](Seconds t) { return input(t); });
+    studio.camera("follow", {{"target", "post"}}, "other");
+
+    Params placed = params;
+    for (const ParamSpec& spec : type_.kind.table) {
+      const bool is_offset = spec.name == "pivot" && params.contains("target");
+      if (spec.range.max == kAnyPosition.max && !is_offset) {
+        const auto given = params.find(spec.name);
+        placed[std::string(spec.name)] =
+            origin + (given != params.end() ? to_vector(given->second) : Vec3(0));
+      }
+    }
+    studio.must(SetCamera{"cam", rig(), in_frame(type_.kind, placed, frame), frame});
+  }
+
+  [[nodiscard]] Placed hero(Seconds t, const Vec3& origin = {}) const {
+    const Vec3 position = origin + Vec3{8 * wave(0, t), wave(1, t), (4 * wave(2, t)) - (6 * t)};
+    const Quat orientation =
+        turn_about(kUp, 100 * wave(3, t)) * turn_about(kForward, 30 * wave(4, t));
+    return {position, oriented_ ? std::optional(orientation) : std::nullopt};
+  }
+
+  [[nodiscard]] std::string rig() const { return std::string(type_.kind.name); }
+
+  Params params;
+
+ private:
+  // Starts from zero, and stays within 2.
+  [[nodiscard]] double wave(std::size_t number, Seconds t) const {
+    const Vec3& wave = waves_.at(number);
+    return wave.x * (std::sin((wave.y * t) + wave.z) - std::sin(wave.z));
+  }
+
+  [[nodiscard]] InputState input(Seconds t) const {
+    return {.look_degrees = {60 * wave(5, t), 40 * wave(6, t)},
+            .roll_degrees = 30 * wave(7, t),
+            .zoom = wave(8, t) / 2,
+            .pan = Vec2{wave(9, t), wave(10, t)} / 10.0,
+            // Backwards: flying into the subject has a test of its own.
+            .move = Vec3{waves_[0].x - 0.65, waves_[1].x - 0.65, -waves_[2].x / 2}};
+  }
+
+  Value draw(const ParamSpec& spec, bool extreme) {
+    const auto number = [&] {
+      const double end = chance(0.5) ? spec.range.min : spec.range.max;
+      return extreme ? end : between(spec.usual.min, spec.usual.max);
+    };
+    switch (spec.type) {
+      case ParamType::Number:
+        return number();
+      case ParamType::Boolean:
+        return chance(0.5);
+      case ParamType::Choice:
+        return std::string(spec.choices[random_() % spec.choices.size()]);
+      case ParamType::Target:
+        return "hero";
+      case ParamType::Camera:
+        return "other";
+      case ParamType::Vector:
+        return Vec3{number(), number(), number()};
+      case ParamType::Points:
+        return Value::List{Vec3{number(), 0, number()}, Vec3{number(), 0, number()}};
+    }
+    return {};
+  }
+
+  Params draw_unchecked(bool extreme) {
+    Params drawn;
+    for (const ParamSpec& spec : type_.kind.table) {
+      if (spec.required || chance(0.5)) {
+        drawn[std::string(spec.name)] = draw(spec, extreme);
+      }
+    }
+    // These have tests of their own, and would leave nothing to compare.
+    drawn.erase("enabled");
+    drawn.erase("foresight");
+    drawn.erase("transition.style");
+    drawn["delay"] = 0.1;
+    return drawn;
+  }
+
+  const RigType& type_;
+  std::mt19937 random_;
+  std::array<Vec3, 11> waves_{};  // Amplitude, radians a second, phase.
+  bool oriented_ = true;
+};
+
+}  // namespace camrig::test

@@ -1,0 +1,224 @@
+// The service in memory, under a virtual clock. tests/e2e does the same through real sockets.
+#include "service/service.h"
+
+#include <gmock/gmock.h>
+#include <google/protobuf/util/json_util.h>
+
+#include "camrig/v1/camrig.pb.h"
+#include "wire/codec.h"
+
+namespace camrig {
+namespace {
+
+using testing::ElementsAre;
+
+struct MemoryLink final : Link {
+  void send_reply(std::string_view message) override {
+    EXPECT_TRUE(replies.emplace_back().ParseFromString(std::string(message)));
+  }
+  void send_frame(const std::shared_ptr<const std::string>& message) override {
+    frames.push_back(message);
+  }
+  [[nodiscard]] bool is_backed_up() const override { return backed_up; }
+
+  [[nodiscard]] std::vector<std::uint64_t> ticks() const {
+    std::vector<std::uint64_t> ticks;
+    for (const auto& bytes : frames) {
+      v1::ServerMessage message;
+      EXPECT_TRUE(message.ParseFromString(*bytes));
+      ticks.push_back(message.frame().tick());
+    }
+    return ticks;
+  }
+
+  ClientId id = 0;
+  std::string key;
+  std::vector<v1::ServerMessage> replies;
+  std::vector<std::shared_ptr<const std::string>> frames;
+  bool backed_up = false;
+};
+
+struct MemoryUdp final : DatagramSender {
+  void send(const UdpPath& path, std::string_view datagram) override {
+    EXPECT_TRUE(sent[path.port].emplace_back().ParseFromString(std::string(datagram)));
+  }
+
+  std::map<std::uint16_t, std::vector<v1::ServerMessage>> sent;
+};
+
+std::string binary_of(const std::string& json) {
+  v1::ClientMessage message;
+  EXPECT_TRUE(google::protobuf::util::JsonStringToMessage(json, &message).ok()) << json;
+  return message.SerializeAsString();
+}
+
+class ServiceTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    const SetCamera camera{.name = "tv", .rig = "turntable"};
+    ASSERT_TRUE(service.start({{.name = "main", .actions = {camera}}}, now));
+  }
+
+  const v1::ServerMessage& ask(MemoryLink& link, const std::string& json) {
+    const std::size_t before = link.replies.size();
+    service.receive(link.id, binary_of(json), now);
+    EXPECT_EQ(link.replies.size(), before + 1) << json;
+    return link.replies.at(before);
+  }
+
+  void join(MemoryLink& link, const std::string& more = "") {
+    link.id = service.connect(link, Encoding::Binary);
+    link.key = ask(link, R"({"hello":{"version":1)" + more + "}}").welcome().udp_key();
+  }
+
+  void send_udp(const MemoryLink& link, std::uint16_t port, std::uint64_t sequence,
+                const std::string& message) {
+    service.receive_datagram({.port = port}, seal_datagram(link.key, link.id, sequence, message),
+                             now);
+  }
+
+  static std::string echo(const v1::ServerMessage& challenge) {
+    v1::ClientMessage message;
+    message.mutable_attach()->set_nonce(challenge.challenge().nonce());
+    return message.SerializeAsString();
+  }
+
+  void advance_to(Seconds time) { service.advance(now = time); }
+
+  Seconds now = 0;
+  MemoryUdp udp;
+  Service service{{}, udp};
+  MemoryLink alice;
+  MemoryLink bob;
+};
+
+TEST_F(ServiceTest, TicksFallOnAbsoluteDeadlinesHoweverLateTheWakeUpsAre) {
+  join(alice);
+  ask(alice, R"({"id":1,"subscribe":{"cameras":["tv"]}})");
+  for (int wake = 0; wake < 600; ++wake) {
+    advance_to(service.next_deadline() + 0.004);
+  }
+  EXPECT_EQ(alice.frames.size(), 600);
+  EXPECT_DOUBLE_EQ(service.next_deadline(), 10);
+}
+
+TEST_F(ServiceTest, AShortDelayIsCaughtUpAndALongStallIsSkipped) {
+  join(alice);
+  ask(alice, R"({"id":1,"subscribe":{"all":true}})");
+  advance_to(0.051);
+  advance_to(2.001);
+  EXPECT_THAT(alice.ticks(), ElementsAre(0, 1, 2, 3, 120));
+}
+
+TEST_F(ServiceTest, AFrameIsEncodedOnceForAllWhoWantTheSameThing) {
+  MemoryLink unity;
+  join(alice);
+  join(bob);
+  join(unity, R"(,"frame":"unity")");
+  ask(alice, R"({"id":1,"subscribe":{"cameras":["tv"]}})");
+  ask(bob, R"({"id":1,"subscribe":{"cameras":["tv","tv"]}})");
+  ask(unity, R"({"id":1,"subscribe":{"cameras":["tv"]}})");
+  advance_to(0);
+  EXPECT_EQ(alice.frames.at(0), bob.frames.at(0));
+  EXPECT_NE(*alice.frames.at(0), *unity.frames.at(0));
+
+  service.disconnect(alice.id, now);
+  ask(unity, R"({"id":2,"subscribe":{}})");
+  advance_to(0.02);
+  EXPECT_EQ(std::tuple(alice.frames.size(), bob.frames.size(), unity.frames.size()),
+            std::tuple(1, 2, 1));
+}
+
+TEST_F(ServiceTest, ARefusedSubscriptionLeavesTheOldOne) {
+  join(alice);
+  ask(alice, R"({"id":1,"subscribe":{"cameras":["tv"]}})");
+  EXPECT_EQ(ask(alice, R"({"subscribe":{"cameras":["tw"]}})").error().code(), v1::Error::NOT_FOUND);
+  advance_to(0);
+  EXPECT_EQ(alice.frames.size(), 1);
+}
+
+TEST_F(ServiceTest, ARoomRunsAtItsOwnRateAndClosesOnlyWhenNothingIsLeftInIt) {
+  join(alice, R"(,"room":"side","tickRate":10)");
+  ask(alice, R"({"id":1,"setCamera":{"name":"a","rig":"fly"}})");
+  ask(alice, R"({"id":2,"subscribe":{"all":true}})");
+  advance_to(0.21);
+  EXPECT_THAT(alice.ticks(), ElementsAre(0, 1, 2));
+  service.disconnect(alice.id, now);
+
+  join(bob);
+  EXPECT_THAT(ask(bob, R"({"describe":{}})").description().rooms(), ElementsAre("main", "side"));
+  join(alice, R"(,"room":"side")");
+  EXPECT_TRUE(ask(alice, R"({"id":3,"removeCamera":{"name":"a"}})").has_ok());
+  service.disconnect(alice.id, now);
+  EXPECT_THAT(ask(bob, R"({"describe":{}})").description().rooms(), ElementsAre("main"));
+}
+
+TEST_F(ServiceTest, RoomsAreLimited) {
+  std::vector<MemoryLink> links(limits::kRooms);
+  for (std::size_t number = 0; number < links.size(); ++number) {
+    join(links[number], fmt::format(R"(,"room":"r{}")", number));
+  }
+  EXPECT_TRUE(links[limits::kRooms - 2].replies.at(0).has_welcome());
+  EXPECT_EQ(links.back().replies.at(0).error().code(), v1::Error::RESOURCE_EXHAUSTED);
+}
+
+TEST_F(ServiceTest, ADescriptionIsInTheClientsFrame) {
+  join(alice, R"(,"frame":"unreal")");
+  ask(alice, R"({"id":1,"setCamera":{"name":"tv","params":{"distance":250}}})");
+  const v1::Description seen = ask(alice, R"({"describe":{}})").description();
+  const auto chase = std::ranges::find(seen.rigs(), "chase", &v1::Kind::name);
+  const auto distance = std::ranges::find(chase->parameters(), "distance", &v1::Parameter::name);
+  EXPECT_EQ(distance->unit(), "cm");
+  EXPECT_EQ(distance->default_value().number_value(), 600);
+
+  join(bob);
+  const v1::CameraInfo camera = ask(bob, R"({"describe":{}})").description().cameras(0);
+  EXPECT_EQ(camera.params().fields().at("distance").number_value(), 2.5);
+}
+
+TEST_F(ServiceTest, ANonceProvesOnlyTheAddressThatItWasSentTo) {
+  join(alice);
+  ask(alice, R"({"id":1,"subscribe":{"all":true,"udp":true}})");
+  send_udp(alice, 1000, 1, binary_of(R"({"attach":{}})"));
+  send_udp(alice, 2000, 2, echo(udp.sent[1000].at(0)));
+  advance_to(0);
+  ASSERT_EQ(udp.sent[2000].size(), 1);
+  EXPECT_TRUE(udp.sent[2000][0].has_challenge());
+
+  send_udp(alice, 1000, 3, echo(udp.sent[1000].at(0)));
+  advance_to(0.02);
+  ASSERT_EQ(udp.sent[1000].size(), 3);
+  EXPECT_TRUE(udp.sent[1000][1].has_attached());
+  EXPECT_EQ(udp.sent[1000][2].frame().tick(), 1);
+}
+
+TEST_F(ServiceTest, ADatagramCountsOnceInAnyOrderWithinTheWindow) {
+  join(alice);
+  const std::string request = binary_of(R"({"id":9,"targets":{}})");
+  const auto is_taken = [&](std::uint64_t sequence) {
+    alice.replies.clear();
+    send_udp(alice, 1000, sequence, request);
+    return !alice.replies.empty();
+  };
+  EXPECT_FALSE(is_taken(0));
+  EXPECT_TRUE(is_taken(2000));
+  EXPECT_FALSE(is_taken(2000));
+  EXPECT_TRUE(is_taken(977));
+  EXPECT_FALSE(is_taken(977));
+  EXPECT_FALSE(is_taken(976));
+  alice.key[0] = static_cast<char>(~alice.key[0]);
+  EXPECT_FALSE(is_taken(3000));
+}
+
+TEST_F(ServiceTest, RefusalsOfDatagramsDoNotPileUpOnAClientThatIsNotReading) {
+  join(alice);
+  const std::string control = binary_of(R"({"removeCamera":{"name":"tv"}})");
+  send_udp(alice, 1000, 1, control);
+  EXPECT_EQ(alice.replies.back().error().code(), v1::Error::FAILED_PRECONDITION);
+  alice.backed_up = true;
+  send_udp(alice, 1000, 2, control);
+  EXPECT_EQ(alice.replies.size(), 2);
+}
+
+}  // namespace
+}  // namespace camrig
