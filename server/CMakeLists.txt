@@ -22,7 +22,8 @@ camrig_layer(wire USES room PUBLIC camrig_proto PRIVATE OpenSSL::Crypto)
 camrig_layer(files USES room PRIVATE tomlplusplus::tomlplusplus ${CSV_LIBRARY})
 camrig_layer(replay USES wire PRIVATE PkgConfig::zstd ZLIB::ZLIB spdlog::spdlog Threads::Threads)
 camrig_layer(service USES wire PRIVATE spdlog::spdlog)
-camrig_layer(net USES service PRIVATE asio spdlog::spdlog OpenSSL::Crypto)
+camrig_layer(net USES service PRIVATE asio spdlog::spdlog OpenSSL::Crypto ${WSLAY_LIBRARY}
+             ${HTTP_PARSER_LIBRARY})
 camrig_layer(client USES wire PRIVATE asio)
 camrig_layer(cli USES files replay net client PUBLIC CLI11::CLI11 spdlog::spdlog)
 

@@ -2,64 +2,57 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/demo_match.h"
 #include "cli/hosting.h"
 #include "cli/subcommand.h"
+#include "files/scene.h"
 
 namespace camrig {
 namespace {
 
+// A camera for each rig, on the targets of `DemoMatch` and on a spectator who can be walked.
 constexpr std::string_view kDemoScene = R"(
-[targets.runner]
-mover = "path"
-points = [[-20, 0, 10], [0, 0, 14], [22, 0, 8], [18, 0, -10], [0, 0, -2], [-18, 0, -12]]
-curve = "spline"
-end = "loop"
-speed = 6
-
-[targets.walker]
+[targets.you]
 mover = "steer"
 camera = "orbit"
+position = [-4, 0, 15]
 
 [cameras]
-chase = { rig = "chase", target = "runner", pivot = [0, 1.4, 0] }
-follow = { rig = "follow", target = "runner", pivot = [0, 1, 0] }
-boom = { rig = "boom", target = "runner", pivot = [0, 1.4, 0], azimuth = 140 }
-first_person = { rig = "first_person", target = "runner", relative = true }
-orbit = { rig = "orbit", target = "walker", pivot = [0, 1.4, 0], delay = 0 }
-head = { rig = "head", target = "walker", pivot = [0, 1.6, 0], watch = "follow" }
-turntable = { rig = "turntable", distance = 40, elevation = 25, spin = 10 }
-viewer = { rig = "viewer", fit_radius = 25 }
-fly = { rig = "fly", position = [0, 10, 35], pitch = -15 }
+chase = { rig = "chase", target = "red4", pivot = [0, 1.3, 0], smoothing = 0.7, distance = 7 }
+follow = { rig = "follow", target = "ball", offset = [0, 11, 20], smoothing = 0.9, lens.fov = 45 }
+boom = { rig = "boom", target = "blue4", pivot = [0, 1.3, 0], azimuth = 140, smoothing = 0.9 }
+first_person = { rig = "first_person", target = "blue5", relative = true, smoothing = 0.2 }
+orbit = { rig = "orbit", target = "you", pivot = [0, 1.4, 0], smoothing = 0.15, delay = 0 }
+head = { rig = "head", target = "you", pivot = [0, 1.6, 0], watch = "orbit", gaze = "along", delay = 0 }
+turntable = { rig = "turntable", distance = 45, elevation = 22, spin = 8 }
+viewer = { rig = "viewer", fit_radius = 22, elevation = 40 }
+fly = { rig = "fly", position = [-34, 7, 22], yaw = -55, pitch = -12, speed = 10 }
 )";
 
-void print_next_steps(const std::string& address) {
-  fmt::print(R"(The demo is running at {0}, with a camera for every rig. In another terminal:
-
-  camrig ctl list --server {0}
-  camrig watch chase --server {0}
-  camrig ctl set chase distance=12 height=5 --server {0}
-
-Ctrl-C stops it.
-)",
-             address);
+void print_address(const std::string& address) {
+  fmt::print("\nThe demo is running; Ctrl-C stops it. Open http://{}/\n", address);
   std::ignore = std::fflush(stdout);
 }
 
 Result<> demo(const HostOptions& options) {
   Result<Scene> scene = parse_scene(kDemoScene, "the demo");
   CAMRIG_TRY(scene);
-  return host(options, {std::move(*scene)}, print_next_steps);
+  StartingRoom room{scene->room, scene->settings, std::move(scene->actions),
+                    [match = DemoMatch()](Seconds dt) mutable { return match.step(dt); }};
+  return host(options, {std::move(room)}, print_address);
 }
 
 }  // namespace
 
 void add_demo(CLI::App& app, Job& job) {
   const auto options = std::make_shared<HostOptions>();
-  CLI::App& command = *app.add_subcommand("demo", "Serve a built-in scene; it needs no files");
+  CLI::App& command = *app.add_subcommand("demo", "Serve a built-in match, with every rig to try");
   add_host_options(command, *options);
   command.footer(R"(Examples:
   camrig demo
-  camrig demo --port 7761 --record logs)");
+  camrig demo --port 7761 --record logs
+
+It prints the viewer's address. `camrig ctl list` and `camrig watch chase` work on it too.)");
   command.callback([&job, options] { job = [options] { return demo(*options); }; });
 }
 

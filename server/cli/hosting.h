@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "files/scene.h"
 #include "net/server.h"
 
 namespace CLI {
@@ -21,8 +20,8 @@ struct HostOptions {
 
 void add_host_options(CLI::App& command, HostOptions& options);
 
-// Runs the scenes until SIGINT or SIGTERM.
-Result<> host(const HostOptions& options, std::vector<Scene> scenes,
+// Runs the rooms until SIGINT or SIGTERM.
+Result<> host(const HostOptions& options, std::vector<StartingRoom> rooms,
               const std::function<void(const std::string& address)>& on_ready = {});
 
 }  // namespace camrig

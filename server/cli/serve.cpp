@@ -5,6 +5,7 @@
 
 #include "cli/hosting.h"
 #include "cli/subcommand.h"
+#include "files/scene.h"
 
 namespace camrig {
 namespace {
@@ -15,19 +16,19 @@ struct ServeOptions {
 };
 
 Result<> serve(const ServeOptions& options) {
-  std::vector<Scene> scenes;
+  std::vector<StartingRoom> rooms;
   for (const std::string& path : options.scene_paths) {
     Result<Scene> scene = load_scene(path);
     CAMRIG_TRY(scene);
-    if (const auto same = std::ranges::find(scenes, scene->room, &Scene::room);
-        same != scenes.end()) {
+    if (const auto same = std::ranges::find(rooms, scene->room, &StartingRoom::name);
+        same != rooms.end()) {
       return invalid("{} and {} both describe room {}; give one a name of its own under [room]",
-                     printable(options.scene_paths[same - scenes.begin()]), printable(path),
+                     printable(options.scene_paths[same - rooms.begin()]), printable(path),
                      quote(scene->room));
     }
-    scenes.push_back(std::move(*scene));
+    rooms.push_back({scene->room, scene->settings, std::move(scene->actions)});
   }
-  return host(options.host, std::move(scenes));
+  return host(options.host, std::move(rooms));
 }
 
 }  // namespace
@@ -43,7 +44,7 @@ void add_serve(CLI::App& app, Job& job) {
   camrig serve match.toml --record logs    a scene's cameras, with a replay log
   camrig serve a.toml b.toml --port 7761   two rooms
 
-It stops cleanly on SIGINT or SIGTERM.)");
+The viewer is at http://HOST:PORT/. It stops cleanly on SIGINT or SIGTERM.)");
   command.callback([&job, options] { job = [options] { return serve(*options); }; });
 }
 

@@ -8,9 +8,8 @@
 #include <asio/use_awaitable.hpp>
 #include <netinet/tcp.h>
 
-#include "camrig/v1/camrig.pb.h"
+#include "net/http_transport.h"
 #include "net/rethrow.h"
-#include "wire/codec.h"
 
 namespace camrig {
 namespace {
@@ -52,78 +51,81 @@ asio::awaitable<void> Connection::read_until_closed(std::shared_ptr<Connection> 
   while (!error) {
     const std::size_t count = co_await socket_.async_read_some(
         asio::buffer(buffer), asio::redirect_error(asio::use_awaitable, error));
-    if (count > 0 && !splitter_) {
-      begin_session(buffer.front());
-    }
     if (count > 0 && !closing_) {
-      co_await deliver({buffer.data(), count});
+      receive({buffer.data(), count});
+      co_await handle_received();
     }
   }
   if (error == asio::error::eof && !closing_) {
-    deliver_last();
+    handle(transport_->finish());
   }
   input_ended_ = true;
   close_within(limits::kReplyBacklogSeconds);
 }
 
-void Connection::begin_session(char first_byte) {
-  if (closing_) {
+void Connection::receive(std::string_view bytes) {
+  if (std::exchange(heard_, true)) {
+    transport_->push(bytes);
     return;
   }
-  encoding_ = first_byte == 0 ? Encoding::Binary : Encoding::Json;
-  splitter_.emplace(encoding_);
-  if (context_.connections.size() > limits::kConnections) {
-    refuse({ErrorCode::ResourceExhausted,
-            fmt::format("the server is at its limit of {} connections", limits::kConnections)});
-  } else if (first_byte != 0 && first_byte != '{' &&
-             std::isspace(static_cast<unsigned char>(first_byte)) == 0) {
+  // The first byte tells the transports apart.
+  const auto first = static_cast<unsigned char>(bytes.front());
+  if (first == 0) {
+    transport_ = make_stream_transport(Encoding::Binary);
+  } else if (std::isupper(first) != 0) {
+    transport_ = make_http_transport(context_.site);
+  } else if (first != '{' && std::isspace(first) == 0) {
     refuse({.message = fmt::format(
                 "the first byte must be '{{' for JSON, or 0 for the length of a binary message of "
                 "at most {} bytes, not {}",
-                limits::kMessageBytes, quote({&first_byte, 1}))});
-  } else {
-    client_ = context_.service.connect(*this, encoding_);
+                limits::kMessageBytes, quote(bytes.substr(0, 1)))});
+  }
+  transport_->push(bytes);
+  if (context_.connections.size() > limits::kConnections) {
+    refuse({ErrorCode::ResourceExhausted,
+            fmt::format("the server is at its limit of {} connections", limits::kConnections)});
   }
 }
 
-asio::awaitable<void> Connection::deliver(std::string_view bytes) {
-  if (splitter_) {
-    splitter_->push(bytes);
-  }
-  while (client_ && splitter_) {
-    if (is_backed_up()) {
-      // A client that does not read its replies is not read from, which bounds them.
-      asio::error_code woken;
-      drained_.expires_at(context_.clock.at(context_.clock.now() + limits::kReplyBacklogSeconds));
-      co_await drained_.async_wait(asio::redirect_error(asio::use_awaitable, woken));
-      if (!woken) {
-        refuse({ErrorCode::ResourceExhausted,
-                fmt::format("over {} bytes of replies went unread for {} s",
-                            limits::kReplyBacklogBytes, limits::kReplyBacklogSeconds)});
+asio::awaitable<void> Connection::handle_received() {
+  while (!closing_) {
+    if (!is_backed_up()) {
+      if (!handle(transport_->next())) {
+        break;
       }
       continue;
     }
-    const Result<std::optional<std::string_view>> message = splitter_->next();
-    if (!message) {
-      refuse(message.error());
-    } else if (const std::optional<std::string_view>& whole = *message) {
-      context_.service.receive(*client_, *whole, context_.clock.now());
-    } else {
-      break;
+    // A client that does not read its replies is not read from, which bounds them.
+    asio::error_code woken;
+    drained_.expires_at(context_.clock.at(context_.clock.now() + limits::kReplyBacklogSeconds));
+    co_await drained_.async_wait(asio::redirect_error(asio::use_awaitable, woken));
+    if (!woken) {
+      refuse({ErrorCode::ResourceExhausted,
+              fmt::format("over {} bytes of replies went unread for {} s",
+                          limits::kReplyBacklogBytes, limits::kReplyBacklogSeconds)});
     }
   }
 }
 
-void Connection::deliver_last() {
-  if (!splitter_ || !client_) {
-    return;
+bool Connection::handle(Incoming incoming) {
+  if (const auto* message = std::get_if<Inbound>(&incoming)) {
+    const ClientId client = client_ ? *client_ : context_.service.connect(*this, message->encoding);
+    client_ = client;
+    context_.service.receive(client, message->bytes, context_.clock.now());
+  } else if (auto* answer = std::get_if<Answer>(&incoming)) {
+    outbox_.add_bytes(answer->bytes);
+    if (answer->successor) {
+      transport_ = std::move(answer->successor);
+      set_deadline(limits::kHelloSeconds);
+    }
+    if (answer->then_close) {
+      close_within(limits::kReplyBacklogSeconds);
+    }
+    flush();
+  } else if (const auto* error = std::get_if<Error>(&incoming)) {
+    refuse(*error);
   }
-  const Result<std::optional<std::string_view>> last = splitter_->finish();
-  if (!last) {
-    refuse(last.error());
-  } else if (const std::optional<std::string_view>& whole = *last) {
-    context_.service.receive(*client_, *whole, context_.clock.now());
-  }
+  return !std::holds_alternative<NothingYet>(incoming);
 }
 
 void Connection::end_session() {
@@ -134,18 +136,18 @@ void Connection::end_session() {
 
 void Connection::refuse(const Error& error) {
   if (!closing_) {
-    send_reply(encode(encoding_, error_message(error, true)));
+    outbox_.add_bytes(transport_->farewell(error));
   }
   close_within(kLingerSeconds);
 }
 
 void Connection::send_reply(std::string_view message) {
-  outbox_.add_reply(encoding_, message);
+  outbox_.add_reply(*transport_, message);
   flush();
 }
 
 void Connection::send_frame(const std::shared_ptr<const std::string>& message) {
-  outbox_.set_frame(encoding_, message);
+  outbox_.set_frame(*transport_, message);
   flush();
 }
 
@@ -156,7 +158,7 @@ bool Connection::is_backed_up() const {
 void Connection::flush() {
   asio::error_code error;
   while (!waiting_to_write_ && !error && !outbox_.front().empty()) {
-    outbox_.consume(socket_.send(asio::buffer(outbox_.front()), 0, error));
+    outbox_.consume(*transport_, socket_.send(asio::buffer(outbox_.front()), 0, error));
   }
   if (error == asio::error::would_block) {
     waiting_to_write_ = true;
@@ -177,6 +179,7 @@ void Connection::flush() {
 
 void Connection::close_within(Seconds seconds) {
   end_session();
+  outbox_.drop_frame();
   const bool sooner = context_.clock.at(context_.clock.now() + seconds) < deadline_.expiry();
   if (socket_.is_open() && (!closing_ || sooner)) {
     set_deadline(seconds);

@@ -29,9 +29,10 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
 
  private:
   asio::awaitable<void> read_until_closed(std::shared_ptr<Connection> self);
-  asio::awaitable<void> deliver(std::string_view bytes);
-  void begin_session(char first_byte);
-  void deliver_last();
+  void receive(std::string_view bytes);
+  asio::awaitable<void> handle_received();
+  // False if there was nothing to do.
+  bool handle(Incoming incoming);
   void end_session();
 
   void flush();
@@ -45,10 +46,12 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   asio::steady_timer deadline_;  // For the hello, and then for closing.
   asio::steady_timer drained_;   // Cancelled to wake a reader that waits for the outbox.
 
-  Encoding encoding_ = Encoding::Json;  // Until the first byte says otherwise.
-  std::optional<MessageSplitter> splitter_;
+  // JSON until the first byte says otherwise, so that even a silent client is told why it is
+  // closed.
+  std::unique_ptr<Transport> transport_ = make_stream_transport(Encoding::Json);
   std::optional<ClientId> client_;
   Outbox outbox_;
+  bool heard_ = false;
   bool waiting_to_write_ = false;
   bool closing_ = false;
   bool input_ended_ = false;

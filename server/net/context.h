@@ -3,6 +3,7 @@
 #include <chrono>
 #include <set>
 
+#include "net/site.h"
 #include "service/service.h"
 
 namespace camrig {
@@ -31,6 +32,7 @@ class ServerClock {
 // What every connection shares.
 struct NetContext {
   Service& service;
+  const Site& site;
   ServerClock clock;
   std::set<Connection*> connections;  // Those whose sockets are open.
 };

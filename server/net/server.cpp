@@ -29,12 +29,12 @@ void allow_many_sockets() {
 // Everything runs on one thread, so nothing here or in the service needs a lock.
 class Server {
  public:
-  Server(asio::io_context& io, OpenPort port, JournalFactory make_journal)
+  Server(asio::io_context& io, OpenPort port, const Site& site, JournalFactory make_journal)
       : io_(io),
         acceptor_(std::move(port.tcp)),
         udp_(std::move(port.udp)),
         service_(std::move(make_journal), udp_),
-        context_{.service = service_},
+        context_{.service = service_, .site = site},
         tick_timer_(io),
         signals_(io, SIGINT, SIGTERM) {}
 
@@ -113,19 +113,25 @@ Result<> run_server(const ListenOptions& listen, ServiceOptions options,
   // A log whose reader has gone must not take the cameras with it.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
 
+  SiteOptions site_options = listen.site;
+  site_options.allowed_hosts.push_back(listen.host);
+  const Result<Site> site = Site::load(std::move(site_options));
+  CAMRIG_TRY(site);
+
   asio::io_context io(1);
   Result<OpenPort> port = open_port(io, listen);
   CAMRIG_TRY(port);
   const asio::ip::tcp::endpoint endpoint = port->tcp.local_endpoint();
-  Server server(io, std::move(*port), std::move(options.make_journal));
+  Server server(io, std::move(*port), *site, std::move(options.make_journal));
   CAMRIG_TRY(server.start(std::move(options.rooms)));
 
   if (!endpoint.address().is_loopback()) {
     spdlog::warn("anyone who can reach this address can watch and move every camera");
   }
-  spdlog::info("listening on {} (TCP and UDP)", address_text(endpoint));
+  spdlog::info("listening on {} (TCP, UDP, WebSocket and HTTP)", address_text(endpoint));
   if (on_ready) {
-    on_ready(address_text(endpoint));
+    const bool everywhere = endpoint.address().is_unspecified();
+    on_ready(everywhere ? fmt::format("localhost:{}", endpoint.port()) : address_text(endpoint));
   }
   io.run();
   return {};

@@ -26,11 +26,21 @@ void LiveRoom::advance(Seconds now, DatagramSender& udp) {
     next_tick_ += missed;
   }
   while (next_deadline() <= now) {
+    if (script_) {
+      feed_from_script();
+    }
     room_.step(next_tick_++);
     audiences_.broadcast(room_, udp);
     if (journal_) {
       journal_->stepped(room_);
     }
+  }
+}
+
+// Each target by itself, so that giving one to a mover does not stop the rest.
+void LiveRoom::feed_from_script() {
+  for (TargetUpdate& update : script_(room_.time_of(1)).updates) {
+    std::ignore = apply(FeedTargets{.updates = {std::move(update)}}, 0, next_deadline());
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -9,6 +10,9 @@
 
 namespace camrig {
 
+// A feeder inside the server. Given the length of a tick, it says where its targets now are.
+using Script = std::function<FeedTargets(Seconds dt)>;
+
 // A room that keeps pace with the service's clock, with its subscribers and its journal.
 class LiveRoom {
  public:
@@ -17,6 +21,8 @@ class LiveRoom {
            Seconds now);
 
   Result<> apply(Action action, ClientId client, Seconds now);
+
+  void run_each_tick(Script script) { script_ = std::move(script); }
 
   // Runs and broadcasts every tick that is due. After a long stall it skips to the newest, so room
   // time stays with the clock and every delay is at once what it was set to.
@@ -36,9 +42,12 @@ class LiveRoom {
   [[nodiscard]] bool is_abandoned() const;
 
  private:
+  void feed_from_script();
+
   std::string name_;
   Room room_;
   std::unique_ptr<Journal> journal_;
+  Script script_;
   Audiences audiences_;
   Seconds opened_at_;
   Tick next_tick_ = 0;

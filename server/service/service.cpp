@@ -49,6 +49,7 @@ Result<> Service::start(std::vector<StartingRoom> rooms, Seconds now) {
   for (StartingRoom& starting : rooms) {
     const Result<LiveRoom*> room = rooms_.join(starting.name, starting.settings.tick_rate, now);
     CAMRIG_TRY(room);
+    (*room)->run_each_tick(std::move(starting.script));
     for (Action& action : starting.actions) {
       CAMRIG_TRY((*room)->apply(std::move(action), 0, now));
     }

@@ -18,6 +18,7 @@ struct StartingRoom {
   std::string name;
   RoomSettings settings;
   std::vector<Action> actions;
+  Script script;  // May be empty.
 };
 
 struct ServiceOptions {
