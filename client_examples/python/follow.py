@@ -10,10 +10,13 @@ RADIUS = 20  # Metres.
 SPEED = 10  # Metres a second.
 
 
-def follow(client: camrig.Client, seconds: float) -> None:
-    client.set_camera("chaser", "chase", target="car", distance=6, height=2)
-    client.subscribe("chaser")
+def set_up(client: camrig.Client, state: camrig.State) -> None:
+    if state is camrig.State.CONNECTED:
+        client.set_camera("chaser", "chase", target="car", distance=6, height=2)
+        client.subscribe("chaser")
 
+
+def follow(client: camrig.Client, seconds: float) -> None:
     start = time.time()
     while (now := time.time()) < start + seconds:
         angle = (now - start) * SPEED / RADIUS
@@ -34,7 +37,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=5, help="how long to drive")
     options = parser.parse_args()
     try:
-        with camrig.connect(options.host, options.port, udp=options.udp) as client:
+        with camrig.connect(options.host, options.port, udp=options.udp, on_state=set_up) as client:
             follow(client, options.seconds)
     except (OSError, camrig.ServerError) as error:
         raise SystemExit(f"{options.host}:{options.port}: {error}") from None

@@ -21,7 +21,9 @@ EYES = (0, 1.6, 0)
 AT_REST = 0.001  # Metres, or degrees, a second.
 
 
-def set_up(client: camrig.Client) -> None:
+def set_up(client: camrig.Client, state: camrig.State) -> None:
+    if state is not camrig.State.CONNECTED:
+        return
     client.set_target("hero", "steer", camera="view")
     client.set_camera(
         "view", "orbit", target="hero", pivot=EYES, distance=5, azimuth=0, elevation=START_ELEVATION
@@ -71,8 +73,9 @@ def main() -> None:
     parser.add_argument("--room", default="main")
     options = parser.parse_args()
     try:
-        with camrig.connect(options.host, options.port, room=options.room, udp=True) as client:
-            set_up(client)
+        with camrig.connect(
+            options.host, options.port, room=options.room, udp=True, on_state=set_up
+        ) as client:
             poses = play(client)
     except (OSError, camrig.ServerError) as error:
         raise SystemExit(f"{options.host}:{options.port}: {error}") from None

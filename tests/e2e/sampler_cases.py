@@ -238,7 +238,7 @@ def cases():
         case(
             "drift",
             2,
-            sent(2, range(16), straight, delay=lambda time: 0.004 * min(time, 10 - time)),
+            sent(2, range(16), straight, delay=lambda time: 0.004 * min(time, 10.3 - time)),
             drawn("a", 0.7, 8, 2.3),
             buffer=0.6,
         ),

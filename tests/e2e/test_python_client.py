@@ -178,18 +178,6 @@ def test_an_error_that_answers_no_request_is_raised_all_the_same(python_client, 
     assert python_client.poll() == []
 
 
-def test_a_stopping_server_raises_its_reason_and_then_a_connection_error(server, python_client):
-    server.stop()
-
-    with pytest.raises(camrig.ServerError) as stopping:
-        python_client.poll(PATIENCE)
-    with pytest.raises(ConnectionError):
-        python_client.describe()
-
-    assert stopping.value.code is camrig.ErrorCode.UNAVAILABLE
-    assert stopping.value.closing
-
-
 def test_frames_gives_up_after_its_timeout(python_client):
     with pytest.raises(TimeoutError):
         next(python_client.frames(timeout=0.01))

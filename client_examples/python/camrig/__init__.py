@@ -1,8 +1,10 @@
 """A client for the camrig camera server. Start with `connect`."""
 
+from camrig._link import State
 from camrig.client import Client, Latency, connect
 from camrig.controls import Controls
 from camrig.errors import ErrorCode, ServerError
+from camrig.sampler import Sample, Sampler
 from camrig.v1.camrig_pb2 import Description, Frame, Pose, TargetUpdate
 
 __all__ = [
@@ -13,7 +15,10 @@ __all__ = [
     "Frame",
     "Latency",
     "Pose",
+    "Sample",
+    "Sampler",
     "ServerError",
+    "State",
     "TargetUpdate",
     "connect",
 ]

@@ -11,6 +11,10 @@ def dot(a: Numbers, b: Numbers) -> float:
     return sum(x * y for x, y in zip(a, b, strict=True))
 
 
+def cross(a: Numbers, b: Numbers) -> list[float]:
+    return product([*a, 0], [*b, 0])[:3]
+
+
 def scaled(vector: Numbers, factor: float) -> list[float]:
     return [x * factor for x in vector]
 

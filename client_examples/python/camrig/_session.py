@@ -3,26 +3,26 @@
 import math
 import selectors
 import time
-from collections import deque
 from collections.abc import Callable
 
 from camrig import _tcp, _udp
 from camrig.errors import ServerError
 from camrig.v1 import camrig_pb2 as pb
 
-# Past these, the oldest frames and the newest errors are dropped.
-_QUEUED_FRAMES = 4096
-_QUEUED_ERRORS = 64
+# A silent connection is pinged, and is given up if the silence goes on.
+_PING_AFTER_SECONDS = 5.0
+_PING_PATIENCE_SECONDS = 10.0
 
-# Selectors refuse a timeout of infinity.
-_LONGEST_WAIT_SECONDS = 60.0
+# So that a long wait still looks out for that silence.
+_LONGEST_WAIT_SECONDS = 1.0
 
 
 class Session:
     def __init__(self, host: str, port: int, hello: pb.Hello, udp: bool, timeout: float) -> None:
         self._timeout = timeout
-        self.frames: deque[pb.Frame] = deque(maxlen=_QUEUED_FRAMES)
-        self._errors: deque[ServerError] = deque()
+        self._unasked: list[tuple[pb.ServerMessage, float]] = []
+        self._heard_at = time.monotonic()
+        self._pinged_at: float | None = None
         self._request_id = 0
         self._reply: pb.ServerMessage | None = None
         self._datagrams: _udp.Datagrams | None = None
@@ -53,16 +53,13 @@ class Session:
             self._datagrams.socket.close()
 
     def send(self, *messages: pb.ClientMessage) -> None:
-        """Sends messages that need no reply, then raises any error about earlier ones."""
-        self._require_open()
+        """Sends messages that need no reply."""
         for message in messages:
             # One that is too large goes by the connection, where the server can say what is wrong.
             if self._datagrams and message.ByteSize() <= _udp.MAX_MESSAGE_BYTES:
                 self._datagrams.send(message)
             else:
                 self._connection.send(message)
-        self._read(0)
-        self._raise_queued_error()
 
     def request(self, message: pb.ClientMessage) -> pb.ServerMessage:
         """Sends a message by the connection, and waits for its reply."""
@@ -86,12 +83,21 @@ class Session:
                 break
         return self._take_reply().pong
 
-    def wait_for_frames(self, timeout: float) -> bool:
-        """Reads until `frames` has something in it. Raises any error that answers no request."""
-        self._require_open()
-        self._read_until(lambda: bool(self.frames or self._errors), timeout)
-        self._raise_queued_error()
-        return bool(self.frames)
+    def read(self, timeout: float) -> None:
+        """Waits at most `timeout` for either socket, and sorts what has arrived."""
+        longest = self._datagrams.keep_alive() if self._datagrams else _LONGEST_WAIT_SECONDS
+        for ready, _ in self._selector.select(min(timeout, longest)):
+            if ready.data is self._connection:
+                self._heard_at, self._pinged_at = time.monotonic(), None
+            arrival = time.perf_counter()
+            for message in ready.data.receive():
+                self._sort(message, arrival)
+        self._check_silence()
+
+    def take_unasked(self) -> list[tuple[pb.ServerMessage, float]]:
+        """The messages that answer no request, each with its `time.perf_counter()` of arrival."""
+        unasked, self._unasked = self._unasked, []
+        return unasked
 
     def _attach(self) -> None:
         datagrams = self._datagrams = _udp.Datagrams(self._connection.socket, self.welcome)
@@ -99,12 +105,7 @@ class Session:
         if not self._read_until(lambda: datagrams.attached, self._timeout):
             raise TimeoutError("the camrig server answers by TCP but not by UDP; is UDP blocked?")
 
-    def _require_open(self) -> None:
-        if self._connection.socket.fileno() < 0:
-            raise ConnectionError("the connection to the camrig server is closed")
-
     def _next_request(self) -> int:
-        self._require_open()
         self._request_id = (self._request_id + 1) % (1 << 32)
         self._reply = None
         return self._request_id
@@ -116,31 +117,27 @@ class Session:
             raise ServerError(self._reply.error)
         return self._reply
 
-    def _raise_queued_error(self) -> None:
-        if self._errors:
-            raise self._errors.popleft()
-
     def _read_until(self, done: Callable[[], bool], timeout: float) -> bool:
         deadline = time.monotonic() + timeout
-        self._read(0)
+        self.read(0)
         while not done() and (left := deadline - time.monotonic()) > 0:
-            self._read(left)
+            self.read(left)
         return done()
 
-    def _read(self, timeout: float) -> None:
-        """Waits at most `timeout` for either socket, and sorts what has arrived."""
-        longest = self._datagrams.keep_alive() if self._datagrams else _LONGEST_WAIT_SECONDS
-        for ready, _ in self._selector.select(min(timeout, longest)):
-            for message in ready.data.receive():
-                self._sort(message)
+    def _check_silence(self) -> None:
+        # Patience runs from the ping, since the caller may have been away for most of the silence.
+        now = time.monotonic()
+        if self._pinged_at is None:
+            if now - self._heard_at >= _PING_AFTER_SECONDS:
+                self._pinged_at = now
+                self._connection.send(pb.ClientMessage(ping=pb.Ping()))
+        elif now - self._pinged_at >= _PING_PATIENCE_SECONDS:
+            raise ConnectionError(f"it has been silent for {now - self._heard_at:.0f} s")
 
-    def _sort(self, message: pb.ServerMessage) -> None:
-        if message.HasField("frame"):
-            self.frames.append(message.frame)
-        elif message.error.closing:
-            self.close()
+    def _sort(self, message: pb.ServerMessage, arrival: float) -> None:
+        if message.error.closing:
             raise ServerError(message.error)
-        elif message.HasField("id") and message.id == self._request_id:
+        if message.HasField("id") and message.id == self._request_id:
             self._reply = message
-        elif message.HasField("error") and len(self._errors) < _QUEUED_ERRORS:
-            self._errors.append(ServerError(message.error))
+        else:
+            self._unasked.append((message, arrival))

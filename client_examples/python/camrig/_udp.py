@@ -44,9 +44,9 @@ class Datagrams:
     def send(self, message: pb.ClientMessage) -> None:
         self._sequence += 1
         body = message.SerializeToString()
-        # A full buffer is only one more way to lose a datagram, and it is for the connection to
-        # say that the server has gone.
-        with suppress(BlockingIOError, ConnectionError):
+        # A full buffer or a dead network is only one more way to lose a datagram. It is for the
+        # connection to say that the server has gone.
+        with suppress(OSError):
             self.socket.send(
                 seal(self._welcome.udp_key, self._welcome.client, self._sequence, body)
             )
@@ -66,7 +66,7 @@ class Datagrams:
         for _ in range(_DATAGRAMS_PER_READ):
             try:
                 message = pb.ServerMessage.FromString(self.socket.recv(_DATAGRAM_BYTES))
-            except (BlockingIOError, ConnectionError):
+            except OSError:
                 break
             except DecodeError:
                 continue

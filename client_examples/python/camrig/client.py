@@ -3,16 +3,21 @@
 import json
 import math
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from google.protobuf import struct_pb2
 
+from camrig import _look
+from camrig._link import Link, State
 from camrig._session import Session
 from camrig.controls import Controls
+from camrig.sampler import DEFAULT_BUFFER, Sample
 from camrig.v1 import camrig_pb2 as pb
 
 Param: TypeAlias = bool | float | str | Sequence["Param"] | Mapping[str, "Param"] | None
+StateHandler: TypeAlias = Callable[["Client", State], None]
 
 _PROTOCOL_VERSION = 1
 
@@ -39,11 +44,16 @@ def connect(
     tick_rate: int | None = None,
     udp: bool = False,
     timeout: float = 5,
+    buffer: float = DEFAULT_BUFFER,
+    on_state: StateHandler | None = None,
 ) -> "Client":
     """Joins a room. `room` to `tick_rate` are the fields of `Hello` in camrig.proto.
 
     With `udp`, targets, input, pings and frames travel as datagrams. `timeout` bounds the wait for
-    each reply, in seconds.
+    each reply, and `buffer` is how far `sample` stays behind the stream, both in seconds.
+
+    `on_state(client, state)` hears of each change of state, from within one of your own calls. Make
+    your cameras when it is CONNECTED, and they will be made again after the server restarts.
     """
     hello = pb.Hello(
         version=_PROTOCOL_VERSION,
@@ -53,19 +63,31 @@ def connect(
         token=token,
         tick_rate=tick_rate,
     )
-    return Client(Session(host, port, hello, udp, timeout))
+    return Client(partial(Session, host, port, hello, udp, timeout), frame, buffer, on_state)
 
 
 class Client:
-    """A connection to one room, made by `connect`. It starts no thread and is not thread-safe.
+    """A connection to one room, made by `connect`. It is not thread-safe.
 
     A request waits for its reply, and raises ServerError if it is refused. Targets and input have
-    no reply: their errors are raised later, by `poll`, `frames`, `send_targets` or `Controls.send`.
+    no reply: their errors are raised by a later call that reads poses or sends more of them.
+
+    A lost connection is made again. Meanwhile, requests raise ConnectionError, and targets and
+    input are dropped.
     """
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(
+        self, dial: Callable[[], Session], frame: str, buffer: float, on_state: StateHandler | None
+    ) -> None:
+        self._frame = frame.lower() or "gltf"
+        self._on_state = on_state
         self._controls: dict[tuple[str, str], Controls] = {}
+        self._link = Link(dial, buffer, self._state_changed)
+        try:
+            self._link.open()
+        except BaseException:
+            self.close()
+            raise
 
     def __enter__(self) -> "Client":
         return self
@@ -75,39 +97,49 @@ class Client:
 
     def close(self) -> None:
         """Leaves the room. Cameras and targets stay in it."""
-        self._session.close()
+        self._link.close()
+
+    @property
+    def state(self) -> State:
+        """As of your last call: the client only looks at its sockets during one."""
+        return self._link.state
+
+    @property
+    def error(self) -> Exception | None:
+        """Why the state is LOST or REFUSED. It is a ServerError if the server gave a reason."""
+        return self._link.error
 
     @property
     def tick_rate(self) -> int:
-        return self._session.welcome.tick_rate
+        return self._link.session.welcome.tick_rate
 
     @property
     def id(self) -> int:
-        """This client's number, as `Pose.driver` gives it."""
-        return self._session.welcome.client
+        """This client's number, as `Pose.driver` gives it. Each connection has a new one."""
+        return self._link.session.welcome.client
 
     def set_camera(self, name: str, rig: str = "", *, cut: bool = False, **params: Param) -> None:
         """Creates a camera, or changes only what is named. None restores a parameter's default."""
         request = pb.SetCamera(name=name, rig=rig, params=_to_struct(params), cut=cut)
-        self._session.request(pb.ClientMessage(set_camera=request))
+        self._link.request(pb.ClientMessage(set_camera=request))
 
     def remove_camera(self, name: str) -> None:
-        self._session.request(pb.ClientMessage(remove_camera=pb.RemoveCamera(name=name)))
+        self._link.request(pb.ClientMessage(remove_camera=pb.RemoveCamera(name=name)))
         self._controls.pop((name, ""), None)
 
     def set_target(self, name: str, mover: str = "", **params: Param) -> None:
         """Creates or changes a target that the server moves."""
         request = pb.SetTarget(name=name, mover=mover, params=_to_struct(params))
-        self._session.request(pb.ClientMessage(set_target=request))
+        self._link.request(pb.ClientMessage(set_target=request))
 
     def remove_target(self, name: str) -> None:
-        self._session.request(pb.ClientMessage(remove_target=pb.RemoveTarget(name=name)))
+        self._link.request(pb.ClientMessage(remove_target=pb.RemoveTarget(name=name)))
         self._controls.pop(("", name), None)
 
     def send_targets(self, updates: Iterable[pb.TargetUpdate], time: float | None = None) -> None:
         """Says where any number of targets are at `time`, in seconds on the source clock."""
-        batches = _split(updates, self._session.max_message_bytes - _BATCH_OVERHEAD_BYTES)
-        self._session.send(
+        batches = _split(updates, self._link.session.max_message_bytes - _BATCH_OVERHEAD_BYTES)
+        self._link.send(
             *(pb.ClientMessage(targets=pb.Targets(time=time, updates=batch)) for batch in batches)
         )
 
@@ -116,7 +148,7 @@ class Client:
         if bool(camera) == bool(target):
             raise ValueError("name either a camera or a target")
         if (camera, target) not in self._controls:
-            self._controls[camera, target] = Controls(self._session.send, camera, target)
+            self._controls[camera, target] = Controls(self._link.send, camera, target)
         return self._controls[camera, target]
 
     def subscribe(
@@ -128,32 +160,75 @@ class Client:
             all=all,
             allow_missing=allow_missing,
             targets=targets,
-            udp=self._session.udp,
+            udp=self._link.session.udp,
         )
-        self._session.request(pb.ClientMessage(subscribe=request))
+        self._link.subscribe(request)
 
     def poll(self, timeout: float = 0) -> list[pb.Frame]:
         """The frames since the last call, oldest first. Waits up to `timeout` if there are none."""
-        self._session.wait_for_frames(timeout)
-        frames = list(self._session.frames)
-        self._session.frames.clear()
+        self._link.read(timeout)
+        frames = list(self._link.frames)
+        self._link.frames.clear()
         return frames
 
     def frames(self, timeout: float = math.inf) -> Iterator[pb.Frame]:
         """Yields frames as they come. Raises TimeoutError if none does for `timeout` seconds."""
-        while self._session.wait_for_frames(timeout):
-            yield self._session.frames.popleft()
-        raise TimeoutError(f"no frame came within {timeout} s")
+        while True:
+            self._link.read(timeout)
+            if not self._link.frames:
+                raise TimeoutError(f"no frame came within {timeout} s")
+            yield self._link.frames.popleft()
+
+    def sample(self, camera: str, now: float | None = None) -> Sample | None:
+        """The pose to draw now, or None until the camera has sent one on this connection.
+
+        To draw several cameras at one instant, give each the same `time.perf_counter()`.
+        """
+        self._link.read()
+        return self._link.sampler.sample(camera, time.perf_counter() if now is None else now)
+
+    def predict_look(
+        self,
+        camera: str,
+        *,
+        sensitivity: float = 1,
+        invert_y: bool = False,
+        pivot_distance: float = 0,
+        pitch_limits: tuple[float, float] = (-90, 90),
+    ) -> pb.Pose | None:
+        """The newest pose, turned by this client's look input that the server has yet to apply.
+
+        The options repeat the camera's parameters. For a rig that orbits, `pivot_distance` is its
+        distance, and `pitch_limits` are (-max_elevation, -min_elevation).
+        """
+        self._link.read()
+        pose = self._link.sampler.newest(camera)
+        if pose is None:
+            return None
+        yaw = pitch = 0.0
+        if pose.driver in (0, self.id):  # While another client drives, our input has no effect.
+            yaw, pitch = self.controls(camera=camera).look_since(pose.input_sequence)
+        axes = _look.AXES[self._frame]
+        pitch *= -sensitivity if invert_y else sensitivity
+        pitch = _look.limit_pitch(pose, axes, pitch, pitch_limits)
+        return _look.turn(pose, axes, yaw * sensitivity, pitch, pivot_distance)
 
     def describe(self, *, skip_catalogue: bool = False) -> pb.Description:
         """The room's cameras and targets, and the rigs and movers with their parameters."""
         request = pb.Describe(skip_catalogue=skip_catalogue)
-        return self._session.request(pb.ClientMessage(describe=request)).description
+        return self._link.request(pb.ClientMessage(describe=request)).description
 
     def ping(self) -> Latency:
-        pong = self._session.ping()
+        pong = self._link.ping()
         round_trip = time.perf_counter() - pong.client_time
         return Latency(round_trip, pong.room_time + round_trip / 2)
+
+    def _state_changed(self, state: State) -> None:
+        if state is State.CONNECTED:
+            for controls in self._controls.values():
+                controls._restart()
+        if self._on_state:
+            self._on_state(self, state)
 
 
 def _to_struct(params: Mapping[str, Param]) -> struct_pb2.Struct:

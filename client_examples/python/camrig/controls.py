@@ -1,9 +1,13 @@
 """Mouse, stick and key input for one camera or mover."""
 
 import math
+from collections import deque
 from collections.abc import Callable
 
 from camrig.v1 import camrig_pb2 as pb
+
+# Over 4 s of input at 240 frames a second.
+_REMEMBERED_INPUTS = 1024
 
 
 def _require_finite(**numbers: float) -> None:
@@ -25,6 +29,7 @@ class Controls:
     ) -> None:
         self._send = send
         self._state = pb.Input(camera=camera, target=target, look=(0, 0), pan=(0, 0))
+        self._looks_sent: deque[tuple[float, ...]] = deque([(0, 0)], maxlen=_REMEMBERED_INPUTS)
 
     @property
     def sequence(self) -> int:
@@ -59,4 +64,20 @@ class Controls:
 
     def send(self) -> None:
         self._state.sequence += 1
+        self._looks_sent.append(tuple(self._state.look))
         self._send(pb.ClientMessage(input=self._state))
+
+    def look_since(self, sequence: int) -> tuple[float, float]:
+        """The yaw and pitch added after input `sequence`, or after the oldest one remembered."""
+        age = min(max(self.sequence - sequence, 0), len(self._looks_sent) - 1)
+        yaw, pitch = self._looks_sent[-1 - age]
+        return self._state.look[0] - yaw, self._state.look[1] - pitch
+
+    def _restart(self) -> None:
+        """For a new connection, whose totals start from zero. Keys that are down stay down."""
+        old = self._state
+        self._state = pb.Input(
+            camera=old.camera, target=old.target, look=(0, 0), pan=(0, 0), move=old.move
+        )
+        self._looks_sent.clear()
+        self._looks_sent.append((0, 0))

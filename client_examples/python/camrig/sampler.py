@@ -42,6 +42,8 @@ _room_time = attrgetter("room_time")
 class _Clock:
     """Local time minus room time, as the least delayed of the recent frames shows it."""
 
+    _late_since: float | None
+
     def __init__(self, observed: float, arrival: float) -> None:
         self._restart(observed, arrival)
 
@@ -65,7 +67,7 @@ class _Clock:
     def _restart(self, observed: float, arrival: float) -> None:
         self._base = self._least_now = self._least_before = observed
         self._base_time = self._window_start = arrival
-        self._late_since: float | None = None
+        self._late_since = None
 
     def _follow(self, observed: float, arrival: float) -> None:
         self._base = self.offset_at(arrival)
