@@ -1,0 +1,284 @@
+import type { JsonObject } from "@bufbuild/protobuf";
+import { Connection, type Socket, type State } from "./connection";
+import { Controls } from "./controls";
+import { ConnectionError, ServerError } from "./errors";
+import type { Description, Frame, Pose, Welcome } from "./gen/camrig/v1/camrig_pb";
+import { type FrameName, type LookModel, predictLook } from "./prediction";
+import { type Sample, Sampler } from "./sampler";
+
+/** `room` to `tickRate` are the fields of `Hello` in camrig.proto. */
+export interface ConnectOptions {
+  room?: string;
+  frame?: FrameName;
+  clock?: string;
+  token?: string;
+  tickRate?: number;
+  /** How far behind the stream `sample` draws, in seconds. The default is 0.1. */
+  buffer?: number;
+  /** Before Node 22 there is no global WebSocket: pass that of the `ws` package. */
+  WebSocket?: new (
+    url: string,
+  ) => Socket;
+}
+
+/** Parameters by name, as in `SetCamera`. Null restores a default. */
+export type Params = JsonObject;
+
+/** The fields of `TargetUpdate` in camrig.proto. */
+export interface Update {
+  name: string;
+  position: number[];
+  orientation?: number[];
+  teleport?: boolean;
+}
+
+/** The fields of `Subscribe` in camrig.proto. */
+export interface Subscription {
+  cameras?: string[];
+  all?: boolean;
+  allowMissing?: boolean;
+  targets?: boolean;
+}
+
+/** What a ping found, in seconds. */
+export interface Latency {
+  roundTrip: number;
+  /** When the answer arrived. */
+  roomTime: number;
+}
+
+export interface ClientEvents {
+  /** On every change. After "connected" the server may be a new one: make your cameras again. */
+  state: State;
+  frame: Frame;
+  /** An error that answers no request, such as one about targets or input. */
+  error: ServerError;
+}
+
+type Listeners = { [E in keyof ClientEvents]: Set<(value: ClientEvents[E]) => void> };
+
+const PROTOCOL_VERSION = 1;
+
+function seconds(): number {
+  return performance.now() / 1000;
+}
+
+/** Starts to join a room at a URL such as "ws://127.0.0.1:7760/ws", and returns at once. */
+export function connect(url: string, options: ConnectOptions = {}): Client {
+  return new Client(url, options);
+}
+
+/**
+ * A connection to one room, which renews itself until it is closed or refused.
+ *
+ * A request rejects with ServerError if it is refused, and with ConnectionError if there is no
+ * connection or that ends first. Targets and input are dropped while there is none.
+ */
+export class Client {
+  readonly #options: ConnectOptions;
+  readonly #connection: Connection;
+  readonly #listeners: Listeners = { state: new Set(), frame: new Set(), error: new Set() };
+  readonly #controls = { camera: new Map<string, Controls>(), target: new Map<string, Controls>() };
+  #welcome: Welcome | undefined;
+  #sampler: Sampler | undefined;
+  #subscription: Subscription | undefined;
+
+  constructor(url: string, options: ConnectOptions = {}) {
+    const { room, frame, clock, token, tickRate, WebSocket = globalThis.WebSocket } = options;
+    if (!WebSocket) {
+      throw new TypeError('there is no global WebSocket; pass { WebSocket } from the "ws" package');
+    }
+    this.#options = options;
+    this.#connection = new Connection(
+      () => new WebSocket(url),
+      { version: PROTOCOL_VERSION, room, frame, clock, token, tickRate },
+      {
+        welcome: (welcome) => this.#resume(welcome),
+        state: (state) => this.#emit("state", state),
+        error: (error) => this.#report(error),
+        frame: (arrived) => {
+          this.#sampler?.add(arrived, seconds());
+          this.#emit("frame", arrived);
+        },
+      },
+    );
+  }
+
+  get state(): State {
+    return this.#connection.state;
+  }
+
+  /** Why the state is "lost", "refused" or "closed". */
+  get failure(): ServerError | ConnectionError | undefined {
+    return this.#connection.failure;
+  }
+
+  /** The room's ticks a second; 0 before the first connection. */
+  get tickRate(): number {
+    return this.#welcome?.tickRate ?? 0;
+  }
+
+  /** This client's number, as `Pose.driver` gives it. Each connection has its own; 0 before any. */
+  get id(): number {
+    return this.#welcome?.client ?? 0;
+  }
+
+  /** Adds a listener, and returns the function that removes it. */
+  on<E extends keyof ClientEvents>(
+    event: E,
+    listener: (value: ClientEvents[E]) => void,
+  ): () => void {
+    this.#listeners[event].add(listener);
+    return () => this.#listeners[event].delete(listener);
+  }
+
+  /** Waits through any retries until it is connected. Rejects if it is refused or closed. */
+  async ready(): Promise<void> {
+    while (this.state === "connecting" || this.state === "lost") {
+      await new Promise<void>((resolve) => {
+        const stop = this.on("state", () => resolve(stop()));
+      });
+    }
+    if (this.failure) {
+      throw this.failure;
+    }
+  }
+
+  /** Leaves the room for good. Cameras and targets stay in it. */
+  close(): void {
+    this.#connection.close();
+  }
+
+  /** Creates a camera, or changes only what is named. */
+  async setCamera(
+    name: string,
+    change: { rig?: string; params?: Params; cut?: boolean },
+  ): Promise<void> {
+    await this.#connection.request({ case: "setCamera", value: { ...change, name } });
+  }
+
+  async removeCamera(name: string): Promise<void> {
+    await this.#connection.request({ case: "removeCamera", value: { name } });
+    this.#controls.camera.delete(name);
+  }
+
+  /** Creates or changes a target that the server moves. */
+  async setTarget(name: string, change: { mover?: string; params?: Params }): Promise<void> {
+    await this.#connection.request({ case: "setTarget", value: { ...change, name } });
+  }
+
+  async removeTarget(name: string): Promise<void> {
+    await this.#connection.request({ case: "removeTarget", value: { name } });
+    this.#controls.target.delete(name);
+  }
+
+  /** Says where targets are at `time`, in seconds on the source clock. */
+  sendTargets(updates: Update[], time?: number): void {
+    this.#connection.send({ case: "targets", value: { updates, time } });
+  }
+
+  /** The controls of a camera, or of a target with a mover: one object until it is removed. */
+  controls(of: { camera: string } | { target: string }): Controls {
+    const [all, name] =
+      "camera" in of ? [this.#controls.camera, of.camera] : [this.#controls.target, of.target];
+    const controls =
+      all.get(name) ??
+      new Controls((state) => this.#connection.send({ case: "input", value: { ...of, ...state } }));
+    all.set(name, controls);
+    return controls;
+  }
+
+  /**
+   * Replaces the subscription; `{}` ends it. Every later connection renews it, with
+   * `allowMissing`. So without a connection, this only notes it.
+   */
+  async subscribe(subscription: Subscription): Promise<void> {
+    const value = structuredClone(subscription);
+    try {
+      await this.#connection.request({ case: "subscribe", value });
+    } catch (error) {
+      if (error instanceof ServerError || this.state === "refused" || this.state === "closed") {
+        throw error;
+      }
+    }
+    this.#subscription = value;
+  }
+
+  /** The room's cameras and targets, and the rigs and movers with their parameters. */
+  async describe(options: { skipCatalogue?: boolean } = {}): Promise<Description> {
+    const reply = await this.#connection.request({ case: "describe", value: options });
+    if (reply.case !== "description") {
+      throw new ConnectionError(`the server answered describe with ${reply.case}`);
+    }
+    return reply.value;
+  }
+
+  async ping(): Promise<Latency> {
+    const reply = await this.#connection.request({
+      case: "ping",
+      value: { clientTime: seconds() },
+    });
+    if (reply.case !== "pong") {
+      throw new ConnectionError(`the server answered ping with ${reply.case}`);
+    }
+    const roundTrip = seconds() - reply.value.clientTime;
+    return { roundTrip, roomTime: reply.value.roomTime + roundTrip / 2 };
+  }
+
+  /**
+   * The pose to draw: buffered, and interpolated but never across a cut. `now` is in seconds on
+   * the clock of `performance.now`. Nothing until this connection has had a pose of that camera.
+   */
+  sample(camera: string, now = seconds()): Sample | undefined {
+    return this.#sampler?.sample(camera, now);
+  }
+
+  /** The camera's latest pose, as it came. */
+  newest(camera: string): Pose | undefined {
+    return this.#sampler?.newest(camera);
+  }
+
+  /**
+   * `sample`, but already showing all of this client's look input. Draw it in place of `sample`.
+   *
+   * It is the plain sample unless this client's input was the last applied. Use it only on a camera
+   * whose `look_smoothing` is 0: a smoothed pose does not yet show the input that it names.
+   */
+  predict(camera: string, model: LookModel = {}, now = seconds()): Sample | undefined {
+    const sample = this.sample(camera, now);
+    const newest = this.newest(camera);
+    const driving = this.state === "connected" && newest?.driver === this.id;
+    if (!driving || sample?.cut !== newest.cut) {
+      return sample;
+    }
+    const pending = this.#controls.camera.get(camera)?.lookSince(newest.inputSequence);
+    const frame = this.#options.frame ?? "gltf";
+    return pending ? predictLook(sample, newest, pending, frame, model) : sample;
+  }
+
+  #resume(welcome: Welcome): void {
+    this.#welcome = welcome;
+    this.#sampler = new Sampler(welcome.tickRate, this.#options.buffer);
+    for (const controls of [...this.#controls.camera.values(), ...this.#controls.target.values()]) {
+      controls.restart();
+    }
+    if (this.#subscription) {
+      const value = { ...this.#subscription, allowMissing: true };
+      this.#connection.send({ case: "subscribe", value });
+    }
+  }
+
+  /** An error that nobody listens for must not pass unseen. */
+  #report(error: ServerError): void {
+    if (this.#listeners.error.size === 0) {
+      console.warn(`camrig: ${error.message}`);
+    }
+    this.#emit("error", error);
+  }
+
+  #emit<E extends keyof ClientEvents>(event: E, value: ClientEvents[E]): void {
+    for (const listener of [...this.#listeners[event]]) {
+      listener(value);
+    }
+  }
+}

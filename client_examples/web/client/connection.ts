@@ -1,0 +1,220 @@
+import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { ConnectionError, ServerError } from "./errors";
+import {
+  ClientMessageSchema,
+  Error_Code,
+  type Frame,
+  type HelloSchema,
+  type ServerMessage,
+  ServerMessageSchema,
+  type Welcome,
+} from "./gen/camrig/v1/camrig_pb";
+
+/**
+ * - connecting: the first attempt is under way.
+ * - lost: an attempt failed or the connection ended, and the client keeps trying.
+ * - refused: the server refused the hello, and the client has given up.
+ * - closed: `close` was called.
+ */
+export type State = "connecting" | "connected" | "lost" | "refused" | "closed";
+
+export type Request = NonNullable<MessageInitShape<typeof ClientMessageSchema>["body"]>;
+export type Reply = ServerMessage["body"];
+
+/** What a browser's WebSocket and that of the `ws` package have in common. */
+export interface Socket {
+  binaryType: string;
+  send(data: Uint8Array): void;
+  close(): void;
+  addEventListener(type: "open" | "close" | "error", listener: () => void): void;
+  addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
+}
+
+export interface Observer {
+  /** Comes before the state changes to "connected". */
+  welcome(welcome: Welcome): void;
+  state(state: State): void;
+  frame(frame: Frame): void;
+  /** An error that answers no request. */
+  error(error: ServerError): void;
+}
+
+interface Waiting {
+  resolve(reply: Reply): void;
+  reject(error: Error): void;
+}
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 2000;
+const PING_AFTER_SILENT_SECONDS = 5;
+const LOST_AFTER_SILENT_SECONDS = 15;
+const HELLO_ID = 0;
+const MAX_ID = 2 ** 32 - 1;
+
+/** Keeps a WebSocket to one room open, and matches replies to requests. */
+export class Connection {
+  state: State = "connecting";
+  /** Why the state is "lost", "refused" or "closed". */
+  failure: ServerError | ConnectionError | undefined;
+
+  readonly #openSocket: () => Socket;
+  readonly #hello: MessageInitShape<typeof HelloSchema>;
+  readonly #observer: Observer;
+  readonly #waiting = new Map<number, Waiting>();
+  #socket: Socket | undefined;
+  #lastId = HELLO_ID;
+  #retryMs = FIRST_RETRY_MS;
+  #retryTimer: ReturnType<typeof setTimeout> | undefined;
+  #silenceTimer: ReturnType<typeof setInterval> | undefined;
+  /** Counted by a timer and not read from a clock, so a page that was asleep is not cut off. */
+  #silentSeconds = 0;
+
+  constructor(
+    openSocket: () => Socket,
+    hello: MessageInitShape<typeof HelloSchema>,
+    observer: Observer,
+  ) {
+    this.#openSocket = openSocket;
+    this.#hello = hello;
+    this.#observer = observer;
+    this.#open();
+  }
+
+  /** Sends a message that has no reply. Without a connection, it is dropped. */
+  send(body: Request): void {
+    if (this.state === "connected") {
+      this.#write(body);
+    }
+  }
+
+  request(body: Request): Promise<Reply> {
+    return new Promise((resolve, reject) => {
+      if (this.state !== "connected") {
+        throw new ConnectionError(`cannot send ${body.case} while the state is "${this.state}"`);
+      }
+      this.#lastId = (this.#lastId % MAX_ID) + 1;
+      this.#write(body, this.#lastId);
+      this.#waiting.set(this.#lastId, { resolve, reject });
+    });
+  }
+
+  close(): void {
+    this.#end("closed", new ConnectionError("the client was closed"));
+  }
+
+  #open(): void {
+    const socket = this.#openSocket();
+    this.#socket = socket;
+    socket.binaryType = "arraybuffer";
+    // A socket that has been given up may still have events to come.
+    const ifCurrent = (action: () => void): void => {
+      if (socket === this.#socket) {
+        action();
+      }
+    };
+    socket.addEventListener("open", () =>
+      ifCurrent(() => this.#write({ case: "hello", value: this.#hello }, HELLO_ID)),
+    );
+    socket.addEventListener("message", ({ data }) => ifCurrent(() => this.#read(data)));
+    for (const type of ["close", "error"] as const) {
+      socket.addEventListener(type, () =>
+        ifCurrent(() =>
+          this.#lose(this.state === "connected" ? "the connection ended" : "could not connect"),
+        ),
+      );
+    }
+    this.#silentSeconds = 0;
+    this.#silenceTimer = setInterval(() => this.#countSilence(), 1000);
+  }
+
+  #write(body: Request, id?: number): void {
+    this.#socket?.send(toBinary(ClientMessageSchema, create(ClientMessageSchema, { id, body })));
+  }
+
+  #read(data: unknown): void {
+    this.#silentSeconds = 0;
+    const message = decode(data);
+    if (!message) {
+      this.#lose("the server sent something that is not a camrig message");
+      return;
+    }
+    const { id, body } = message;
+    if (body.case === "frame") {
+      this.#observer.frame(body.value);
+    } else if (body.case === "welcome") {
+      this.#retryMs = FIRST_RETRY_MS;
+      this.state = "connected";
+      this.failure = undefined;
+      this.#observer.welcome(body.value);
+      this.#observer.state(this.state);
+    } else if (body.case === "error") {
+      this.#handleError(new ServerError(body.value), id);
+    } else {
+      this.#take(id)?.resolve(body);
+    }
+  }
+
+  #handleError(error: ServerError, id: number | undefined): void {
+    const waiting = this.#take(id);
+    if (id === HELLO_ID && error.code !== Error_Code.UNAVAILABLE) {
+      this.#end("refused", error);
+    } else if (id === HELLO_ID || error.closing) {
+      this.#end("lost", error);
+    }
+    if (waiting) {
+      waiting.reject(error);
+    } else {
+      this.#observer.error(error);
+    }
+  }
+
+  #take(id = HELLO_ID): Waiting | undefined {
+    const waiting = this.#waiting.get(id);
+    this.#waiting.delete(id);
+    return waiting;
+  }
+
+  #countSilence(): void {
+    this.#silentSeconds++;
+    if (this.#silentSeconds >= LOST_AFTER_SILENT_SECONDS) {
+      this.#lose(`the server was silent for ${LOST_AFTER_SILENT_SECONDS} s`);
+    } else if (this.#silentSeconds % PING_AFTER_SILENT_SECONDS === 0) {
+      this.send({ case: "ping", value: {} });
+    }
+  }
+
+  #lose(reason: string): void {
+    this.#end("lost", new ConnectionError(reason));
+  }
+
+  #end(state: "lost" | "refused" | "closed", failure: ServerError | ConnectionError): void {
+    clearTimeout(this.#retryTimer);
+    clearInterval(this.#silenceTimer);
+    const socket = this.#socket;
+    this.#socket = undefined;
+    socket?.close();
+    for (const { reject } of this.#waiting.values()) {
+      reject(new ConnectionError(`no reply came: ${failure.message}`, { cause: failure }));
+    }
+    this.#waiting.clear();
+    if (state === "lost") {
+      this.#retryTimer = setTimeout(() => this.#open(), this.#retryMs);
+      this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+    }
+    this.failure = failure;
+    if (state !== this.state) {
+      this.state = state;
+      this.#observer.state(state);
+    }
+  }
+}
+
+function decode(data: unknown): ServerMessage | undefined {
+  try {
+    return data instanceof ArrayBuffer
+      ? fromBinary(ServerMessageSchema, new Uint8Array(data))
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
