@@ -13,6 +13,7 @@ inline constexpr std::size_t kMiB = 1024 * kKiB;
 inline constexpr std::size_t kMessageBytes = kMiB;
 inline constexpr std::size_t kDatagramBytes = 1200;
 inline constexpr int kNestingDepth = 16;
+inline constexpr std::size_t kJsonValues = 65536;
 inline constexpr std::size_t kNameBytes = 128;
 
 // Numbers. Within these, a double still resolves a micrometre and a few microseconds.
@@ -26,7 +27,8 @@ inline constexpr std::uint32_t kTickRate = 1000;
 inline constexpr std::size_t kCamerasPerRoom = 16384;
 inline constexpr std::size_t kTargetsPerRoom = 16384;
 inline constexpr std::size_t kClocksPerRoom = 1024;
-inline constexpr std::size_t kPointsPerPath = 16384;
+inline constexpr std::size_t kPointsPerPath = 8192;
+inline constexpr std::size_t kTargetsPerFrame = 16384;  // Over all its poses.
 inline constexpr std::size_t kSamplesPerTrack = 131072;
 inline constexpr std::size_t kReorderSamples = 512;
 inline constexpr double kHistorySeconds = 60;

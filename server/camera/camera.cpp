@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/prefetch.h"
+
 namespace camrig {
 namespace {
 
@@ -32,24 +34,22 @@ void Camera::change(CameraSetup setup, bool cut) {
   if (new_rig) {
     type_ = setup.type;
     rig_ = type_->make();
+    new_rig_ = pose_.has_value();
   }
   params_ = std::move(setup.tuning.values);
-  ParamReader reader(params_, new_rig ? nullptr : &setup.tuning.named);
+  ParamReader reader(params_, new_rig && !pose_ ? nullptr : &setup.tuning.named);
   settings_ = read_camera(reader, *type_, *rig_);
 
   expect(new_rig || settings_.target != subject_.target() ? Pending::NewStart
                                                           : Pending::NewSettings);
-  if (cut || settings_.transition.style == TransitionStyle::Cut) {
-    expect(Pending::Cut);
-  }
+  cut_ = cut_ || cut || settings_.transition.style == TransitionStyle::Cut;
   subject_.aim_at(settings_.target, settings_.pivot);
 }
 
 void Camera::step(const Surroundings& room, const Pose* watched) {
-  const Playhead::Step playhead =
-      playhead_.advance(room.now, room.dt, lag(), room.skipped || pending_ == Pending::Cut);
-  if (playhead.jumped) {
-    expect(Pending::Cut);
+  const Playhead::Step playhead = playhead_.advance(room.now, room.dt, lag(), cut_);
+  if (playhead.jumped || room.skipped) {
+    start_afresh();
     subject_.restart();
   }
   if (watched_) {
@@ -66,7 +66,7 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
   const std::optional<View> before = view_before(room, playhead.previous);
   const std::optional<Subject> subject = subject_.read(room.tracks, playhead.time, playhead.dt);
   if (!subject) {
-    expect(Pending::Cut);
+    start_afresh();
     hold(PoseStatus::TargetLost);
     stamp(room, playhead, std::nullopt);
     return;
@@ -74,13 +74,16 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
 
   // Input that came while there was nothing to film has waited for this, so none is lost.
   const Controls controls = driver_.take(room.now);
-  const bool cut = std::exchange(pending_, Pending::Nothing) == Pending::Cut || subject->jumped;
+  const bool restart =
+      (std::exchange(pending_, Pending::Nothing) == Pending::NewStart && !before) ||
+      subject->jumped;
+  const bool cut = std::exchange(cut_, false) || restart;
   const View wanted = film({.subject = *subject,
                             .lens = settings_.lens,
                             .controls = controls,
                             .dt = pose_ ? playhead.dt : 0,
                             .input_dt = pose_ ? room.dt : 0,
-                            .restart = cut},
+                            .restart = restart},
                            playhead.time);
   const bool steering = is_steering(controls);
   if (before && !cut) {
@@ -93,14 +96,26 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
   stamp(room, playhead, subject->target.source_time);
 }
 
-// Where the changed rig would have stood at the last tick, if a transition is due.
+void Camera::prefetch_self() const {
+  constexpr std::size_t kSeldomRead =
+      sizeof(Transition) - (3 * sizeof(View)) + sizeof(name_) + sizeof(params_);
+  prefetch(this, sizeof(Camera) - kSeldomRead);
+}
+
+void Camera::prefetch_parts() const {
+  constexpr std::size_t kTypicalRigBytes = 320;
+  prefetch(rig_.get(), kTypicalRigBytes);
+  subject_.prefetch_track();
+}
+
+// Where the changed rig would have stood at the last tick, if it carries on from there.
 std::optional<View> Camera::view_before(const Surroundings& room, Seconds time) {
-  if (pending_ == Pending::Nothing || pending_ == Pending::Cut) {
+  if (pending_ == Pending::Nothing || (pending_ == Pending::NewStart && cut_)) {
     return std::nullopt;
   }
   const std::optional<Subject> subject = subject_.read(room.tracks, time, 0);
   if (!subject || subject->jumped) {
-    expect(Pending::Cut);
+    start_afresh();
     return std::nullopt;
   }
   return film(
@@ -111,6 +126,7 @@ std::optional<View> Camera::view_before(const Surroundings& room, Seconds time) 
 View Camera::film(Moment moment, Seconds time) {
   const std::optional<Sighting> watched = watched_ ? watched_->at(time) : std::nullopt;
   moment.watched = watched ? &*watched : nullptr;
+  moment.new_rig = std::exchange(new_rig_, false);
   moment.shown = pose_ ? &transition_.shown().shot : nullptr;
   return {rig_->step(moment), settings_.lens.fov_degrees};
 }

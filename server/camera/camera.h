@@ -45,6 +45,11 @@ class Camera {
   // `watched` is the latest pose of the camera that `watched_camera` names, if it has one.
   void step(const Surroundings& room, const Pose* watched);
 
+  // Hints for a step that is coming. Each needs the memory that the one before it loads.
+  void prefetch_self() const;
+  void prefetch_parts() const;
+  void prefetch_samples(const Tracks& tracks) const { subject_.prefetch_samples(tracks); }
+
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const RigType& type() const { return *type_; }
   // Those that have been set, in canonical form.
@@ -61,9 +66,13 @@ class Camera {
 
  private:
   // What the next step must make up for. Each includes those before it.
-  enum class Pending : std::uint8_t { Nothing, NewSettings, NewStart, Cut };
+  enum class Pending : std::uint8_t { Nothing, NewSettings, NewStart };
 
   void expect(Pending pending) { pending_ = std::max(pending_, pending); }
+  void start_afresh() {
+    pending_ = Pending::NewStart;
+    cut_ = true;
+  }
   std::optional<View> view_before(const Surroundings& room, Seconds time);
   View film(Moment moment, Seconds time);
   void publish(const View& view, const Subject& subject, bool cut, Seconds dt);
@@ -74,15 +83,18 @@ class Camera {
   CameraSettings settings_;
   const RigType* type_ = nullptr;
   std::unique_ptr<Rig> rig_;
-  Pending pending_ = Pending::Cut;
+  Pending pending_ = Pending::NewStart;
+  bool cut_ = true;  // It is to be shown at once, and not through a transition.
+  bool new_rig_ = false;
   bool was_steering_ = false;
   std::uint32_t cuts_;
   Playhead playhead_;
   Driver driver_;
   SubjectReader subject_;
-  Transition transition_;
   std::optional<Pose> pose_;
   std::unique_ptr<WatchedCamera> watched_;
+  Transition transition_;
+  // A steady step reads nothing from here on, nor most of `transition_`.
   std::string name_;
   Params params_;
 };

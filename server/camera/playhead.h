@@ -21,10 +21,10 @@ class Playhead {
     bool jumped = false;
   };
 
-  // With `jump`, the wanted lag is taken at once.
-  Step advance(Seconds now, Seconds tick_dt, Seconds wanted_lag, bool jump) {
+  // With `at_once`, even a small change is a jump.
+  Step advance(Seconds now, Seconds tick_dt, Seconds wanted_lag, bool at_once) {
     const Seconds change = wanted_lag - lag_;
-    const bool jumped = jump || std::abs(change) > kLargestSlew;
+    const bool jumped = std::abs(change) > (at_once ? 0 : kLargestSlew);
     const Seconds slew = jumped ? 0 : std::clamp(change, -kSlewRate * tick_dt, kSlewRate * tick_dt);
     lag_ = jumped || slew == change ? wanted_lag : lag_ + slew;
     const Seconds previous = time_;

@@ -35,6 +35,8 @@ struct Moment {
   Seconds input_dt = 0;  // Of the room, for whatever follows the user.
   // Drop all lag and go straight to the goal. The user's own view is kept.
   bool restart = false;
+  // The rig has just taken over a running camera, so `shown` is another rig's.
+  bool new_rig = false;
   const Shot* shown = nullptr;        // What the camera last showed, if anything.
   const Sighting* watched = nullptr;  // The camera that the rig watches, at the playhead.
 };

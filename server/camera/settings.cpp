@@ -18,8 +18,8 @@ CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig) {
       .help = type.needs_target
                   ? "From the target's origin to the point of interest. It turns with the "
                     "target's heading."
-                  : "From the target's origin to the point of interest. With no target, that "
-                    "point in the world.",
+                  : "From the target's origin to the point of interest. With no target, from the "
+                    "world's origin.",
   });
 
   rig.configure(params);

@@ -1,5 +1,9 @@
 #include "camera/subject.h"
 
+#include <utility>
+
+#include "base/prefetch.h"
+
 namespace camrig {
 
 void SubjectReader::aim_at(const std::string& target, const Vec3& pivot) {
@@ -16,6 +20,18 @@ void SubjectReader::restart() {
   correcting_ = false;
 }
 
+void SubjectReader::prefetch_track() const {
+  if (track_ != nullptr) {
+    prefetch(track_, sizeof(Track));
+  }
+}
+
+void SubjectReader::prefetch_samples(const Tracks& tracks) const {
+  if (track_ != nullptr && generation_ == tracks.generation()) {
+    track_->prefetch_from(cursor_);
+  }
+}
+
 std::optional<Subject> SubjectReader::read(const Tracks& tracks, Seconds time, Seconds dt) {
   if (target_.empty()) {
     return Subject{.pivot = pivot_};
@@ -30,7 +46,7 @@ std::optional<Subject> SubjectReader::read(const Tracks& tracks, Seconds time, S
     return std::nullopt;
   }
 
-  Subject subject{.target = *seen, .has_target = true};
+  Subject subject{.target = *seen, .has_target = true, .offset = pivot_};
   if (last_ && last_->seen.segment != seen->segment) {
     subject.jumped = true;
     restart();
@@ -57,30 +73,28 @@ void SubjectReader::absorb_revision(const Reading& last) {
     return;
   }
   if (!std::exchange(correcting_, true)) {
-    position_error_ = {};
-    heading_error_ = {};
-    rotation_error_ = {};
+    *errors_ = {};
   }
-  position_error_.shift(shown.position - truth->position);
-  heading_error_.shift(nearest_turn(shown.heading - truth->heading, 0));
+  errors_->position.shift(shown.position - truth->position);
+  errors_->heading.shift(nearest_turn(shown.heading - truth->heading, 0));
   if (truth->orientation) {
-    const Quat was = from_rotation_vector(rotation_error_.value()) * shown.facing();
+    const Quat was = from_rotation_vector(errors_->rotation.value()) * shown.facing();
     const Vec3 error = to_rotation_vector(was * glm::conjugate(*truth->orientation));
-    rotation_error_.shift(error - rotation_error_.value());
+    errors_->rotation.shift(error - errors_->rotation.value());
   }
 }
 
 void SubjectReader::add_correction(Sighting& seen, Seconds dt) {
   constexpr Smoothing kCorrection{.lag = 0.1};
   const SmoothingStep step = kCorrection.over(dt);
-  seen.position += position_error_.fade(step);
-  seen.heading += heading_error_.fade(step);
-  const Vec3 rotation = rotation_error_.fade(step);
+  seen.position += errors_->position.fade(step);
+  seen.heading += errors_->heading.fade(step);
+  const Vec3 rotation = errors_->rotation.fade(step);
   if (seen.orientation) {
     seen.orientation = from_rotation_vector(rotation) * *seen.orientation;
   }
   correcting_ =
-      !(position_error_.is_zero() && heading_error_.is_zero() && rotation_error_.is_zero());
+      !(errors_->position.is_zero() && errors_->heading.is_zero() && errors_->rotation.is_zero());
 }
 
 }  // namespace camrig

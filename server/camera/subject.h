@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -13,7 +14,11 @@ struct Subject {
   Vec3 pivot{};     // The point of interest.
   Sighting target;  // At rest at the origin, for a camera that has no target.
   bool has_target = false;
+  Vec3 offset{};        // From the target to the pivot, in the target's own axes.
   bool jumped = false;  // It did not travel here from where it was last read.
+
+  // For what rides on the target: the pivot as it pitches and banks with it too.
+  [[nodiscard]] Vec3 pivot_on_body() const { return target.position + (target.facing() * offset); }
 };
 
 // Reads one target for one camera. When late samples show that the last reading was wrong, as after
@@ -26,6 +31,10 @@ class SubjectReader {
   // Nothing, if the target does not exist at `time`. `dt` is the time since the last read.
   std::optional<Subject> read(const Tracks& tracks, Seconds time, Seconds dt);
 
+  // Hints for a read that is coming: first for the track, and once that is loaded, its samples.
+  void prefetch_track() const;
+  void prefetch_samples(const Tracks& tracks) const;
+
   // Forgets the last reading, so that the next is the plain truth.
   void restart();
 
@@ -36,6 +45,13 @@ class SubjectReader {
     Seconds time = 0;
     Sighting seen;
     std::uint32_t rewrites = 0;
+  };
+
+  // How far the subject is shown from the truth.
+  struct Errors {
+    Smoother<Vec3> position;
+    Smoother<double> heading;
+    Smoother<Vec3> rotation;
   };
 
   void absorb_revision(const Reading& last);
@@ -50,9 +66,8 @@ class SubjectReader {
   std::optional<Reading> last_;
 
   bool correcting_ = false;
-  Smoother<Vec3> position_error_;
-  Smoother<double> heading_error_;
-  Smoother<Vec3> rotation_error_;
+  // Held apart, since it is seldom used and a smaller camera steps faster.
+  std::unique_ptr<Errors> errors_ = std::make_unique<Errors>();
 };
 
 }  // namespace camrig

@@ -67,10 +67,13 @@ Quat rotation_between(const Vec3& from, const Vec3& to, const Vec3& half_turn_ax
 Vec3 to_rotation_vector(const Quat& rotation) {
   const Quat shorter = same_sign(rotation, kUnrotated);
   const Vec3 axis{shorter.x, shorter.y, shorter.z};
-  const double half_sine = glm::length(axis);
-  if (half_sine < kParallel) {
-    return axis * 2.0;
+  const double squared = glm::dot(axis, axis);
+  // For a tick's worth of turning, the series of 2 asin(s) / s is as exact and much quicker.
+  constexpr double kSmallSquared = 4e-4;
+  if (squared < kSmallSquared) {
+    return axis * (2 + (squared * ((1.0 / 3) + (squared * ((3.0 / 20) + (squared * 5 / 56))))));
   }
+  const double half_sine = std::sqrt(squared);
   return axis * (2 * exact::atan2(half_sine, shorter.w) / half_sine);
 }
 

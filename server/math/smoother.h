@@ -33,7 +33,7 @@ struct Smoothing {
   Curve curve = Curve::Spring;
 
   // On `restart`, values go straight to their goals, at rest. A `dt` of 0 is for a change of
-  // settings: it moves the goal, and may move the value at once.
+  // settings: the value moves with the goal, at once.
   [[nodiscard]] SmoothingStep over(Seconds dt, bool restart = false) const;
 };
 
@@ -54,9 +54,9 @@ class Smoother {
       if (max_speed != kUnlimited) {
         limit_speed(from, max_speed, step.dt);
       }
-    } else if (step.lag < old_lag) {
-      // A much shorter lag would close the old gap in a rush, so that share of it goes now.
-      value_ = goal_ + ((value_ - goal_) * (step.lag / old_lag));
+    } else {
+      // The gap moves with the goal. A shorter lag would close it in a rush, so it shrinks now.
+      value_ = goal + ((value_ - goal_) * (step.lag < old_lag ? step.lag / old_lag : 1));
     }
     goal_ = goal;
     return value_;
@@ -75,6 +75,13 @@ class Smoother {
     value_ = value;
     goal_ = value;
     velocity_ = velocity;
+  }
+
+  // As if it had long been trailing a goal that moves at `velocity`.
+  void reset_trailing(const T& goal, const T& velocity, Seconds lag) {
+    reset(goal, velocity);
+    value_ -= velocity * lag;
+    lag_ = lag;
   }
 
   // Moves the value without changing its velocity.

@@ -51,7 +51,8 @@ class Path final : public Mover {
     }
     const bool new_points = params.sets("points") || params.sets("destination");
     const Route::Shape shape{.curved = curve == PathCurve::Spline, .closed = end == PathEnd::Loop};
-    if (points.empty()) {
+    // A teleport, as for a respawn, is the end of an errand.
+    if (points.empty() || (destination && !new_points && params.sets("position"))) {
       route_.reset();
     } else if (new_points || shape != shape_ || end != end_) {
       reroute(Route(points, shape), new_points);

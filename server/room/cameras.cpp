@@ -115,13 +115,20 @@ void Cameras::leave(ClientId client) {
 void Cameras::step(const Surroundings& room, StateHash& hash) {
   watchers_.clear();
   longest_lag_ = 0;
-  for (const auto& camera : cameras_) {
+  for (std::size_t index = 0; index < cameras_.size(); ++index) {
+    // A large room does not fit the cache, and waiting for memory would double a camera's cost.
+    if (index + 6 < cameras_.size()) {
+      cameras_[index + 6]->prefetch_self();
+      cameras_[index + 4]->prefetch_parts();
+      cameras_[index + 2]->prefetch_samples(room.tracks);
+    }
+    Camera* camera = cameras_[index].get();
     longest_lag_ = std::max(longest_lag_, camera->lag());
     if (camera->watched_camera().empty()) {
       camera->step(room, nullptr);
       hash.add(*camera);
     } else {
-      watchers_.push_back(camera.get());
+      watchers_.push_back(camera);
     }
   }
   for (Camera* camera : watchers_) {

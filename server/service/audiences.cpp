@@ -45,7 +45,8 @@ void Audiences::fill_frame(const Room& room, const Subscription& subscription) {
     }
     v1::Pose& out = *frame.add_poses();
     write_pose(name, *pose, subscription.frame, out);
-    if (subscription.targets) {
+    const std::size_t targets_so_far = frame.poses().size() * room.targets().tracks().all().size();
+    if (subscription.targets && targets_so_far <= limits::kTargetsPerFrame) {
       write_targets_seen(room.targets(), subscription.frame, out);
     }
   };

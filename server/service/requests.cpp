@@ -62,6 +62,13 @@ Result<> subscribe(const v1::Subscribe& request, Session& session) {
     std::ranges::sort(names);
     names.erase(std::ranges::unique(names).begin(), names.end());
   }
+  const std::size_t poses = request.all() ? cameras.all().size() : subscription.cameras.size();
+  const std::size_t targets = session.room->room().targets().tracks().all().size();
+  if (request.targets() && poses * targets > limits::kTargetsPerFrame) {
+    return fail(ErrorCode::ResourceExhausted,
+                "{} cameras with {} targets each are over the limit of {} targets in a frame",
+                poses, targets, limits::kTargetsPerFrame);
+  }
   session.room->audiences().subscribe(session, std::move(subscription));
   return {};
 }

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
+#include "wire/frame_json.h"
 
 namespace camrig {
 namespace {
@@ -53,6 +54,15 @@ Error json_error(std::string_view report, std::string_view json) {
     const std::string field = printable(report.substr(report.find_last_of(" )") + 1));
     return {.message = fmt::format("the protocol has no field '{}' there", field), .field = field};
   }
+  constexpr std::string_view kObjectForList = "Starting an object on a scalar field for type ";
+  if (const std::size_t found = report.find(kObjectForList); found != std::string_view::npos) {
+    return invalid_field(printable(report.substr(found + kObjectForList.size())),
+                         "cannot be an object; a vector is written [x, y, z]")
+        .value();
+  }
+  if (report.find_first_not_of(": ") == std::string_view::npos) {
+    return invalid_field("params", "must be an object that names each parameter once").value();
+  }
   std::string_view field;
   const std::size_t caret_line = report.rfind('\n');
   if (report.ends_with('^') && caret_line != report.find('\n')) {
@@ -71,13 +81,23 @@ Error json_error(std::string_view report, std::string_view json) {
           .field = printable(field)};
 }
 
+// Each value but the first follows a comma or opens a list.
+bool has_too_many_values(std::string_view json) {
+  const auto starts_value = [](char letter) { return letter == ',' || letter == '['; };
+  return static_cast<std::size_t>(std::ranges::count_if(json, starts_value)) > limits::kJsonValues;
+}
+
 Result<> decode_json(std::string_view json, v1::ClientMessage& out) {
-  // Protobuf's JSON reader takes quadratic time over deep nesting.
+  // Protobuf's JSON reader takes a microsecond a value, and quadratic time over deep nesting.
   int deepest = 0;
   walk_json(json, [&](char /*letter*/, int depth) { deepest = std::max(deepest, depth); });
   if (deepest > limits::kNestingDepth) {
     return invalid("the message is nested {} deep; the limit is {}", deepest,
                    limits::kNestingDepth);
+  }
+  if (has_too_many_values(json)) {
+    return fail(ErrorCode::ResourceExhausted,
+                "the message has over {} values; split it, or send binary", limits::kJsonValues);
   }
   const pb::util::Status status = pb::util::JsonStringToMessage({json.data(), json.size()}, &out);
   if (!status.ok()) {
@@ -115,6 +135,9 @@ std::optional<std::uint32_t> salvage_json_id(std::string_view json) {
     }
     last_depth = depth;
   });
+  if (has_too_many_values(shallow)) {
+    return std::nullopt;
+  }
   pb::util::JsonParseOptions options;
   options.ignore_unknown_fields = true;
   // It has the same `id`, and takes none of a client's other fields.
@@ -172,6 +195,9 @@ std::optional<std::uint32_t> salvage_id(Encoding encoding, std::string_view byte
 std::string encode(Encoding encoding, const v1::ServerMessage& message) {
   if (encoding == Encoding::Binary) {
     return message.SerializeAsString();
+  }
+  if (message.has_frame()) {
+    return frame_to_json(message.frame());
   }
   pb::util::JsonPrintOptions options;
   options.always_print_primitive_fields = true;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/limits.h"
+#include "base/prefetch.h"
 #include "math/rotation.h"
 
 namespace camrig {
@@ -21,6 +22,11 @@ constexpr double kTurningSpeed = 0.2;
 // Samples further apart than this are single placements, and say nothing about velocity.
 constexpr Seconds kStreamSeconds = 1.5;
 
+constexpr Seconds kOvertakenSeconds = 0.25;
+
+// No feed is faster. Samples closer than this came in a burst.
+constexpr Seconds kShortestInterval = 1e-3;
+
 std::optional<Seconds> source_time_between(const Sample& from, const Sample& to, double fraction) {
   if (!from.stamp) {
     return std::nullopt;
@@ -36,6 +42,13 @@ Quat Sighting::facing() const {
 }
 
 void Track::add(const Sample& sample) {
+  // A datagram that was overtaken by the target's removal must not bring it back.
+  const Seconds before_removal =
+      entries_.empty() ? kNever : entries_.back().gone_after - sample.time;
+  if (sample.stamp && before_removal > kInstant && before_removal < kOvertakenSeconds) {
+    return;
+  }
+
   // A clock that is mapped afresh can step back over samples that it had placed in the future.
   while (!entries_.empty() && newest().clock_epoch != sample.clock_epoch &&
          newest().time > sample.time) {
@@ -114,6 +127,9 @@ std::optional<Sighting> Track::at(Seconds time, Cursor& cursor) const {
     const Sample& to = next.sample;
     const double fraction = elapsed / (to.time - from.time);
     seen.position += fraction * (to.position - from.position);
+    seen.velocity = to.time - from.time >= kShortestInterval
+                        ? (to.position - from.position) * (1 / (to.time - from.time))
+                        : Vec3(0);
     seen.heading += fraction * (next.heading - entry.heading);
     seen.source_time = source_time_between(from, to, fraction);
     if (from.orientation && to.orientation) {
@@ -126,11 +142,20 @@ std::optional<Sighting> Track::at(Seconds time, Cursor& cursor) const {
   if (from.stamp) {
     seen.source_time = *from.stamp + elapsed;
   }
+  if (cursor.index + 1 == end && elapsed <= kCoastSeconds) {
+    seen.velocity = coast_velocity_;
+  }
   if (cursor.index + 1 == end && elapsed > kInstant) {
     seen.position += coast_velocity_ * std::min(elapsed, kCoastSeconds);
     seen.evidence = elapsed <= kCoastSeconds ? Evidence::Coasting : Evidence::Stale;
   }
   return seen;
+}
+
+void Track::prefetch_from(const Cursor& cursor) const {
+  for (std::size_t index = cursor.index + 1; index < cursor.index + 3; ++index) {
+    prefetch(&entries_[index], sizeof(Entry));
+  }
 }
 
 // The index of the first entry later than `time`.
@@ -189,7 +214,9 @@ Vec3 Track::steady_velocity() const {
   const std::size_t end = entries_.end_index() - 1;
   const std::size_t middle = chord_start(end, kChordSeconds);
   const std::size_t start = chord_start(middle, kChordSeconds);
-  if (newest().time - entries_[middle].sample.time > kStreamSeconds) {
+  // Unstamped samples that arrive in a burst would seem absurdly fast.
+  const Seconds span = newest().time - entries_[middle].sample.time;
+  if (span < kChordSeconds || span > kStreamSeconds) {
     return Vec3(0);
   }
   const Vec3 latest = chord_velocity(middle, end);

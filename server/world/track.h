@@ -33,6 +33,7 @@ struct Sighting {
   std::optional<Seconds> source_time;
   std::uint32_t segment = 0;  // Changes at a teleport, and when a removed target returns.
   Evidence evidence = Evidence::Measured;
+  Vec3 velocity{};
 
   // `orientation`, or else upright on `heading`.
   [[nodiscard]] Quat facing() const;
@@ -61,6 +62,9 @@ class Track {
   // Nothing, if the target did not exist then.
   [[nodiscard]] std::optional<Sighting> at(Seconds time, Cursor& cursor) const;
   [[nodiscard]] std::optional<Sighting> at(Seconds time) const;
+
+  // Starts loading what the next read from `cursor` will need.
+  void prefetch_from(const Cursor& cursor) const;
 
   // These four need at least one sample.
   [[nodiscard]] const Sample& newest() const { return entries_.back().sample; }

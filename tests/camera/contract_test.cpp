@@ -106,6 +106,7 @@ TEST_P(Contract, PosesStayWellFormedAtTheEndsOfEveryRange) {
 // Limits are found by the catalogue's naming convention: `min_X` and `max_X`.
 TEST_P(Contract, LimitsHold) {
   for_each_take([](RandomTake& take) {
+    take.params["target"] = "hero";
     take.params.erase("pivot");
     take.params.erase("relative");
     take.params.erase("max_speed");

@@ -135,7 +135,7 @@ TEST(Fly, MovesAlongItsOwnAxesAndDiagonalsAreNoFaster) {
 
 TEST(Fly, LoopsWithoutGimbalLock) {
   Studio studio;
-  untargeted(studio, "fly", {{"level", false}, {"smoothing", 0}});
+  untargeted(studio, "fly", {{"keep_level", false}, {"smoothing", 0}});
   studio.drive(
       [](Seconds t) { return InputState{.look_degrees = {0, 90 * t}, .move = {0, 0, 1}}; });
   const Metres radius = 5 / to_radians(90);
@@ -149,7 +149,7 @@ TEST(Fly, LoopsWithoutGimbalLock) {
 TEST(Fly, RollsOnlyWhenItNeedNotStayLevel) {
   for (const bool level : {false, true}) {
     Studio studio;
-    untargeted(studio, "fly", {{"level", level}});
+    untargeted(studio, "fly", {{"keep_level", level}});
     studio.input({.roll_degrees = 30});
     EXPECT_TRUE(near(studio.pose_at(0).orientation, turn_about({0, 0, 1}, level ? 0 : 30)));
   }
@@ -186,6 +186,20 @@ TEST(Fly, TakesOffFromWhereTheLastRigLeftTheCamera) {
     ASSERT_TRUE(near(pose.position, before.position));
     ASSERT_TRUE(near(pose.orientation, before.orientation));
   }
+}
+
+TEST(Fly, ASpeedLimitBelowItsSpeedLeavesNothingToMakeUpAfterwards) {
+  Studio studio;
+  untargeted(studio, "fly", {{"max_speed", 1}});
+  studio.drive([](Seconds t) { return InputState{.move = {0, 0, t <= 2 ? 1 : 0}}; });
+  EXPECT_NEAR(studio.pose_at(9).position.z, -2, 1e-6);
+}
+
+TEST(FirstPerson, ACockpitAheadOfTheOriginGoesRoundALoopAtAnEvenSpeed) {
+  Studio studio;
+  studio.target([](Seconds t) { return Placed{{}, turn_about(kRight, 90 * t)}; });
+  studio.camera("first_person", {{"relative", true}, {"pivot", Vec3{0, 0, -2}}, {"eye", Vec3(0)}});
+  EXPECT_NEAR(peak(studio.run_to(4), speed_of), 2 * to_radians(90), 1e-3);
 }
 
 TEST(Fly, AClientThatVanishesWithAKeyHeldCausesNoRunaway) {

@@ -181,6 +181,34 @@ TEST(Playhead, ADelayLongerThanTheUsualHistoryStillHasItsTrack) {
   EXPECT_NEAR(studio.pose_at(200).position.x, 80, 1e-9);
 }
 
+TEST(SetCamera, ACutLeavesAMovingCameraMovingAndFramedAsItWas) {
+  for (const char* rig : {"follow", "chase"}) {
+    Studio studio;
+    studio.target(cruising({0, 0, -10}));
+    studio.camera("follow", {{"offset", Vec3{0, 2, 6}}});
+    studio.run_to(5);
+    studio.must(SetCamera{"cam", rig, {{"lens.fov", 40}}, Frame(), true});
+    for (const Pose& pose : studio.run_to(6)) {
+      ASSERT_TRUE(near(pose.position, {0, 2, 6 - (10 * (pose.time - 0.3))}));
+      ASSERT_EQ(pose.cut, 2);
+    }
+  }
+}
+
+TEST(SetCamera, AChangeOfRigKeepsTheUsersViewAndNotTheOneItStartedWith) {
+  Studio studio;
+  studio.target(standing());
+  studio.camera("orbit", {{"azimuth", 10}});
+  studio.input({.look_degrees = {80, -15}});
+  studio.run_to(1);
+  studio.camera("viewer");
+  EXPECT_TRUE(near(studio.pose_at(5).orientation, turn_about(kUp, 90) * turn_about(kRight, -35)));
+  studio.camera("first_person");
+  EXPECT_TRUE(near(studio.pose_at(10).orientation, turn_about(kUp, 90)));
+  studio.camera("orbit", {{"azimuth", 30}});
+  EXPECT_NEAR(yaw_degrees(studio.pose_at(15).orientation), 30, 1e-6);
+}
+
 TEST(SetCamera, AChangeOfRigKeepsWhatTheNewRigAlsoTakes) {
   Studio studio;
   studio.camera("chase", {{"distance", 9}, {"height", 4}, {"lens.fov", 35}});

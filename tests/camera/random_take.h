@@ -47,7 +47,7 @@ class RandomTake {
       if (spec.range.max == kAnyPosition.max && !is_offset) {
         const auto given = params.find(spec.name);
         placed[std::string(spec.name)] =
-            origin + (given != params.end() ? to_vector(given->second) : Vec3(0));
+            origin + (given != params.end() ? to_vector(given->second) : Vec3{3, 4, 20});
       }
     }
     studio.must(SetCamera{"cam", rig(), in_frame(type_.kind, placed, frame), frame});

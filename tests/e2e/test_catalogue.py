@@ -38,7 +38,7 @@ def test_an_example_scene_runs_live_and_in_a_bake_alike(rig, serve, connect):
     cameras = client.describe()["cameras"]
     assert {camera["name"]: camera["rig"] for camera in cameras}[rig] == rig
     client.ok(subscribe={"cameras": [rig]})
-    pose = client.pose()
+    pose = client.pose(lambda pose: pose["time"] >= 0)
 
     baked = run("bake", "--scene", scene, "--duration", math.ceil(pose["time"]) + 1, "--out", "-")
     rows = [line.split(",") for line in baked.stdout.splitlines()[1:]]

@@ -106,6 +106,9 @@ TEST(Path, AClickSendsItStraightThereFromWhereverItIs) {
   EXPECT_TRUE(near(position_at(studio, 1.5), {3.5, 0, 2}));
   EXPECT_TRUE(near(position_at(studio, 9), {2, 0, 4}));
   EXPECT_EQ(studio.seen().segment, 0);
+
+  give_mover(studio, "", {{"position", Vec3{9, 0, 0}}});
+  EXPECT_TRUE(near(position_at(studio, 12), {9, 0, 0})) << "it does not walk back after a teleport";
 }
 
 TEST(Path, ChangingItsSpeedOrShapeOnTheWayCausesNoJump) {

@@ -1,4 +1,7 @@
 #include <fmt/format.h>
+#include <google/protobuf/text_format.h>
+#include <google/protobuf/util/json_util.h>
+#include <google/protobuf/util/message_differencer.h>
 
 #include "camrig/v1/log.pb.h"
 #include "support/matchers.h"
@@ -57,6 +60,11 @@ TEST(Codec, AValueThatJsonCannotHoldIsRefusedByItsField) {
   EXPECT_TRUE(refused(read_json(update + "1e999]}]}}"), "position", "exceeds the range"));
   EXPECT_TRUE(refused(read_json(update + "NaN]}]}}"), "position", "Unexpected token"));
   EXPECT_TRUE(refused(read_json(R"({"targets":{"time":"soon"}})"), "time", "invalid value"));
+  EXPECT_TRUE(refused(read_json(R"({"targets":{"updates":[{"position":{"x":1}}]}})"), "position",
+                      "[x, y, z]"));
+  EXPECT_TRUE(refused(read_json(R"({"setCamera":{"params":{"a":1,"a":2}}})"), "params", "once"));
+  EXPECT_TRUE(
+      refused(read_json(R"({"input":{"look":[)" + std::string(70000, ',')), "", "65536 values"));
 }
 
 TEST(Codec, DeepNestingIsRefusedButBracketsInTextAreNotCounted) {
@@ -71,6 +79,44 @@ TEST(Codec, TheIdOfARefusedMessageIsSalvaged) {
   EXPECT_EQ(salvage_id(Encoding::Json, R"({"nonsense":)" + deep + R"(,"id":7})"), 7);
   EXPECT_EQ(salvage_id(Encoding::Json, R"({"hello":{"id":7}})"), std::nullopt);
   EXPECT_EQ(salvage_id(Encoding::Binary, "\x08\x07\x12\x7f"), 7);
+}
+
+// Every field is set by reflection, so one that is added to the schema cannot be forgotten.
+void fill_every_field(google::protobuf::Message& message) {
+  using Field = google::protobuf::FieldDescriptor;
+  const auto& access = *message.GetReflection();
+  for (int index = 0; index < message.GetDescriptor()->field_count(); ++index) {
+    const Field* field = message.GetDescriptor()->field(index);
+    if (field->cpp_type() == Field::CPPTYPE_MESSAGE) {
+      fill_every_field(*access.AddMessage(&message, field));
+      access.AddMessage(&message, field);
+    } else if (field->is_repeated()) {
+      access.AddDouble(&message, field, 1.0 / 3);
+      access.AddDouble(&message, field, -1e-300);
+    } else {
+      const std::string text = field->cpp_type() == Field::CPPTYPE_STRING ? R"('é\\",')" : "2";
+      ASSERT_TRUE(google::protobuf::TextFormat::ParseFieldValueFromString(text, field, &message));
+    }
+  }
+}
+
+TEST(Codec, AFrameInJsonSaysAllThatProtobufsOwnWriterSays) {
+  namespace util = google::protobuf::util;
+  v1::ServerMessage message;
+  fill_every_field(*message.mutable_frame());
+  message.mutable_frame()->clear_part();
+  message.mutable_frame()->clear_parts();
+  util::JsonPrintOptions options;
+  options.always_print_primitive_fields = true;
+  std::string reference;
+  ASSERT_TRUE(util::MessageToJsonString(message, &reference, options).ok());
+
+  google::protobuf::Struct expected;
+  google::protobuf::Struct actual;
+  ASSERT_TRUE(util::JsonStringToMessage(reference, &expected).ok());
+  ASSERT_TRUE(util::JsonStringToMessage(encode(Encoding::Json, message), &actual).ok());
+  EXPECT_TRUE(util::MessageDifferencer::Equals(actual, expected))
+      << encode(Encoding::Json, message);
 }
 
 TEST(Commands, NestedAndDottedParametersAreTheSame) {

@@ -49,6 +49,21 @@ TEST(Track, ASingleStepIsNotMistakenForAVelocity) {
   EXPECT_TRUE(near(seen_at(track, 5).position, {10, 0, 0}));
 }
 
+TEST(Track, ABurstOfUnstampedSamplesIsNotMistakenForAVelocity) {
+  Track track;
+  for (int number = 0; number <= 300; ++number) {
+    track.add({.time = number * 1e-5, .position = {number * 0.1, 0, 0}});
+  }
+  EXPECT_TRUE(near(seen_at(track, 5).position, {30, 0, 0}));
+}
+
+TEST(Track, ASampleOvertakenByTheRemovalDoesNotBringTheTargetBack) {
+  Track track = cruise({0, 1, 2});
+  track.remove(0.16);
+  track.add({.time = 0.15, .stamp = 7});
+  EXPECT_FALSE(track.at(0.2));
+}
+
 TEST(Track, WithNoOrientationItFacesItsTravelFromTheFirstSample) {
   const Track track = cruise({0, 1, 2});
   EXPECT_NEAR(to_degrees(seen_at(track, 0).heading), -90, 1e-9);

@@ -76,17 +76,29 @@ void ViewAngle::configure_pitch(ParamReader& params, const Names& names, Degrees
 
 void ViewAngle::configure(Radians rest, std::optional<Range> limits, bool set_outright) {
   limits_ = limits;
-  // An absolute angle is taken as the turn nearest the limits: -170 is 190 within 150 to 210.
-  const auto placed = [&](Radians angle) {
-    const bool outside = limits && (angle < limits->min || angle > limits->max);
-    return outside ? limited(nearest_turn(angle, (limits->min + limits->max) / 2)) : angle;
-  };
+  given_ = given_ || set_outright;
+  set_outright = !std::exchange(configured_, true) || set_outright;
   rest_ = placed(rest);
   const Radians goal = set_outright ? rest_ : placed(goal_.value());
   if (set_outright || goal != goal_.value() || angle_.value() != limited(angle_.value())) {
     goal_.reset(goal);
     angle_.reset(goal);
   }
+}
+
+void ViewAngle::inherit(Radians angle) {
+  if (!given_) {
+    goal_.reset(placed(angle));
+    angle_.reset(goal_.value());
+  }
+}
+
+// An absolute angle is taken as the turn nearest the limits: -170 is 190 within 150 to 210.
+Radians ViewAngle::placed(Radians angle) const {
+  if (limits_ && (angle < limits_->min || angle > limits_->max)) {
+    return limited(nearest_turn(angle, (limits_->min + limits_->max) / 2));
+  }
+  return angle;
 }
 
 Radians ViewAngle::limited(Radians angle) const {

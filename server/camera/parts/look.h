@@ -42,6 +42,9 @@ class ViewAngle {
 
   Radians turn(Radians by, const SmoothingStep& step);
 
+  // Takes over the angle that another rig was showing, unless this one was just given.
+  void inherit(Radians angle);
+
   // Eases back towards the configured angle, the short way. Call before `turn`.
   void recentre(const SmoothingStep& step);
 
@@ -49,8 +52,11 @@ class ViewAngle {
 
  private:
   void configure(Radians rest, std::optional<Range> limits, bool set_outright);
+  [[nodiscard]] Radians placed(Radians angle) const;
   [[nodiscard]] Radians limited(Radians angle) const;
 
+  bool configured_ = false;
+  bool given_ = false;
   Radians rest_ = 0;
   std::optional<Range> limits_;
   Smoother<double> goal_;  // Moves by itself only while recentring.

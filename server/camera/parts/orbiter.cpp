@@ -52,6 +52,17 @@ void Orbiter::configure(ParamReader& params, const Defaults& defaults) {
   look_ = read_look(params, defaults.look_lag);
 }
 
+void Orbiter::inherit_view(const Moment& moment) {
+  if (!moment.new_rig) {
+    return;
+  }
+  azimuth_.inherit(twist_of(moment.shown->orientation));
+  // A view that was not of anything, as in first person, says nothing about a good elevation.
+  if (moment.shown->focus_distance > 0) {
+    elevation_.inherit(-pitch_of(moment.shown->orientation * kForward));
+  }
+}
+
 Metres Orbiter::zoomed(Metres distance, double zoom_input) {
   // A bound that was given wins over one that was not.
   const Metres nearest =

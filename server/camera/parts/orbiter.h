@@ -29,6 +29,9 @@ class Orbiter {
   // `distance`, if given, stands in for the parameter of that name.
   Reach step(const Moment& moment, std::optional<Metres> distance = std::nullopt);
 
+  // For an arm in world axes: when it takes over from another rig, it keeps that rig's view.
+  void inherit_view(const Moment& moment);
+
   void recentre(const SmoothingStep& step) {
     azimuth_.recentre(step);
     elevation_.recentre(step);

@@ -23,6 +23,7 @@ Smoothing read_smoothing(ParamReader& params, Seconds default_lag) {
 
 void Trail::configure(ParamReader& params, Seconds default_lag) {
   smoothing_ = read_smoothing(params, default_lag);
+  step_ = smoothing_.over(0);
   const std::optional<double> max_speed = params.optional_number({
       .name = "max_speed",
       .unit = Unit::Speed,

@@ -15,10 +15,26 @@ class Trail {
   void configure(ParamReader& params, Seconds default_lag = kFollowingLag);
 
   // This tick's smoothing, for the point and for anything that should lag with it.
-  [[nodiscard]] SmoothingStep over(const Moment& moment) const {
-    return smoothing_.over(moment.dt, moment.restart);
+  const SmoothingStep& over(const Moment& moment) {
+    if (moment.dt != step_.dt) {
+      step_ = smoothing_.over(moment.dt);
+    }
+    step_.restart = moment.restart;
+    return step_;
   }
+  [[nodiscard]] double max_speed() const { return max_speed_; }
   [[nodiscard]] const Smoothing& smoothing() const { return smoothing_; }
+
+  // A new camera starts at its goal. After a cut, a running one has the lag that it will keep.
+  const Vec3& follow_subject(const Moment& moment) {
+    const SmoothingStep& step = over(moment);
+    if (moment.restart && moment.shown != nullptr) {
+      const Vec3 velocity = limit_length(moment.subject.target.velocity, max_speed_);
+      point_.reset_trailing(moment.subject.pivot, velocity, step.lag);
+      return point_.value();
+    }
+    return follow(moment.subject.pivot, step);
+  }
 
   const Vec3& follow(const Vec3& goal, const SmoothingStep& step) {
     return point_.follow(goal, step, max_speed_);
@@ -29,6 +45,7 @@ class Trail {
 
  private:
   Smoothing smoothing_;
+  SmoothingStep step_;  // Kept while the tick's length stays the same.
   double max_speed_ = kUnlimited;
   Smoother<Vec3> point_;
 };

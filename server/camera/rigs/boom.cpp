@@ -39,7 +39,7 @@ class Boom final : public Rig {
   Shot step(const Moment& moment) override {
     recentre_if_idle(moment);
     const SmoothingStep step = trail_.over(moment);
-    const Vec3 pivot = trail_.follow(moment.subject.pivot, step);
+    const Vec3 pivot = trail_.follow_subject(moment);
     const Radians heading = heading_.follow(moment.subject.target.heading, step);
     const Orbiter::Reach reach = orbiter_.step(moment);
     const Quat rotation = Arm::rotation(heading + reach.azimuth, reach.elevation);

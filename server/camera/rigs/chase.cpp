@@ -33,7 +33,7 @@ class Chase final : public Rig {
 
   Shot step(const Moment& moment) override {
     const SmoothingStep step = trail_.over(moment);
-    const Vec3 pivot = trail_.follow(moment.subject.pivot, step);
+    const Vec3 pivot = trail_.follow_subject(moment);
     const Quat heading = yaw_rotation(heading_.follow(moment.subject.target.heading, step));
     return arm_.film({pivot, heading * behind_, heading * tilt_}, moment.subject.pivot, moment);
   }

@@ -34,8 +34,12 @@ class FirstPerson final : public Rig {
     const Sighting& target = moment.subject.target;
     const Quat body = body_.follow(target.facing(), step);
     const Radians heading = heading_.follow(target.heading, step);
-    const Vec3 pivot = trail_.follow(moment.subject.pivot, step);
+    const Vec3 pivot =
+        trail_.follow(relative_ ? moment.subject.pivot_on_body() : moment.subject.pivot, step);
 
+    if (moment.new_rig && !relative_) {
+      yaw_.inherit(twist_of(moment.shown->orientation));
+    }
     const SmoothingStep look_step = look_.over(moment);
     const Vec3 turn = look_.turn(moment.controls);
     const Quat view = yaw_pitch_roll(yaw_.turn(turn.x, look_step), pitch_.turn(turn.y, look_step));

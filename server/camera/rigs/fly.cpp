@@ -52,7 +52,7 @@ class Fly final : public Rig {
         .help = "At full move input, in any direction.",
     });
     level_ = params.flag({
-        .name = "level",
+        .name = "keep_level",
         .fallback = true,
         .help = "Keeps the horizon level: roll is ignored, and pitch stops at the vertical. If "
                 "false, the camera turns about its own axes and can loop.",
@@ -69,7 +69,8 @@ class Fly final : public Rig {
     // The user flies in room time, whatever the playhead does.
     const SmoothingStep step = trail_.smoothing().over(moment.input_dt, moment.restart);
     const Vec3 held = limit_length(moment.controls.move, 1);
-    const Vec3 stride = Vec3{held.x, held.y, -held.z} * (speed_ * moment.input_dt);
+    const Vec3 stride =
+        Vec3{held.x, held.y, -held.z} * (std::min(speed_, trail_.max_speed()) * moment.input_dt);
     const Vec3 turn = smoothed_turn(moment);
     if (moment.subject.has_target) {
       return circle_subject(stride, step, moment);
@@ -92,7 +93,7 @@ class Fly final : public Rig {
   };
 
   void place(const Moment& moment) {
-    if (!std::exchange(started_, true) && moment.shown != nullptr) {
+    if (moment.new_rig) {
       goal_ = moment.shown->position;
       view_ = moment.shown->orientation;
     }
@@ -130,7 +131,8 @@ class Fly final : public Rig {
     const Vec3& subject = moment.subject.pivot;
     if (stride != Vec3(0)) {
       const Vec3 at_mid_tick = moment.restart ? subject : (subject + last_subject_) / 2.0;
-      goal_ = keep_in_world(at_mid_tick + circled(goal_ - at_mid_tick, stride));
+      const Vec3 away = goal_ - at_mid_tick;
+      goal_ = keep_in_world(at_mid_tick + circled(away, stride, circled(away, stride / 2.0, away)));
     }
     last_subject_ = subject;
     const Vec3 position = trail_.follow(goal_, step);
@@ -138,15 +140,15 @@ class Fly final : public Rig {
     return {position, view_, glm::distance(subject, position)};
   }
 
-  // Forward closes in, and sideways goes round at the same distance.
-  [[nodiscard]] Vec3 circled(const Vec3& away, const Vec3& stride) const {
+  // Forward closes in, and sideways goes round at the same distance, by the axes at `axes_from`.
+  [[nodiscard]] Vec3 circled(const Vec3& away, const Vec3& stride, const Vec3& axes_from) const {
     constexpr Metres kClosest = 0.25;
     const Metres distance = glm::length(away);
     if (distance == 0) {
       return view_ * stride;
     }
     const Metres wanted = std::max(distance + stride.z, std::min(distance, kClosest));
-    const Quat axes = look_rotation(-away / distance, kUp).value_or(view_);
+    const Quat axes = look_rotation(-glm::normalize(axes_from), kUp).value_or(view_);
     const Vec3 across = axes * Vec3{stride.x, stride.y, 0};
     const Metres radius = std::max((distance + wanted) / 2, kClosest);
     return glm::normalize((away / distance) + (across / radius)) * wanted;
@@ -157,7 +159,6 @@ class Fly final : public Rig {
   LookSettings look_;
   Placing placing_;
   bool configured_ = false;
-  bool started_ = false;
 
   Vec3 goal_{};
   Vec3 last_subject_{};

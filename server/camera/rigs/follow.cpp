@@ -44,7 +44,7 @@ class Follow final : public Rig {
   }
 
   Shot step(const Moment& moment) override {
-    const Vec3 pivot = trail_.follow(moment.subject.pivot, trail_.over(moment));
+    const Vec3 pivot = trail_.follow_subject(moment);
     if (!look_at_target_) {
       return {pivot + offset_, fixed_rotation_, glm::length(offset_)};
     }

@@ -42,9 +42,11 @@ class Head final : public Rig {
   Shot step(const Moment& moment) override {
     const Quat body = moment.subject.target.facing();
     const Vec2 eased = eased_goal(wanted_angles(moment, body), moment);
-    const Vec2 angles = angles_.follow(glm::clamp(eased, -limits_, limits_),
-                                       smoothing_.over(moment.dt, moment.restart), max_speed_);
-    return {moment.subject.pivot, body * yaw_pitch_roll(angles.x, angles.y) * bone_to_head_};
+    const Vec2 smoothed = angles_.follow(glm::clamp(eased, -limits_, limits_),
+                                         smoothing_.over(moment.dt, moment.restart), max_speed_);
+    const Vec2 angles = glm::clamp(smoothed, -limits_, limits_);
+    return {moment.subject.pivot_on_body(),
+            body * yaw_pitch_roll(angles.x, angles.y) * bone_to_head_};
   }
 
   void hash(StateHash& hash) const override { hash.add(engaged_, handover_, angles_); }
@@ -136,8 +138,9 @@ class Head final : public Rig {
     if (moment.watched == nullptr) {
       return std::nullopt;
     }
-    const Vec3 towards = gaze_ == Gaze::At ? moment.watched->position - moment.subject.pivot
-                                           : moment.watched->facing() * kForward;
+    const Vec3 towards = gaze_ == Gaze::At
+                             ? moment.watched->position - moment.subject.pivot_on_body()
+                             : moment.watched->facing() * kForward;
     // A camera inside the head, as in first person, is in no direction.
     constexpr Metres kInside = 1e-3;
     const Vec3 on_body = glm::conjugate(body) * towards;

@@ -21,7 +21,8 @@ class Orbit final : public Rig {
   }
 
   Shot step(const Moment& moment) override {
-    const Vec3 pivot = trail_.follow(moment.subject.pivot, trail_.over(moment));
+    orbiter_.inherit_view(moment);
+    const Vec3 pivot = trail_.follow_subject(moment);
     const Orbiter::Reach reach = orbiter_.step(moment);
     const Quat rotation = Arm::rotation(reach.azimuth, reach.elevation);
     return arm_.film(Arm::place(pivot, rotation, reach.length), moment.subject.pivot, moment);

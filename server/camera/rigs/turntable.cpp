@@ -53,14 +53,14 @@ class Turntable final : public Rig {
       spin_ = -spin_;
     }
     table_ = rotation_between(kUp, axis_, kRight);
-    if (params.sets("azimuth")) {
+    if (!std::exchange(configured_, true) || params.sets("azimuth")) {
       azimuth_ = azimuth;
     }
   }
 
   Shot step(const Moment& moment) override {
     azimuth_ = nearest_turn(azimuth_ + (spin_ * moment.dt), 0);
-    const Vec3 pivot = trail_.follow(moment.subject.pivot, trail_.over(moment));
+    const Vec3 pivot = trail_.follow_subject(moment);
     const Quat rotation = table_ * Arm::rotation(azimuth_, elevation_);
     return arm_.film(Arm::place(pivot, rotation, distance_, axis_), moment.subject.pivot, moment);
   }
@@ -73,6 +73,7 @@ class Turntable final : public Rig {
   double spin_ = 0;
   Vec3 axis_ = kUp;
   Quat table_ = kUnrotated;
+  bool configured_ = false;
   Radians azimuth_ = 0;
   Trail trail_;
   Arm arm_;

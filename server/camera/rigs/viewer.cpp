@@ -50,6 +50,7 @@ class Viewer final : public Rig {
   }
 
   Shot step(const Moment& moment) override {
+    orbiter_.inherit_view(moment);
     const Orbiter::Reach reach = orbiter_.step(
         moment,
         fit_radius_ ? std::optional(distance_to_fit(*fit_radius_, moment.lens)) : std::nullopt);
@@ -60,7 +61,7 @@ class Viewer final : public Rig {
       pan_goal_ = keep_in_world(pan_goal_ + (rotation * across));
     }
     const Vec3 pan = pan_.follow(pan_goal_, orbiter_.look().over(moment));
-    const Vec3 pivot = trail_.follow(moment.subject.pivot, trail_.over(moment));
+    const Vec3 pivot = trail_.follow_subject(moment);
     return arm_.film(Arm::place(pivot + pan, rotation, reach.length), moment.subject.pivot + pan,
                      moment);
   }

@@ -55,11 +55,11 @@ class Transition {
   static View moved(const View& view, const Offset& offset);
   void blend(Seconds remaining, Seconds dt);
 
+  bool active_ = false;
   View shown_;
   View shown_before_;
   std::array<Smoother<Vec3>, 3> offset_;
   Seconds elapsed_ = 0;
-  bool active_ = false;
 };
 
 }  // namespace camrig
