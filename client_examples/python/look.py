@@ -39,7 +39,7 @@ def play(client: camrig.Client, frames: int) -> None:
         buffered = client.sample("view")
         if predicted and buffered:
             asked = mouse.sequence * DEGREES_A_FRAME
-            print(f"{asked:.2f} {yaw_of(predicted):.2f} {yaw_of(buffered.pose):.2f}")
+            print(f"{asked:.2f} {yaw_of(predicted.pose):.2f} {yaw_of(buffered.pose):.2f}")
 
 
 def main() -> None:

@@ -236,6 +236,13 @@ def cases():
             drawn("a", 0.35, 1.3, 12),
         ),
         case(
+            "two stragglers",
+            4,
+            sent(4, range(7), straight, delay=lambda time: 0.3 * (time in (0.25, 1))),
+            drawn("a", 1.2, 1.6, 10),
+        ),
+        stepping("old poses are dropped", -9, 2.1, 4, range(9), drawn("a", 2.05, 2.25, 10)),
+        case(
             "drift",
             2,
             sent(2, range(16), straight, delay=lambda time: 0.004 * min(time, 10.3 - time)),

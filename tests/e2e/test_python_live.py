@@ -110,7 +110,7 @@ def test_samples_lie_on_a_turntables_circle_between_its_ticks(join, udp):
 def test_the_predicted_view_is_the_one_that_the_server_then_sends(
     join, frame, rig, params, options
 ):
-    client = join(frame=frame)
+    client = join(frame=frame, buffer=0.04)
     if rig != "fly":
         client.set_target("hero", "steer")
         params = params | {"target": "hero", "delay": 0}
@@ -119,17 +119,17 @@ def test_the_predicted_view_is_the_one_that_the_server_then_sends(
     mouse = client.controls(camera="view")
     until(lambda: client.predict_look("view"))
 
-    def applied():
-        poses = [frame.poses[0] for frame in client.poll()]
-        return next((pose for pose in poses if pose.input_sequence == mouse.sequence), None)
+    def settled():
+        pose, extrapolated = client.sample("view")
+        is_still = not extrapolated and math.hypot(*pose.angular_velocity) < 1e-6
+        return pose.input_sequence == mouse.sequence and is_still and pose
 
     for yaw, pitch in [(30, 12), (-200, 100), (15, -20), (5, -170)]:
         mouse.look(yaw, pitch)
-        predicted = client.predict_look("view", **options)
+        predicted = client.predict_look("view", **options).pose
         mouse.send()
-        sent = until(applied)
+        sent = until(settled)
 
-        assert predicted.input_sequence == sent.input_sequence - 1
         assert list(predicted.position) == approx(list(sent.position), abs=1e-4)
         sign = math.copysign(1, sum(map(float.__mul__, predicted.orientation, sent.orientation)))
         assert [sign * x for x in predicted.orientation] == approx(list(sent.orientation), abs=1e-6)
@@ -168,7 +168,7 @@ def test_prediction_does_not_wait_for_the_server(join, freeze):
     for step in range(1, 20):
         mouse.look(yaw=2)
         mouse.send()
-        assert yaw_of(client.predict_look("view")) == approx(10 + 2 * step)
+        assert yaw_of(client.predict_look("view").pose) == approx(10 + 2 * step)
 
 
 def test_nothing_is_predicted_while_another_client_drives(join):
@@ -178,7 +178,7 @@ def test_nothing_is_predicted_while_another_client_drives(join):
 
     client.controls(camera="view").look(yaw=50)
 
-    assert yaw_of(until(lambda: client.predict_look("view"))) == approx(10)
+    assert yaw_of(until(lambda: client.predict_look("view")).pose) == approx(10)
 
 
 @either_transport

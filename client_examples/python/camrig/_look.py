@@ -1,7 +1,6 @@
 """Turns a pose as the server will when look input reaches it."""
 
 import math
-from copy import deepcopy
 from typing import NamedTuple
 
 from camrig._rotation import Numbers, cross, dot, moved, product, rotated, rotation, scaled
@@ -30,14 +29,15 @@ def limit_pitch(pose: pb.Pose, axes: Axes, pitch: float, limits: tuple[float, fl
     return min(max(pitch, min(lowest - now, 0)), max(highest - now, 0))
 
 
-def turn(pose: pb.Pose, axes: Axes, yaw: float, pitch: float, pivot_distance: float) -> pb.Pose:
-    """Turns a pose by these degrees, about the point `pivot_distance` ahead of it."""
+def turned(pose: pb.Pose, axes: Axes, yaw: float, pitch: float) -> Numbers:
+    """The pose's orientation, turned by these degrees."""
     # A positive turn about forward x up raises the view in either handedness.
     tilt = rotation(scaled(cross(axes.forward, axes.up), pitch))
-    orientation = product(rotation(scaled(axes.up, yaw)), product(pose.orientation, tilt))
-    pivot = moved(pose.position, rotated(pose.orientation, axes.forward), pivot_distance)
+    return product(rotation(scaled(axes.up, yaw)), product(pose.orientation, tilt))
 
-    turned = deepcopy(pose)
-    turned.orientation[:] = orientation
-    turned.position[:] = moved(pivot, rotated(orientation, axes.forward), -pivot_distance)
-    return turned
+
+def swing(pose: pb.Pose, axes: Axes, orientation: Numbers, pivot_distance: float) -> None:
+    """Gives a pose this orientation, while the point `pivot_distance` ahead of it stays put."""
+    pivot = moved(pose.position, rotated(pose.orientation, axes.forward), pivot_distance)
+    pose.orientation[:] = orientation
+    pose.position[:] = moved(pivot, rotated(orientation, axes.forward), -pivot_distance)

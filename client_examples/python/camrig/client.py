@@ -195,23 +195,25 @@ class Client:
         invert_y: bool = False,
         pivot_distance: float = 0,
         pitch_limits: tuple[float, float] = (-90, 90),
-    ) -> pb.Pose | None:
-        """The newest pose, turned by this client's look input that the server has yet to apply.
+    ) -> Sample | None:
+        """As `sample`, but facing where the camera will once it has this client's look input.
 
         The options repeat the camera's parameters. For a rig that orbits, `pivot_distance` is its
         distance, and `pitch_limits` are (-max_elevation, -min_elevation).
         """
-        self._link.read()
-        pose = self._link.sampler.newest(camera)
-        if pose is None:
+        sample, newest = self.sample(camera), self._link.sampler.newest(camera)
+        if sample is None or newest is None:
             return None
         yaw = pitch = 0.0
-        if pose.driver in (0, self.id):  # While another client drives, our input has no effect.
-            yaw, pitch = self.controls(camera=camera).look_since(pose.input_sequence)
+        if newest.driver in (0, self.id):  # While another client drives, our input has no effect.
+            yaw, pitch = self.controls(camera=camera).look_since(newest.input_sequence)
         axes = _look.AXES[self._frame]
         pitch *= -sensitivity if invert_y else sensitivity
-        pitch = _look.limit_pitch(pose, axes, pitch, pitch_limits)
-        return _look.turn(pose, axes, yaw * sensitivity, pitch, pivot_distance)
+        pitch = _look.limit_pitch(newest, axes, pitch, pitch_limits)
+        orientation = _look.turned(newest, axes, yaw * sensitivity, pitch)
+        # The pivot is the buffered one, so it moves smoothly and in step with the targets.
+        _look.swing(sample.pose, axes, orientation, pivot_distance)
+        return sample
 
     def describe(self, *, skip_catalogue: bool = False) -> pb.Description:
         """The room's cameras and targets, and the rigs and movers with their parameters."""
