@@ -1,0 +1,71 @@
+import { type JsonValue, toJson } from "@bufbuild/protobuf";
+import { ValueSchema } from "@bufbuild/protobuf/wkt";
+import { Vector3 } from "three";
+import { type CameraInfo, type Kind, type Parameter, ParameterType, type Params } from "../client";
+
+export function defaultOf(parameter: Parameter): JsonValue {
+  return parameter.defaultValue ? toJson(ValueSchema, parameter.defaultValue) : null;
+}
+
+/** One of the room's cameras as last described, with its rig's defaults filled in. */
+export class Camera {
+  readonly name: string;
+  /** Only those that have been set. */
+  readonly params: Params;
+  readonly hasPose: boolean;
+
+  constructor(
+    info: CameraInfo,
+    readonly rig: Kind,
+    readonly colour: string,
+  ) {
+    this.name = info.name;
+    this.params = info.params ?? {};
+    this.hasPose = info.pose !== undefined;
+  }
+
+  /** The name of its subject, or "". */
+  get target(): string {
+    return String(this.value("target") ?? "");
+  }
+
+  parameter(name: string): Parameter | undefined {
+    return this.rig.parameters.find((parameter) => parameter.name === name);
+  }
+
+  /** Null if it is not set and has no default, or if the rig has no such parameter. */
+  value(name: string): JsonValue {
+    const parameter = this.parameter(name);
+    return this.params[name] ?? (parameter ? defaultOf(parameter) : null);
+  }
+
+  number(name: string): number | undefined {
+    const value = this.value(name);
+    return typeof value === "number" ? value : undefined;
+  }
+
+  vector(name: string): Vector3 {
+    const value = this.value(name);
+    return Array.isArray(value) ? new Vector3().fromArray(value.map(Number)) : new Vector3();
+  }
+
+  takes(input: string): boolean {
+    return this.rig.inputs.includes(input);
+  }
+}
+
+/** A first choice for each target or camera that `rig` requires and `given` does not name. */
+export function requiredNames(
+  rig: Kind,
+  given: Params,
+  choices: { target: string | undefined; camera: string | undefined },
+): Params {
+  const params: Params = {};
+  for (const { name, type, required } of rig.parameters) {
+    const choice = type === ParameterType.CAMERA ? choices.camera : choices.target;
+    if (required && given[name] === undefined && choice !== undefined) {
+      params[name] = choice;
+    }
+  }
+  return params;
+}

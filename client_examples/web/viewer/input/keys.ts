@@ -1,0 +1,45 @@
+/** For each axis, the keys that lower it and raise it. Codes are places, so any layout works. */
+const AXES = {
+  right: [
+    ["KeyA", "ArrowLeft"],
+    ["KeyD", "ArrowRight"],
+  ],
+  up: [["KeyQ"], ["KeyE"]],
+  forward: [
+    ["KeyS", "ArrowDown"],
+    ["KeyW", "ArrowUp"],
+  ],
+  roll: [["KeyC"], ["KeyZ"]],
+} as const;
+
+const CODES = new Set<string>(Object.values(AXES).flat(2));
+
+/** The driving keys that are down. Keys meant for a form control or a shortcut are left alone. */
+export class Keys {
+  readonly #down = new Set<string>();
+
+  /** `wanted` says whether there is anything to drive. */
+  constructor(wanted: () => boolean) {
+    addEventListener("keydown", (event) => {
+      const inForm =
+        event.target instanceof Element && event.target.closest("input, select, dialog");
+      if (event.ctrlKey || event.metaKey || event.altKey) {
+        // macOS sends no keyup for a key that is let go while Command is down.
+        this.#down.clear();
+      } else if (CODES.has(event.code) && !inForm && wanted()) {
+        event.preventDefault();
+        this.#down.add(event.code);
+      }
+    });
+    addEventListener("keyup", (event) => this.#down.delete(event.code));
+    addEventListener("blur", () => this.#down.clear());
+  }
+
+  /** -1, 0 or 1. */
+  axis(name: keyof typeof AXES): number {
+    const held = (codes: readonly string[]): number =>
+      Number(codes.some((code) => this.#down.has(code)));
+    const [lower, raise] = AXES[name];
+    return held(raise) - held(lower);
+  }
+}

@@ -1,0 +1,39 @@
+/** The camrig viewer. docs/viewer.md describes it. */
+
+import { find, make, messageOf } from "./dom";
+import { mountAddCamera } from "./panels/add-camera";
+import { mountCameraList } from "./panels/camera-list";
+import { Inspector } from "./panels/inspector";
+import { mountNotice } from "./panels/notice";
+import { mountTopBar } from "./panels/top-bar";
+import { Session } from "./session";
+import { Stage } from "./stage";
+
+function openSession(): Session {
+  const query = new URLSearchParams(location.search);
+  const socket = new URL("ws", location.href);
+  socket.protocol = location.protocol === "https:" ? "wss:" : "ws:";
+  return new Session(socket.href, query.get("room") || "main", query.get("camera") ?? "");
+}
+
+function animate(stage: Stage): void {
+  requestAnimationFrame((milliseconds) => {
+    animate(stage);
+    stage.draw(milliseconds / 1000);
+  });
+}
+
+const session = openSession();
+mountTopBar(session);
+mountCameraList(session);
+mountAddCamera(session);
+mountNotice(session);
+new Inspector(session);
+try {
+  animate(new Stage(session));
+} catch (error) {
+  // The settings still work without a picture.
+  const text = `The picture needs WebGL 2, which this browser did not start. ${messageOf(error)}`;
+  find("#picture").replaceChildren(make("p", { class: "error", role: "alert" }, text));
+  find("#overview").hidden = true;
+}

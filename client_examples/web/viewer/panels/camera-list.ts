@@ -1,0 +1,41 @@
+import type { Camera } from "../camera";
+import { find, make, rebuild, setText } from "../dom";
+import { MAX_LISTED } from "../limits";
+import type { Session } from "../session";
+
+function detail({ rig, target, hasPose }: Camera): string {
+  return [rig.name, target, hasPose ? "" : "no pose"].filter(Boolean).join(" · ");
+}
+
+function entry(camera: Camera, session: Session): HTMLElement {
+  const swatch = make("span", { class: "swatch" });
+  swatch.style.color = camera.colour;
+  const button = make(
+    "button",
+    { type: "button", value: camera.name, title: camera.rig.summary, "aria-label": camera.name },
+    swatch,
+    make("b", {}, camera.name),
+    make("small", {}, detail(camera)),
+  );
+  button.addEventListener("click", () => session.choose(camera.name));
+  return make("li", {}, button);
+}
+
+export function mountCameraList(session: Session): void {
+  const list = find("#camera-list");
+  const overflow = find("#camera-overflow");
+  session.watch(() => {
+    const cameras = session.cameras.slice(0, MAX_LISTED);
+    rebuild(
+      list,
+      cameras.map((camera) => [camera.name, detail(camera)]),
+      () => cameras.map((camera) => entry(camera, session)),
+    );
+    for (const button of list.querySelectorAll("button")) {
+      button.setAttribute("aria-current", String(button.value === session.chosenName));
+    }
+    const more = session.cameras.length - cameras.length;
+    overflow.hidden = more === 0;
+    setText(overflow, `And ${more} more. Open one by putting its name in the address.`);
+  });
+}

@@ -1,0 +1,127 @@
+import type { Kind, Parameter } from "../../client";
+import { type Camera, requiredNames } from "../camera";
+import { find, make, messageOf, rebuild, setOptions, setText } from "../dom";
+import type { Session } from "../session";
+import { otherLimit, ParameterRow } from "./parameter-row";
+import { sceneToml } from "./toml";
+
+const COPIED_MS = 4000;
+
+/** A dotted name says its own group. */
+function groupOf(rig: Kind, parameter: Parameter): string {
+  const [prefix, rest] = parameter.name.split(".");
+  if (prefix && rest) {
+    return prefix;
+  }
+  return otherLimit(rig, parameter) ? "limits" : "shot";
+}
+
+/** The chosen camera's settings, made from the parameters that the server describes. */
+export class Inspector {
+  readonly #session: Session;
+  readonly #rigs = find<HTMLSelectElement>("#rig");
+  readonly #error = find("#settings-error");
+  readonly #toml = find("#toml");
+  readonly #copy = find("#copy");
+  readonly #copyLabel = this.#copy.textContent ?? "";
+  readonly #closedGroups = new Set(["limits", "transition"]);
+  #rows: ParameterRow[] = [];
+  #copiedTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(session: Session) {
+    this.#session = session;
+    this.#on(this.#rigs, "change", (camera) => this.#changeRig(camera));
+    this.#on(this.#copy, "click", (camera) => this.#copyToml(camera));
+    this.#on(find("#remove"), "click", async ({ name }) => {
+      await session.client.removeCamera(name);
+      await session.refresh();
+      session.choose("");
+    });
+    session.watch(() => this.#show());
+  }
+
+  /** Runs an action on the chosen camera, and shows why if it fails. */
+  #on(element: HTMLElement, event: string, action: (camera: Camera) => Promise<void>): void {
+    element.addEventListener(event, async () => {
+      const camera = this.#session.chosen;
+      if (camera) {
+        this.#error.textContent = await action(camera).then(() => "", messageOf);
+      }
+    });
+  }
+
+  #show(): void {
+    const { chosen: camera, rigs, client } = this.#session;
+    const settings = find("#settings");
+    settings.hidden = !camera;
+    settings.inert = client.state !== "connected";
+    find("#no-settings").hidden = camera !== undefined;
+    if (!camera) {
+      return;
+    }
+    setText(find("#settings-name"), camera.name);
+    setText(find("#rig-summary"), camera.rig.summary);
+    setText(this.#toml, sceneToml(camera));
+    const names = rigs.map(({ name }) => name);
+    setOptions(this.#rigs, names, camera.rig.name);
+    rebuild(find("#parameters"), [camera.name, camera.rig.name], () => this.#build(camera));
+    for (const row of this.#rows) {
+      row.show(camera);
+    }
+  }
+
+  #build(camera: Camera): HTMLElement[] {
+    this.#error.textContent = "";
+    this.#hideToml();
+    const groups = new Map<string, HTMLElement>();
+    this.#rows = camera.rig.parameters.map((parameter) => {
+      const name = groupOf(camera.rig, parameter);
+      const group = groups.get(name) ?? this.#group(name);
+      groups.set(name, group);
+      const row = new ParameterRow(this.#session, camera, parameter);
+      group.append(row.element);
+      return row;
+    });
+    return [...groups.values()];
+  }
+
+  #group(name: string): HTMLElement {
+    const group = make("details", {}, make("summary", {}, name));
+    group.open = !this.#closedGroups.has(name);
+    group.addEventListener("toggle", () =>
+      group.open ? this.#closedGroups.delete(name) : this.#closedGroups.add(name),
+    );
+    return group;
+  }
+
+  async #changeRig(camera: Camera): Promise<void> {
+    const { client, rigs, targets, cameras } = this.#session;
+    const rig = rigs.find(({ name }) => name === this.#rigs.value) ?? camera.rig;
+    const params = requiredNames(rig, camera.params, {
+      target: targets[0]?.name,
+      camera: cameras.find((other) => other !== camera)?.name,
+    });
+    await client.setCamera(camera.name, { rig: rig.name, params });
+    await this.#session.refresh();
+  }
+
+  async #copyToml(camera: Camera): Promise<void> {
+    clearTimeout(this.#copiedTimer);
+    this.#toml.hidden = false;
+    try {
+      await navigator.clipboard.writeText(sceneToml(camera));
+    } catch {
+      // A page that comes by plain HTTP from another machine has no clipboard.
+      getSelection()?.selectAllChildren(this.#toml);
+      this.#copy.textContent = "Copy the selected text";
+      return;
+    }
+    this.#copy.textContent = "Copied";
+    this.#copiedTimer = setTimeout(() => this.#hideToml(), COPIED_MS);
+  }
+
+  #hideToml(): void {
+    this.#toml.hidden = true;
+    this.#copy.textContent = this.#copyLabel;
+  }
+}

@@ -1,0 +1,45 @@
+import type { State } from "../../client";
+import { find, setOptions, setText } from "../dom";
+import { MAX_LISTED } from "../limits";
+import type { Session } from "../session";
+
+const STATE_NAMES: Record<State, string> = {
+  connecting: "Connecting",
+  connected: "Connected",
+  lost: "Reconnecting",
+  refused: "Refused",
+  closed: "Closed",
+};
+
+function count(number: number, noun: string): string {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/** The room picker and the connection's state. It also keeps the address a link to this view. */
+export function mountTopBar(session: Session): void {
+  const rooms = find<HTMLSelectElement>("#room");
+  const connection = find("#connection");
+  rooms.addEventListener("change", () => {
+    location.search = new URLSearchParams({ room: rooms.value }).toString();
+  });
+  session.watch(() => {
+    const { client, description, room, chosenName } = session;
+    setOptions(rooms, description?.rooms.slice(0, MAX_LISTED) ?? [], room);
+    connection.dataset.state = client.state;
+    setText(connection, STATE_NAMES[client.state]);
+    if (description) {
+      const { cameras, targets, tickRate } = description;
+      const facts = [
+        count(cameras.length, "camera"),
+        count(targets.length, "target"),
+        `${tickRate} Hz`,
+      ];
+      setText(find("#summary"), facts.join(" · "));
+    }
+    const query = `?${new URLSearchParams(chosenName ? { room, camera: chosenName } : { room })}`;
+    if (location.search !== query) {
+      history.replaceState(null, "", query);
+    }
+    setText(find("title"), [chosenName, room, "camrig"].filter(Boolean).join(" · "));
+  });
+}

@@ -1,0 +1,98 @@
+import {
+  type Camera,
+  DirectionalLight,
+  HemisphereLight,
+  MathUtils,
+  type Quaternion,
+  Scene,
+  type Vector3,
+} from "three";
+import { MAX_FIGURES } from "../limits";
+import { Actor, type Placement } from "./actor";
+import { Backdrop, SUN } from "./backdrop";
+import { Figures } from "./figures";
+import type { Label } from "./labels";
+import { BALL_RADIUS, FIGURE } from "./shapes";
+
+/** While the lowest target is between these heights, the ground is at 0. Otherwise it follows. */
+const NEAR_GROUND = { below: -0.3, above: 25 };
+
+/** What both views look at: the targets, on a ground under a sky. */
+export class World {
+  /** Multiplies every figure. */
+  figureSize = 1;
+  actors: Actor[] = [];
+
+  readonly #scene = new Scene();
+  readonly #backdrop = new Backdrop();
+  readonly #figures = new Figures();
+  #groundLevel = 0;
+
+  constructor() {
+    const sun = new DirectionalLight("#fff0dc", 2.1);
+    sun.position.copy(SUN);
+    const ambient = new HemisphereLight("#dcebff", "#7fa08c", 1.9);
+    this.#scene.add(this.#backdrop.mesh, this.#figures, sun, ambient);
+  }
+
+  /** `heads` has, by target, the turn of its head on its body. */
+  update(targets: Placement[], heads: Map<string, Quaternion>, eye: Vector3, dt: number): void {
+    const known = new Map(this.actors.map((actor) => [actor.name, actor]));
+    this.actors = nearest(targets, eye).map((target) => {
+      const actor = known.get(target.name) ?? new Actor(target);
+      actor.moveTo(target, dt);
+      actor.head = heads.get(target.name);
+      return actor;
+    });
+    this.#settleGround(dt);
+  }
+
+  #settleGround(dt: number): void {
+    const lowest = Math.min(...this.actors.map((actor) => actor.position.y));
+    const level =
+      Number.isFinite(lowest) && (lowest < NEAR_GROUND.below || lowest > NEAR_GROUND.above)
+        ? lowest
+        : 0;
+    this.#groundLevel = Math.min(
+      MathUtils.damp(this.#groundLevel, level, 4, dt),
+      lowest - NEAR_GROUND.below,
+    );
+  }
+
+  /** Whether a point is within an actor's figure, from where it would fill the picture. */
+  encloses({ position, isBall }: Actor, point: Vector3): boolean {
+    const offset = point.clone().sub(position).divideScalar(this.figureSize);
+    if (isBall) {
+      return offset.length() < 2 * BALL_RADIUS;
+    }
+    return (
+      Math.hypot(offset.x, offset.z) < 0.45 && offset.y > -0.1 && offset.y < FIGURE.height + 0.2
+    );
+  }
+
+  /** An actor's name, just above its figure as drawn at `size`. */
+  label({ name, position, isBall }: Actor, size = this.figureSize): Label {
+    const height = size * (isBall ? 2 * BALL_RADIUS : FIGURE.height);
+    return { text: name, at: position.clone().setY(position.y + height) };
+  }
+
+  /** The scene, made ready for one view. A `plan` is dark, so that marks stand out on it. */
+  arrange(camera: Camera, actors: Actor[], { size = this.figureSize, plan = false } = {}): Scene {
+    this.#backdrop.prepare(camera, this.#groundLevel, plan);
+    this.#figures.show(actors, size, this.#groundLevel);
+    return this.#scene;
+  }
+}
+
+/** Nearest first, which is also the order in which names get room. */
+function nearest(targets: Placement[], eye: Vector3): Placement[] {
+  return targets
+    .filter(({ position }) => position.length === 3)
+    .map((target) => {
+      const [x = 0, y = 0, z = 0] = target.position;
+      return { target, distance: eye.distanceToSquared({ x, y, z }) };
+    })
+    .sort((a, b) => a.distance - b.distance)
+    .slice(0, MAX_FIGURES)
+    .map(({ target }) => target);
+}

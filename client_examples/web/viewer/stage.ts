@@ -1,0 +1,86 @@
+import { type Quaternion, Vector3 } from "three";
+import { find, setText } from "./dom";
+import { Driver } from "./input/driver";
+import { Meters } from "./panels/meters";
+import { Overview } from "./scene/overview";
+import { Picture } from "./scene/picture";
+import { Shot } from "./scene/shot";
+import { World } from "./scene/world";
+import type { Session } from "./session";
+
+/** The two views, drawn together on each frame of the display. */
+export class Stage {
+  readonly #session: Session;
+  readonly #driver: Driver;
+  readonly #element = find("#stage");
+  readonly #world = new World();
+  readonly #picture = new Picture();
+  readonly #overview = new Overview();
+  readonly #meters = new Meters();
+  #swapped = false;
+  #drawnAt = 0;
+
+  constructor(session: Session) {
+    this.#session = session;
+    this.#driver = new Driver(session);
+    find("#swap").addEventListener("click", () => {
+      this.#swapped = !this.#swapped;
+      this.#arrange();
+    });
+    const figureSize = find<HTMLSelectElement>("#figure-size");
+    this.#world.figureSize = Number(figureSize.value);
+    figureSize.addEventListener("change", () => {
+      this.#world.figureSize = Number(figureSize.value);
+    });
+    session.watch(() => this.#arrange());
+  }
+
+  /** `now` is in seconds, on the clock of `performance.now`. */
+  draw(now: number): void {
+    const session = this.#session;
+    const shot = this.#chosenShot(now);
+    this.#meters.update(shot, session.streamAge(), now);
+    if (!shot && session.chosen?.hasPose) {
+      // Its stream is just starting. The last picture stays until then, so that nothing flashes.
+      return;
+    }
+    const shots = this.#otherShots(now).concat(shot ?? []);
+    const dt = Math.max(now - this.#drawnAt, 1e-3);
+    this.#drawnAt = now;
+    const targets = shot?.sample.targets ?? session.targets;
+    this.#world.update(targets, headsOf(shots), shot?.position ?? new Vector3(), dt);
+    if (shot) {
+      this.#picture.draw(this.#world, shot);
+    }
+    this.#meters.mark(shot);
+    this.#overview.draw(this.#world, shots, session.chosenName, now);
+  }
+
+  /** With no picture to show, the overview takes the stage. */
+  #arrange(): void {
+    const { chosen } = this.#session;
+    const filming = chosen?.hasPose ?? false;
+    this.#element.dataset.main = filming && !this.#swapped ? "picture" : "overview";
+    find("#picture").hidden = !filming;
+    find("#swap").hidden = !filming;
+    setText(find("#picture-name"), chosen?.name ?? "");
+  }
+
+  #chosenShot(now: number): Shot | undefined {
+    const camera = this.#session.chosen;
+    const sample = this.#session.sample(now);
+    return camera && sample && new Shot(camera, this.#driver.predict(camera, sample, now));
+  }
+
+  #otherShots(now: number): Shot[] {
+    const { followed, others, chosenName } = this.#session;
+    return followed.flatMap((camera) => {
+      const sample = camera.name === chosenName ? undefined : others.sample(camera.name, now);
+      return sample ? [new Shot(camera, sample)] : [];
+    });
+  }
+}
+
+function headsOf(shots: Shot[]): Map<string, Quaternion> {
+  return new Map(shots.flatMap(({ camera, onBody }) => (onBody ? [[camera.target, onBody]] : [])));
+}
