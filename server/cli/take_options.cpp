@@ -1,0 +1,107 @@
+#include "cli/take_options.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include <CLI/CLI.hpp>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "cli/table_options.h"
+#include "files/bake_plan.h"
+#include "files/cells.h"
+#include "files/text_file.h"
+
+namespace camrig {
+namespace {
+
+void check_take_paths(const TakeOptions& options, const std::string& out) {
+  const std::array sources{options.tracks, options.scene, options.inputs};
+  if (std::ranges::count(sources, std::string(kStandardStream)) > 1) {
+    throw CLI::ValidationError("only one of TRACKS, --scene and --inputs can be standard input");
+  }
+  if (out == kStandardStream) {
+    return;
+  }
+  for (const auto& source : sources) {
+    std::error_code absent;
+    const std::string path = source == kStandardStream ? "/dev/stdin" : source.value_or("");
+    if (std::filesystem::equivalent(path, out, absent)) {
+      throw CLI::ValidationError("--out", quote(out) + " is also an input of this bake");
+    }
+  }
+}
+
+}  // namespace
+
+void add_take_options(CLI::App& command, TakeOptions& options) {
+  command.add_option("TRACKS", options.tracks, "A track table, or - for standard input");
+  CLI::Option* rig =
+      command.add_option("--rig", options.rig, "One camera with this rig; see `camrig rigs`")
+          ->type_name("RIG");
+  command.add_option("--set", options.assignments, "A parameter of that rig; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false)
+      ->needs(rig);
+  command.add_option("--scene", options.scene, "The cameras and movers of a TOML scene")
+      ->type_name("SCENE")
+      ->excludes(rig);
+  command
+      .add_option("--tick-rate", options.tick_rate, "Ticks a second (default: the scene's, or 60)")
+      ->type_name("N")
+      ->check(above_zero_up_to(limits::kTickRate));
+  command.add_option("--inputs", options.inputs, "A table of look, zoom, pan and move input")
+      ->type_name("TABLE");
+  command.add_option("--duration", options.duration, "Film for this long (default: all of TRACKS)")
+      ->type_name("SECONDS")
+      ->check(above_zero_up_to(limits::kBakeSeconds));
+  add_table_options(command, options.table);
+}
+
+void check_take_usage(const TakeOptions& options, const std::string& out) {
+  if (!options.scene && !options.rig) {
+    throw CLI::ValidationError("say what films: --rig RIG or --scene SCENE");
+  }
+  if (!options.tracks && !options.inputs && !options.duration) {
+    throw CLI::ValidationError(
+        "give TRACKS, or else --duration or --inputs to say how long to film");
+  }
+  check_take_paths(options, out);
+}
+
+Result<BakeJob> load_take(const TakeOptions& options) {
+  BakeJob job{.duration = options.duration};
+  const auto into = [](auto& place) { return [&](auto value) { place = std::move(value); }; };
+  // The scene comes first because it is small: a slip in it is reported at once.
+  if (options.scene) {
+    CAMRIG_TRY(load_scene(*options.scene).map(into(job.scene)));
+  }
+  const auto params = parse_assignments(options.assignments);
+  CAMRIG_TRY(params);
+  if (options.inputs) {
+    CAMRIG_TRY(load_inputs(*options.inputs, options.table).map(into(job.inputs)));
+  }
+  if (options.tracks) {
+    CAMRIG_TRY(load_tracks(*options.tracks, options.table).map(into(job.tracks)));
+    fmt::print(stderr, "{}\n", job.tracks.summary);
+  }
+  if (options.rig) {
+    CAMRIG_TRY(
+        scene_of_rig(*options.rig, *params, options.table.frame, job.tracks).map(into(job.scene)));
+  }
+  job.scene.settings.tick_rate = options.tick_rate.value_or(job.scene.settings.tick_rate);
+  return job;
+}
+
+CLI::Validator above_zero_up_to(double most) {
+  const auto problem = [most](const std::string& text) {
+    const double number = parse_number(text).value_or(0);
+    return number > 0 && number <= most
+               ? std::string()
+               : fmt::format("must be above 0 and at most {:g}, not {}", most, quote(text));
+  };
+  return {problem, ""};
+}
+
+}  // namespace camrig

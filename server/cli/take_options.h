@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "files/bake.h"
+
+namespace CLI {
+class App;
+class Validator;
+}  // namespace CLI
+
+namespace camrig {
+
+// What to film with no server, as `bake` and `report` are told it.
+struct TakeOptions {
+  std::optional<std::string> tracks;
+  std::optional<std::string> scene;
+  std::optional<std::string> inputs;
+  std::optional<std::string> rig;
+  std::vector<std::string> assignments;
+  std::optional<std::uint32_t> tick_rate;
+  std::optional<Seconds> duration;
+  TableOptions table;
+};
+
+// Parsing fills `options`, which must live as long as `command`.
+void add_take_options(CLI::App& command, TakeOptions& options);
+
+// Throws a CLI11 error if something is missing, or if writing to `out` would replace an input.
+void check_take_usage(const TakeOptions& options, const std::string& out);
+
+// Reads the files, and prints the track table's summary to standard error.
+Result<BakeJob> load_take(const TakeOptions& options);
+
+CLI::Validator above_zero_up_to(double most);
+
+}  // namespace camrig
