@@ -8,6 +8,10 @@ import { Shot } from "./scene/shot";
 import { World } from "./scene/world";
 import type { Session } from "./session";
 
+/** When frames are this slow, as without a graphics card, the inset overview skips some. */
+const SLOW_FRAME_SECONDS = 0.045;
+const SLOW_FRAMES_PER_INSET = 3;
+
 /** The two views, drawn together on each frame of the display. */
 export class Stage {
   readonly #session: Session;
@@ -19,6 +23,7 @@ export class Stage {
   readonly #meters = new Meters();
   #swapped = false;
   #drawnAt = 0;
+  #frames = 0;
 
   constructor(session: Session) {
     this.#session = session;
@@ -53,7 +58,11 @@ export class Stage {
       this.#picture.draw(this.#world, shot);
     }
     this.#meters.mark(shot);
-    this.#overview.draw(this.#world, shots, session.chosenName, now);
+    this.#frames++;
+    const struggling = dt > SLOW_FRAME_SECONDS && this.#element.dataset.main === "picture";
+    if (!struggling || this.#frames % SLOW_FRAMES_PER_INSET === 0) {
+      this.#overview.draw(this.#world, shots, session.chosenName, now);
+    }
   }
 
   /** With no picture to show, the overview takes the stage. */

@@ -25,7 +25,7 @@ export function abilitiesOf({ chosen: camera, targets, movers }: Session): Abili
     look: camera.takes("look") && !(flown && camera.target),
     zoom: camera.takes("zoom"),
     pan: camera.takes("pan"),
-    roll: camera.takes("roll") && camera.value("level") !== true,
+    roll: camera.takes("roll") && camera.value("keep_level") !== true,
     move: steered ? { target: camera.target } : flown,
   };
 }
@@ -33,7 +33,7 @@ export function abilitiesOf({ chosen: camera, targets, movers }: Session): Abili
 /** How the camera answers look input. Nothing if the client's prediction would get it wrong. */
 export function lookModel(camera: Camera, sample: Sample): LookModel | undefined {
   const limited = camera.value("min_yaw") !== null || camera.value("min_azimuth") !== null;
-  if (limited || camera.number("look_smoothing") !== 0 || camera.value("level") === false) {
+  if (limited || camera.number("look_smoothing") !== 0 || camera.value("keep_level") === false) {
     return undefined;
   }
   const limit = (name: string, otherwise: number): number => camera.number(name) ?? otherwise;

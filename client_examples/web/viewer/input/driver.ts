@@ -54,7 +54,7 @@ export class Driver {
     const { full, gone } = PREDICTION_SECONDS;
     const weight = 1 - MathUtils.smoothstep(now - this.#lookedAt, full, gone);
     const model = weight > 0 && this.#abilities.look ? lookModel(camera, sample) : undefined;
-    const predicted = model && this.#session.client.predict(camera.name, model, now);
+    const predicted = model && this.#session.client.predictLook(camera.name, model, now);
     if (!predicted) {
       return sample;
     }

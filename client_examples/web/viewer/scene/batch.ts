@@ -1,6 +1,6 @@
 import {
   type BufferGeometry,
-  type Color,
+  Color,
   Group,
   InstancedMesh,
   type Material,
@@ -9,7 +9,8 @@ import {
   NotEqualStencilFunc,
   ReplaceStencilOp,
 } from "three";
-import { WHITE } from "./shapes";
+
+const WHITE = new Color("white");
 
 /** The stencil lets each pixel darken only once, however many parts shade it. */
 const SHADOW = new MeshBasicMaterial({
@@ -49,6 +50,12 @@ export class Batch extends Group {
   empty(): void {
     for (const mesh of this.#meshes) {
       mesh.count = 0;
+    }
+  }
+
+  showShadows(shown: boolean): void {
+    for (const shadow of this.#meshes.slice(1)) {
+      shadow.visible = shown;
     }
   }
 

@@ -31,7 +31,7 @@ export class Figures extends Group {
   }
 
   /** `size` multiplies every figure. */
-  show(actors: Actor[], size: number, groundLevel: number): void {
+  show(actors: Actor[], size: number, groundLevel: number, shadows: boolean): void {
     const [x, z] = [SUN.x / SUN.y, SUN.z / SUN.y];
     // biome-ignore format: a matrix reads best in rows.
     this.#flatten.set(
@@ -42,6 +42,7 @@ export class Figures extends Group {
     );
     for (const part of Object.values(this.#parts)) {
       part.empty();
+      part.showShadows(shadows);
     }
     for (const actor of actors) {
       if (actor.isBall) {
@@ -49,10 +50,16 @@ export class Figures extends Group {
       } else {
         this.#placePerson(actor, size);
       }
-      const radius = size * (actor.isBall ? 0.45 : 0.7);
-      const blob = new Matrix4().makeScale(radius, 1, radius);
-      this.#parts.blob.place(blob.setPosition(actor.position.x, groundLevel, actor.position.z));
+      if (shadows) {
+        this.#placeBlob(actor, size, groundLevel);
+      }
     }
+  }
+
+  #placeBlob(actor: Actor, size: number, groundLevel: number): void {
+    const radius = size * (actor.isBall ? 0.45 : 0.7);
+    const blob = new Matrix4().makeScale(radius, 1, radius);
+    this.#parts.blob.place(blob.setPosition(actor.position.x, groundLevel, actor.position.z));
   }
 
   /** Tracking data often puts a rolling ball's centre at height 0, so it is kept from sinking. */

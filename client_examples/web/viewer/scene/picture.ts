@@ -14,10 +14,13 @@ export class Picture {
     camera.fov = shot.sample.fov;
 
     const subject = shot.camera.target;
-    const actors = world.actors.filter(
-      (actor) =>
-        !(shot.embodied && actor.name === subject) && !world.encloses(actor, shot.position),
-    );
+    const view = this.#viewport.frustum();
+    const actors = world.actors
+      .filter((actor) => world.inView(actor, view))
+      .filter(
+        (actor) =>
+          !(shot.embodied && actor.name === subject) && !world.encloses(actor, shot.position),
+      );
     const labels = actors
       .map((actor) => ({ ...world.label(actor), chosen: actor.name === subject }))
       .sort((a, b) => Number(b.chosen) - Number(a.chosen));

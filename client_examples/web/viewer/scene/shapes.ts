@@ -2,7 +2,6 @@ import {
   BufferAttribute,
   type BufferGeometry,
   CapsuleGeometry,
-  Color,
   IcosahedronGeometry,
   RingGeometry,
   SphereGeometry,
@@ -63,7 +62,7 @@ export function ball(): BufferGeometry {
   const patches = Array.from({ length: corners.count }, (_, i) =>
     new Vector3().fromBufferAttribute(corners, i),
   );
-  return shaded(new IcosahedronGeometry(BALL_RADIUS, 5), (point) =>
+  return shaded(new IcosahedronGeometry(BALL_RADIUS, 4), (point) =>
     patches.some((patch) => patch.angleTo(point) < 0.27) ? 0.03 : 1,
   );
 }
@@ -78,5 +77,3 @@ export function contactBlob(): BufferGeometry {
   }
   return disc.setAttribute("color", colours);
 }
-
-export const WHITE = new Color("white");

@@ -1,4 +1,12 @@
-import { Box2, PerspectiveCamera, type Scene, Vector2, type Vector3, WebGLRenderer } from "three";
+import {
+  Box2,
+  Frustum,
+  PerspectiveCamera,
+  type Scene,
+  Vector2,
+  type Vector3,
+  WebGLRenderer,
+} from "three";
 import { type Label, Labels } from "./labels";
 
 const MAX_PIXEL_RATIO = 2;
@@ -38,6 +46,15 @@ export class Viewport {
     this.#renderer.render(scene, this.camera);
     const view = new Box2(new Vector2(), this.size);
     this.#labels.show(labels, (point) => this.project(point), view, this.#em);
+  }
+
+  /** What the camera sees, as it is now placed. */
+  frustum(): Frustum {
+    const { camera } = this;
+    camera.updateProjectionMatrix();
+    camera.updateMatrixWorld();
+    const toClip = camera.projectionMatrix.clone().multiply(camera.matrixWorldInverse);
+    return new Frustum().setFromProjectionMatrix(toClip);
   }
 
   /** Where a point was last drawn, in CSS pixels. Nothing if it is behind the camera. */

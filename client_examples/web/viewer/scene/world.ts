@@ -1,10 +1,12 @@
 import {
   type Camera,
   DirectionalLight,
+  type Frustum,
   HemisphereLight,
   MathUtils,
   type Quaternion,
   Scene,
+  Sphere,
   type Vector3,
 } from "three";
 import { MAX_FIGURES } from "../limits";
@@ -70,6 +72,12 @@ export class World {
     );
   }
 
+  /** Whether any of an actor's figure or shadow may be in view. */
+  inView({ position }: Actor, view: Frustum): boolean {
+    const height = position.y - this.#groundLevel + FIGURE.height * this.figureSize;
+    return view.intersectsSphere(new Sphere(position, height / SUN.y));
+  }
+
   /** An actor's name, just above its figure as drawn at `size`. */
   label({ name, position, isBall }: Actor, size = this.figureSize): Label {
     const height = size * (isBall ? 2 * BALL_RADIUS : FIGURE.height);
@@ -79,7 +87,7 @@ export class World {
   /** The scene, made ready for one view. A `plan` is dark, so that marks stand out on it. */
   arrange(camera: Camera, actors: Actor[], { size = this.figureSize, plan = false } = {}): Scene {
     this.#backdrop.prepare(camera, this.#groundLevel, plan);
-    this.#figures.show(actors, size, this.#groundLevel);
+    this.#figures.show(actors, size, this.#groundLevel, !plan);
     return this.#scene;
   }
 }
