@@ -20,7 +20,8 @@ client.on("state", async (state) => {
 });
 
 async function drive(): Promise<void> {
-  for (let time = 0; time < Number(seconds); time = performance.now() / 1000) {
+  const start = performance.now();
+  for (let time = 0; time < Number(seconds); time = (performance.now() - start) / 1000) {
     const position = [20 * Math.cos(time / 2), 0, 20 * Math.sin(time / 2)];
     client.sendTargets([{ name: "car", position }], time);
     const pose = client.sample("tv");

@@ -1,9 +1,9 @@
 import type { JsonObject } from "@bufbuild/protobuf";
 import { Connection, type Socket, type State } from "./connection";
 import { Controls } from "./controls";
-import { ConnectionError, ServerError } from "./errors";
+import { ConnectionError, type ServerError } from "./errors";
 import type { Description, Frame, Pose, Welcome } from "./gen/camrig/v1/camrig_pb";
-import { type FrameName, type LookModel, predictLook } from "./prediction";
+import { type FrameName, type LookModel, withPendingLook } from "./prediction";
 import { type Sample, Sampler } from "./sampler";
 
 /** `room` to `tickRate` are the fields of `Hello` in camrig.proto. */
@@ -197,7 +197,8 @@ export class Client {
     try {
       await this.#connection.request({ case: "subscribe", value });
     } catch (error) {
-      if (error instanceof ServerError || this.state === "refused" || this.state === "closed") {
+      const willRetry = this.state !== "refused" && this.state !== "closed";
+      if (!(error instanceof ConnectionError && willRetry)) {
         throw error;
       }
     }
@@ -244,7 +245,7 @@ export class Client {
    * It is the plain sample unless this client's input was the last applied. Use it only on a camera
    * whose `look_smoothing` is 0: a smoothed pose does not yet show the input that it names.
    */
-  predict(camera: string, model: LookModel = {}, now = seconds()): Sample | undefined {
+  predictLook(camera: string, model: LookModel = {}, now = seconds()): Sample | undefined {
     const sample = this.sample(camera, now);
     const newest = this.newest(camera);
     const driving = this.state === "connected" && newest?.driver === this.id;
@@ -253,7 +254,7 @@ export class Client {
     }
     const pending = this.#controls.camera.get(camera)?.lookSince(newest.inputSequence);
     const frame = this.#options.frame ?? "gltf";
-    return pending ? predictLook(sample, newest, pending, frame, model) : sample;
+    return pending ? withPendingLook(sample, newest, pending, frame, model) : sample;
   }
 
   #resume(welcome: Welcome): void {

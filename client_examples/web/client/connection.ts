@@ -48,6 +48,7 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 2000;
 const PING_AFTER_SILENT_SECONDS = 5;
 const LOST_AFTER_SILENT_SECONDS = 15;
+const MAX_MESSAGE_BYTES = 1024 * 1024;
 const HELLO_ID = 0;
 const MAX_ID = 2 ** 32 - 1;
 
@@ -128,7 +129,12 @@ export class Connection {
   }
 
   #write(body: Request, id?: number): void {
-    this.#socket?.send(toBinary(ClientMessageSchema, create(ClientMessageSchema, { id, body })));
+    const bytes = toBinary(ClientMessageSchema, create(ClientMessageSchema, { id, body }));
+    // The server would close the connection, and everything else in flight would fail too.
+    if (bytes.length > MAX_MESSAGE_BYTES) {
+      throw new RangeError(`${body.case} has ${bytes.length} bytes, over ${MAX_MESSAGE_BYTES}`);
+    }
+    this.#socket?.send(bytes);
   }
 
   #read(data: unknown): void {

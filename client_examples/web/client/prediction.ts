@@ -45,7 +45,7 @@ export interface LookModel {
  * Whatever an arriving pose gains is taken off the pending input, so the view never turns back.
  * The pivot comes from `sample`, and so moves smoothly and in step with its targets.
  */
-export function predictLook(
+export function withPendingLook(
   sample: Sample,
   newest: Pose,
   [yaw, pitch]: readonly [number, number],

@@ -1,0 +1,144 @@
+import assert from "node:assert/strict";
+import { chromium, type Page } from "playwright-core";
+import {
+  afterwards,
+  assertNear,
+  eventually,
+  joined,
+  ORIGIN,
+  PATIENCE_MS,
+  scenario,
+  server,
+} from "./harness";
+
+const SOFTWARE_RENDERING = [
+  "--use-gl=angle",
+  "--use-angle=swiftshader",
+  "--enable-unsafe-swiftshader",
+];
+/** So that the browser's own services reach nothing either. A page's attempts still show. */
+const NO_NAMES = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
+
+/** Opens the viewer. `faults` gathers its errors, and its requests to anything but the server. */
+async function open(query: string) {
+  const browser = await chromium.launch({
+    executablePath: process.env.CHROMIUM,
+    args: [...SOFTWARE_RENDERING, NO_NAMES],
+  });
+  afterwards(() => browser.close());
+  // The desktop layout, with few pixels to draw.
+  const page = await browser.newPage({
+    viewport: { width: 1100, height: 640 },
+    deviceScaleFactor: 0.5,
+  });
+  page.setDefaultTimeout(2 * PATIENCE_MS);
+  const faults: string[] = [];
+  const checkOrigin = (url: string) => {
+    if (new URL(url).host !== new URL(ORIGIN).host) {
+      faults.push(`a request to ${url}`);
+    }
+  };
+  page.on("request", (request) => checkOrigin(request.url()));
+  page.on("websocket", (socket) => checkOrigin(socket.url()));
+  page.on("pageerror", (error) => faults.push(String(error)));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  await page.goto(`${ORIGIN}/${query}`);
+  return { page, faults };
+}
+
+/** The pose that the picture was last drawn from. */
+async function shown(page: Page) {
+  const { camera, position, fov } = await page
+    .locator("#picture")
+    .evaluate((picture) => ({ ...picture.dataset }));
+  assert.ok(camera && position, "there is no picture");
+  return { camera, position: JSON.parse(position) as number[], fov: Number(fov) };
+}
+
+function showing(page: Page, camera: string) {
+  return eventually(async () => {
+    const pose = await shown(page);
+    assert.equal(pose.camera, camera);
+    return pose;
+  });
+}
+
+async function dragRight(page: Page) {
+  const box = await page.locator("#picture").boundingBox();
+  assert.ok(box);
+  const [x, y] = [box.x + box.width / 3, box.y + box.height / 2];
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x + 120, y, { steps: 3 });
+  await page.mouse.up();
+}
+
+function distance(a: number[], b: number[]) {
+  return Math.hypot(...a.map((value, i) => value - b[i]));
+}
+
+/** Drags the demo's orbit, and waits until the picture and the server agree on where it went. */
+async function swingOrbit(page: Page) {
+  const witness = await joined();
+  await witness.subscribe({ cameras: ["orbit"] });
+  const start = await showing(page, "orbit");
+  await dragRight(page);
+  await eventually(async () => {
+    const { position } = await shown(page);
+    assertNear(witness.newest("orbit")?.position, position, 0.01);
+    // It starts on the +Z side, looking along -Z, so to look right it swings towards -X.
+    assert.ok(position[0] < start.position[0] - 0.5, `it went to [${position}]`);
+    assertNear([position[1]], [start.position[1]], 0.01);
+  });
+  witness.close();
+}
+
+scenario("the demo can be watched, driven and tuned, and survives a restart", async () => {
+  const { page, faults } = await open("");
+  const first = await showing(page, "chase");
+  await eventually(async () =>
+    assert.ok(distance((await shown(page)).position, first.position) > 1),
+  );
+
+  await page.locator("#camera-list").getByRole("button", { name: "orbit", exact: true }).click();
+  await swingOrbit(page);
+
+  await page.getByRole("slider", { name: "lens.fov", exact: true }).fill("35");
+  await eventually(async () => assertNear([(await shown(page)).fov], [35], 0.01));
+  assert.deepEqual(faults, []);
+
+  await server("stop");
+  await page.locator('#connection[data-state="lost"]').waitFor();
+  await server("start");
+  await page.locator('#connection[data-state="connected"]').waitFor();
+
+  // The new server has the default lens again.
+  await eventually(async () => assertNear([(await shown(page)).fov], [60], 0.01));
+  await swingOrbit(page);
+  // The browser itself logs each attempt that found no server.
+  assert.deepEqual(
+    faults.filter((fault) => !/^WebSocket connection to .* failed/.test(fault)),
+    [],
+  );
+});
+
+scenario("a link opens its room and camera, and names that are markup show as text", async () => {
+  const markup = '<img src=x onerror="document.title=1">';
+  const [room, camera] = ["a & b", `z ${markup}`];
+  const client = await joined({ room });
+  await client.setTarget(markup, { mover: "steer" });
+  await client.setCamera("first", { rig: "fly" });
+  await client.setCamera(camera, { rig: "follow", params: { target: markup, offset: [1, 2, 7] } });
+
+  const { page, faults } = await open(`?${new URLSearchParams({ room, camera })}`);
+
+  assertNear((await showing(page, camera)).position, [1, 2, 7]);
+  assert.equal(await page.locator("#picture-name").textContent(), camera);
+  assert.equal(
+    await page.getByRole("combobox", { name: "target", exact: true }).inputValue(),
+    markup,
+  );
+  await page.locator("#picture .labels").getByText(markup, { exact: true }).waitFor();
+  assert.equal(await page.locator("img[onerror]").count(), 0);
+  assert.deepEqual(faults, []);
+});
