@@ -23,6 +23,10 @@ clang_format() {
       [[ ! -d $folder ]] || folders+=("$folder")
     done
   done
+  if (($# == 0)); then
+    clang-format-19 --Werror "$flag" {client_examples,tests}/csharp/*.cs \
+      client_examples/csharp/Camrig/*.cs || return
+  fi
   find "${folders[@]}" \( -name '*.cpp' -o -name '*.h' \) -exec clang-format-19 --Werror "$flag" {} +
 }
 
@@ -56,6 +60,9 @@ lint() {
     "$ruff" check --quiet || failed+=("ruff check")
     "$ruff" format --check --quiet || failed+=("ruff format")
     (cd client_examples/python && mypy --strict) || failed+=(mypy)
+    need_web_modules
+    biome || failed+=(biome)
+    web_script typecheck || failed+=(tsc)
     shellcheck --external-sources dev .ci/run .ci/*.sh || failed+=(shellcheck)
   fi
   clang_tidy "$jobs" "$@" || failed+=(clang-tidy)
@@ -67,7 +74,9 @@ lint() {
 
 format() {
   need_ruff
+  need_web_modules
   clang_format -i
+  biome --write --linter-enabled=false
   "$ruff" check --quiet --select I --fix
   "$ruff" format --quiet
 }
