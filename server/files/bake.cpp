@@ -63,7 +63,7 @@ class Bake {
   }
 
   void sight_targets(Seconds time, const SightingListener& listener) const {
-    for (const auto& [name, track] : room_.targets().tracks().all()) {
+    for (const auto& [name, track] : run_.room().targets().tracks().all()) {
       if (const std::optional<Sighting> seen = track.at(time)) {
         listener(name, *seen);
       }

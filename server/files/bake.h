@@ -3,13 +3,16 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/result.h"
 #include "camera/pose.h"
 #include "files/input_table.h"
 #include "files/scene.h"
 #include "files/track_table.h"
+#include "world/track.h"
 
 namespace camrig {
 
@@ -21,6 +24,8 @@ struct BakeJob {
   InputTable inputs;
   std::optional<Seconds> duration;  // In place of the length of that span.
   std::optional<double> fps;        // The tick rate if absent.
+  // Those whose poses are wanted; all if empty. The others still run, as they may be watched.
+  std::vector<std::string> cameras;
 };
 
 struct BakedPose {
@@ -32,7 +37,11 @@ struct BakedPose {
 // An error ends the bake.
 using BakeListener = std::function<Result<>(std::span<const BakedPose> poses, double progress)>;
 
+// Takes each target that is there at an instant, just before the poses of that instant are given.
+using SightingListener = std::function<void(const std::string& target, const Sighting& seen)>;
+
 // Runs a room under a virtual clock. Memory does not grow with the length of the output.
-Result<> bake(const BakeJob& job, const BakeListener& listener);
+Result<> bake(const BakeJob& job, const BakeListener& listener,
+              const SightingListener& target_listener = {});
 
 }  // namespace camrig

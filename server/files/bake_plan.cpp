@@ -104,6 +104,22 @@ Result<> check_driven(const InputTable& inputs, const Room& room) {
   return {};
 }
 
+Result<> choose_cameras(const BakeJob& job, const Room& room, BakePlan& plan) {
+  for (const std::string& name : job.cameras) {
+    if (room.cameras().find(name) == nullptr) {
+      return room.cameras().not_found(name);
+    }
+  }
+  for (const auto& camera : room.cameras().all()) {
+    if (job.cameras.empty() || std::ranges::count(job.cameras, camera->name()) > 0) {
+      const auto given = camera->params().find("lens.aspect");
+      const double* aspect = given == camera->params().end() ? nullptr : given->second.as<double>();
+      plan.aspects[camera->name()] = aspect != nullptr ? *aspect : Lens().aspect;
+    }
+  }
+  return {};
+}
+
 // With a whole number of ticks, every playhead lands on the same instants, the first included.
 void settle_playheads(const Room& room, BakePlan& plan) {
   for (Action& action : plan.actions) {
@@ -167,6 +183,8 @@ Result<BakePlan> plan_bake(const BakeJob& job) {
   CAMRIG_TRY(check_cast(scratch, job.tracks));
   CAMRIG_TRY(check_driven(job.inputs, scratch));
   BakePlan plan{.actions = job.scene.actions};
+  plan.scene_targets = scratch.targets().tracks().all().size() + scratch.targets().movers().size();
+  CAMRIG_TRY(choose_cameras(job, scratch, plan));
   CAMRIG_TRY(settle_span(job, scratch, plan));
   settle_playheads(scratch, plan);
   return plan;

@@ -18,6 +18,8 @@ struct BakePlan {
   // The scene's, with no delay, and with each foresight a whole number of ticks.
   std::vector<Action> actions;
   std::map<std::string, Seconds> foresights;  // For every camera.
+  std::map<std::string, double> aspects;      // For each camera whose poses are wanted.
+  std::size_t scene_targets = 0;
 };
 
 // Refuses, quickly, a job that would film nothing or would run for too long.
