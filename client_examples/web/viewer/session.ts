@@ -99,6 +99,9 @@ export class Session {
       this.client.subscribe({ cameras, targets: true, allowMissing: true }).catch(console.warn);
     }
     this.chosen = this.cameras.find((camera) => camera.name === wanted);
+    if (!this.chosen?.hasPose) {
+      this.#streamStart = undefined;
+    }
     this.#announce();
   }
 

@@ -20,7 +20,7 @@ export class Stage {
   readonly #world = new World();
   readonly #picture = new Picture();
   readonly #overview = new Overview();
-  readonly #meters = new Meters();
+  readonly #meters: Meters;
   #swapped = false;
   #drawnAt = 0;
   #frames = 0;
@@ -28,6 +28,7 @@ export class Stage {
   constructor(session: Session) {
     this.#session = session;
     this.#driver = new Driver(session);
+    this.#meters = new Meters(session);
     find("#swap").addEventListener("click", () => {
       this.#swapped = !this.#swapped;
       this.#arrange();

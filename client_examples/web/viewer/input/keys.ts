@@ -14,6 +14,10 @@ const AXES = {
 
 const CODES = new Set<string>(Object.values(AXES).flat(2));
 
+/** The form controls that have their own use for a key. A slider takes arrows, but not WASD. */
+const ARROW_USERS = "input, select, dialog";
+const LETTER_USERS = '[type="text"], select, dialog';
+
 /** The driving keys that are down. Keys meant for a form control or a shortcut are left alone. */
 export class Keys {
   readonly #down = new Set<string>();
@@ -21,8 +25,8 @@ export class Keys {
   /** `wanted` says whether there is anything to drive. */
   constructor(wanted: () => boolean) {
     addEventListener("keydown", (event) => {
-      const inForm =
-        event.target instanceof Element && event.target.closest("input, select, dialog");
+      const users = event.code.startsWith("Arrow") ? ARROW_USERS : LETTER_USERS;
+      const inForm = event.target instanceof Element && event.target.closest(users);
       if (event.ctrlKey || event.metaKey || event.altKey) {
         // macOS sends no keyup for a key that is let go while Command is down.
         this.#down.clear();

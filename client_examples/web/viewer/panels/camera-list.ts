@@ -21,6 +21,12 @@ function entry(camera: Camera, session: Session): HTMLElement {
   return make("li", {}, button);
 }
 
+/** Scrolls the list alone: `scrollIntoView` would move a phone's whole page too. */
+function reveal(button: HTMLElement, list: HTMLElement): void {
+  const [inner, outer] = [button.getBoundingClientRect(), list.getBoundingClientRect()];
+  list.scrollBy(Math.max(inner.right - outer.right, 0), Math.max(inner.bottom - outer.bottom, 0));
+}
+
 export function mountCameraList(session: Session): void {
   const list = find("#camera-list");
   const overflow = find("#camera-overflow");
@@ -32,7 +38,11 @@ export function mountCameraList(session: Session): void {
       () => cameras.map((camera) => entry(camera, session)),
     );
     for (const button of list.querySelectorAll("button")) {
-      button.setAttribute("aria-current", String(button.value === session.chosenName));
+      const current = button.value === session.chosenName;
+      if (current && !button.hasAttribute("aria-current")) {
+        reveal(button, list);
+      }
+      button.setAttribute("aria-current", String(current));
     }
     const more = session.cameras.length - cameras.length;
     overflow.hidden = more === 0;

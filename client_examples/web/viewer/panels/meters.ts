@@ -2,6 +2,7 @@ import { Euler, MathUtils } from "three";
 import { PoseStatus } from "../../client";
 import { find, setText } from "../dom";
 import type { Shot } from "../scene/shot";
+import type { Session } from "../session";
 import { Plot } from "./plot";
 
 /** Faster than this, figures are a blur. */
@@ -31,10 +32,30 @@ export class Meters {
   readonly #status = find("#picture-status");
   #drawnAt = -Infinity;
 
+  /** Speed is plotted for every tick, so that a jolt shows however slowly the page draws. */
+  constructor(session: Session) {
+    let plotted: string | undefined;
+    session.client.on("frame", ({ tick, poses }) => {
+      const pose = poses.find(({ camera }) => camera === plotted);
+      if (pose) {
+        this.#speed.add(Number(tick) / session.client.tickRate, Math.hypot(...pose.velocity));
+      }
+    });
+    session.watch(() => {
+      const live = session.client.state === "connected" ? session.chosen?.name : undefined;
+      if (live !== plotted) {
+        plotted = live;
+        this.#speed.clear();
+      }
+    });
+  }
+
   update(shot: Shot | undefined, streamAge: number | undefined, now: number): void {
-    const sameCamera = shot && shot.camera.name === this.#picture.dataset.camera;
-    this.#speed.add(now, sameCamera ? Math.hypot(...shot.sample.velocity) : undefined);
-    this.#age.add(now, streamAge);
+    if (streamAge === undefined) {
+      this.#age.clear();
+    } else {
+      this.#age.add(now, streamAge);
+    }
     if (now - this.#drawnAt >= REDRAW_SECONDS) {
       this.#drawnAt = now;
       this.#speed.draw();

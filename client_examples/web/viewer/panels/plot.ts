@@ -7,6 +7,7 @@ const HEADROOM = 1.15;
 export class Plot {
   readonly #canvas: HTMLCanvasElement;
   readonly #readout: HTMLElement;
+  readonly #peak: HTMLElement;
   readonly #format: (value: number) => string;
   readonly #leastPeak: number;
   #points: { time: number; value: number }[] = [];
@@ -15,14 +16,20 @@ export class Plot {
   constructor(figure: HTMLElement, leastPeak: number, format: (value: number) => string) {
     this.#canvas = find("canvas", figure);
     this.#readout = find("span", figure);
+    this.#peak = find("small", figure);
     this.#leastPeak = leastPeak;
     this.#format = format;
   }
 
-  /** With no value, the plot starts again. */
-  add(time: number, value: number | undefined): void {
-    const recent = this.#points.filter((point) => time - point.time < SPAN_SECONDS);
-    this.#points = value === undefined ? [] : [...recent, { time, value }];
+  add(time: number, value: number): void {
+    this.#points.push({ time, value });
+    while (time - (this.#points[0]?.time ?? time) > SPAN_SECONDS) {
+      this.#points.shift();
+    }
+  }
+
+  clear(): void {
+    this.#points = [];
   }
 
   draw(): void {
@@ -30,13 +37,15 @@ export class Plot {
     const pen = clearedContext(this.#canvas, width, height);
     const [first, last] = [this.#points[0], this.#points.at(-1)];
     setText(this.#readout, last ? this.#format(last.value) : "–");
+    const peak = Math.max(0, ...this.#points.map(({ value }) => value));
+    setText(this.#peak, last ? `peak ${this.#format(peak)}` : "");
     if (!pen || !first || !last) {
       return;
     }
-    const peak = Math.max(this.#leastPeak, ...this.#points.map(({ value }) => value));
+    const top = Math.max(peak, this.#leastPeak) * HEADROOM;
     const x = (time: number): number => width * (1 - (last.time - time) / SPAN_SECONDS);
-    const y = (value: number): number => (height - 2) * (1 - value / (peak * HEADROOM));
-    const { color, fontFamily } = getComputedStyle(this.#canvas);
+    const y = (value: number): number => (height - 2) * (1 - value / top);
+    const { color } = getComputedStyle(this.#canvas);
     pen.strokeStyle = color;
     pen.fillStyle = color;
     pen.lineWidth = 1.5;
@@ -51,12 +60,5 @@ export class Plot {
     pen.lineTo(x(first.time), height);
     pen.globalAlpha = 0.14;
     pen.fill();
-
-    pen.fillStyle = "white";
-    pen.globalAlpha = 0.08;
-    pen.fillRect(0, Math.round(y(peak)), width, 1);
-    pen.globalAlpha = 0.55;
-    pen.font = `10px ${fontFamily}`;
-    pen.fillText(this.#format(peak), 12, y(peak) + 12);
   }
 }

@@ -19,6 +19,7 @@ void main() {
 const FRAGMENT = `
 uniform vec3 eye; // Its y is the height above the ground.
 uniform vec3 sun;
+uniform float extraCell; // Of a third grid, besides those of 1 m and 10 m.
 uniform float plan; // 1 for the overview's dark map, 0 for daylight.
 varying vec3 ray;
 
@@ -41,9 +42,8 @@ float chequer(vec2 point, vec2 pixel, float cell) {
 }
 
 vec3 ground(vec2 point, vec2 pixel, vec3 haze, float range) {
-  float fine = eye.y < 1.0 ? 0.1 : 100.0;
   float lines = 0.13 * grid(point, pixel, 1.0) + 0.3 * grid(point, pixel, 10.0) +
-      0.2 * min(abs(eye.y - 1.0), 1.0) * grid(point, pixel, fine);
+      0.1 * grid(point, pixel, extraCell);
   vec3 colour = mix(vec3(0.20, 0.53, 0.39), vec3(0.11, 0.20, 0.22), plan);
   colour *= 1.0 + 0.05 * chequer(point, pixel, 5.0);
   colour = mix(colour, vec3(0.85, 1.0, 0.92), lines * (1.0 - 0.72 * plan));
@@ -93,7 +93,12 @@ void main() {
 
 /** The sky and an endless ground, as one quad that fills the view. */
 export class Backdrop {
-  readonly #uniforms = { eye: { value: new Vector3() }, sun: { value: SUN }, plan: { value: 0 } };
+  readonly #uniforms = {
+    eye: { value: new Vector3() },
+    sun: { value: SUN },
+    plan: { value: 0 },
+    extraCell: { value: 100 },
+  };
   readonly mesh = new Mesh(
     new PlaneGeometry(2, 2),
     new ShaderMaterial({
@@ -110,9 +115,10 @@ export class Backdrop {
     this.mesh.renderOrder = -1;
   }
 
-  prepare({ position }: Camera, groundLevel: number, plan: boolean): void {
+  prepare({ position }: Camera, groundLevel: number, figureSize: number, plan: boolean): void {
     const height = Math.max(position.y - groundLevel, 0.02);
     this.#uniforms.eye.value.set(position.x % REPEAT_METRES, height, position.z % REPEAT_METRES);
     this.#uniforms.plan.value = plan ? 1 : 0;
+    this.#uniforms.extraCell.value = figureSize < 1 ? 0.1 : 100;
   }
 }

@@ -39,6 +39,11 @@ export class CameraMarks {
     );
   }
 
+  /** Every point of every trail. */
+  points(): Vector3[] {
+    return [...this.#trails.values()].flat().map(({ position }) => position);
+  }
+
   draw(viewport: Viewport, shots: Shot[], chosen: string, now: number): void {
     const pen = clearedContext(this.canvas, viewport.size.x, viewport.size.y);
     if (!pen) {

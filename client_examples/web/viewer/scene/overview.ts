@@ -12,7 +12,7 @@ const HALF_HEIGHT = Math.tan(MathUtils.degToRad(FOV_DEGREES) / 2);
 const PITCH_RADIANS = { min: -Math.PI / 2, max: -0.05 };
 const DISTANCE_METRES = { min: 0.5, max: 50_000 };
 /** How much of the view the action fills, leaving room for names. */
-const FILL = 0.86;
+const FILL = 0.82;
 /** Figures are enlarged to this share of the view's height, or a large field would hide them. */
 const LEAST_FIGURE_SHARE = 0.05;
 
@@ -54,9 +54,10 @@ export class Overview {
   draw(world: World, shots: Shot[], chosen: string, now: number): void {
     const { camera } = this.#viewport;
     camera.quaternion.setFromEuler(this.#angles);
+    this.#marks.record(shots, now);
     const points = [...world.actors, ...shots].map(({ position }) => position);
     if (this.#fitting && points.length > 0) {
-      this.#fit(points, world.figureSize, now);
+      this.#fit([...points, ...this.#marks.points()], world.figureSize, now);
     }
     camera.position.set(0, 0, this.#distance).applyQuaternion(camera.quaternion).add(this.#centre);
     camera.near = this.#distance / 100;
@@ -77,7 +78,7 @@ export class Overview {
       ...labels,
       ...named.map((actor) => world.label(actor, size)),
     ]);
-    this.#marks.record(shots, now);
+
     this.#marks.draw(this.#viewport, shots, chosen, now);
   }
 
@@ -99,7 +100,7 @@ export class Overview {
 
     const depth = new Box3().setFromPoints(seen).getCenter(new Vector3()).z;
     const shift = new Vector3(across.middle, down.middle, depth).applyQuaternion(quaternion);
-    this.#centre.addScaledVector(shift, 1 - Math.exp(-1.5 * dt));
+    this.#centre.addScaledVector(shift, 1 - Math.exp(-2.5 * dt));
     const wanted = Math.min(Math.max(across.back, down.back) - depth, DISTANCE_METRES.max);
     this.#distance = MathUtils.damp(this.#distance, wanted, wanted > this.#distance ? 4 : 1, dt);
   }

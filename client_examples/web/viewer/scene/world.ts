@@ -31,9 +31,9 @@ export class World {
   #groundLevel = 0;
 
   constructor() {
-    const sun = new DirectionalLight("#fff0dc", 2.1);
+    const sun = new DirectionalLight("#fff0dc", 1.8);
     sun.position.copy(SUN);
-    const ambient = new HemisphereLight("#dcebff", "#7fa08c", 1.9);
+    const ambient = new HemisphereLight("#eef4ff", "#b4b8a6", 2.1);
     this.#scene.add(this.#backdrop.mesh, this.#figures, sun, ambient);
   }
 
@@ -86,7 +86,7 @@ export class World {
 
   /** The scene, made ready for one view. A `plan` is dark, so that marks stand out on it. */
   arrange(camera: Camera, actors: Actor[], { size = this.figureSize, plan = false } = {}): Scene {
-    this.#backdrop.prepare(camera, this.#groundLevel, plan);
+    this.#backdrop.prepare(camera, this.#groundLevel, size, plan);
     this.#figures.show(actors, size, this.#groundLevel, !plan);
     return this.#scene;
   }
