@@ -1,0 +1,233 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Linq;
+
+namespace Camrig
+{
+/// <summary>Where to connect. Room to TickRate are the fields of Hello in camrig.proto.</summary>
+public sealed class ClientOptions
+{
+    public string Host = "127.0.0.1";
+    public int Port = 7760;
+    public string Room = "main";
+    public string Frame = "gltf";
+    public string Clock = "";
+    public string Token = "";
+    public int? TickRate;
+    /// <summary>Seconds by which Sample trails the stream, to hide jitter.</summary>
+    public double Buffer = Sampler.DefaultBuffer;
+}
+
+/// <summary>
+/// A client of one room. Call Poll on every frame. No call blocks, and events and callbacks run
+/// only inside Poll and Close. It is not thread-safe.
+///
+/// A request's `done` is given null or the error. Without a `done`, the error goes to Error.
+/// </summary>
+public sealed class Client : IDisposable
+{
+    const int ProtocolVersion = 1;
+
+    readonly Session session;
+    readonly double buffer;
+    readonly Stopwatch stopwatch = Stopwatch.StartNew();
+    readonly Dictionary<string, Controls> controls = new Dictionary<string, Controls>();
+    // The user's code runs from here, so it may call anything, or throw, and spoil nothing.
+    readonly Queue<Action> due = new Queue<Action>();
+    Sampler sampler;
+    Fields subscription;
+
+    Client(ClientOptions options)
+    {
+        var hello = new Fields { ["version"] = ProtocolVersion, ["room"] = options.Room };
+        hello["frame"] = options.Frame;
+        hello["clock"] = options.Clock;
+        hello["token"] = options.Token;
+        hello["tickRate"] = options.TickRate;
+        buffer = options.Buffer;
+        session = new Session(options.Host, options.Port, hello);
+        session.OnWelcome = Begin;
+        session.OnFrame = Receive;
+        session.OnError = error => due.Enqueue(() => Error?.Invoke(error));
+        session.OnState = state => due.Enqueue(() => StateChanged?.Invoke(state));
+    }
+
+    /// <summary>Returns at once. The first Poll starts to connect.</summary>
+    public static Client Connect(ClientOptions options) => new Client(options);
+
+    /// <summary>On every connection. Make cameras here: a server that restarted has none.</summary>
+    public event Action Connected;
+    public event Action<State> StateChanged;
+    /// <summary>Errors that no `done` takes: those of targets, input and the hello too.</summary>
+    public event Action<ServerError> Error;
+    public event Action<Frame> FrameReceived;
+
+    public State State => session.State;
+    /// <summary>Why the state is Lost or Refused.</summary>
+    public string Reason => session.Reason;
+    /// <summary>The time of the last Poll, in seconds.</summary>
+    public double Now => session.Now;
+    /// <summary>This connection's number, as CameraPose.Driver gives it.</summary>
+    public uint Id { get; private set; }
+    public int TickRate { get; private set; }
+
+    public void Poll() => Poll(stopwatch.Elapsed.TotalSeconds);
+
+    /// <summary>Polls on your own clock, which must keep pace with real time.</summary>
+    public void Poll(double now)
+    {
+        session.Poll(now);
+        RunDue();
+    }
+
+    /// <summary>The pose to draw as of the last Poll, or null if none has come.</summary>
+    public CameraPose Sample(string camera) => sampler?.Sample(camera, Now);
+
+    /// <summary>Leaves the room. Cameras and targets stay in it.</summary>
+    public void Close()
+    {
+        session.End(State.Closed, "the client was closed");
+        RunDue();
+    }
+
+    public void Dispose() => Close();
+
+    /// <summary>Creates a camera, or changes only what is named. Null restores a default.</summary>
+    public void SetCamera(string name, string rig = "", Fields parameters = null, bool cut = false,
+                          Action<ServerError> done = null)
+    {
+        var body = new Fields { ["name"] = name, ["rig"] = rig, ["params"] = parameters };
+        body["cut"] = cut;
+        Request("setCamera", body, done);
+    }
+
+    public void RemoveCamera(string name, Action<ServerError> done = null)
+    {
+        RestartControls(name, "");
+        Request("removeCamera", new Fields { ["name"] = name }, done);
+    }
+
+    /// <summary>Creates or changes a target that the server moves.</summary>
+    public void SetTarget(string name, string mover = "", Fields parameters = null,
+                          Action<ServerError> done = null)
+    {
+        var body = new Fields { ["name"] = name, ["mover"] = mover, ["params"] = parameters };
+        Request("setTarget", body, done);
+    }
+
+    public void RemoveTarget(string name, Action<ServerError> done = null)
+    {
+        RestartControls("", name);
+        Request("removeTarget", new Fields { ["name"] = name }, done);
+    }
+
+    /// <summary>Says where targets are at this time, in seconds on the source clock.</summary>
+    public void SendTargets(IEnumerable<TargetUpdate> updates, double? time = null)
+    {
+        List<Fields> all = updates.Select(update => update.ToFields()).ToList();
+        for (int start = 0; start < all.Count; start += Limits.UpdatesInMessage)
+        {
+            var batch = all.GetRange(start, Math.Min(Limits.UpdatesInMessage, all.Count - start));
+            session.Send("targets", new Fields { ["time"] = time, ["updates"] = batch });
+        }
+    }
+
+    /// <summary>The controls of a camera, or of a target with a mover: always one object.</summary>
+    public Controls Controls(string camera = "", string target = "")
+    {
+        if (string.IsNullOrEmpty(camera) == string.IsNullOrEmpty(target))
+        {
+            throw new ArgumentException("name either a camera or a target");
+        }
+        string key = ControlsKey(camera, target);
+        if (!controls.ContainsKey(key))
+        {
+            controls[key] = new Controls(input => session.Send("input", input), camera, target);
+        }
+        return controls[key];
+    }
+
+    /// <summary>Replaces the subscription, which is renewed on each later connection.</summary>
+    public void Subscribe(IEnumerable<string> cameras = null, bool all = false,
+                          bool allowMissing = false, bool targets = false,
+                          Action<ServerError> done = null)
+    {
+        var body = new Fields { ["cameras"] = cameras?.ToArray(), ["all"] = all };
+        body["allowMissing"] = allowMissing;
+        body["targets"] = targets;
+        session.Request("subscribe", body,
+                        (reply, error) =>
+                        {
+                            subscription = error == null ? body : subscription;
+                            Finish(done, error);
+                        });
+    }
+
+    /// <summary>Gives `done` the protocol's Description, or the error.</summary>
+    public void Describe(Action<Json, ServerError> done, bool skipCatalogue = false)
+    {
+        var body = new Fields { ["skipCatalogue"] = skipCatalogue };
+        session.Request("describe", body,
+                        (reply, error) => due.Enqueue(() => done(reply["description"], error)));
+    }
+
+    // No name has a control character.
+    static string ControlsKey(string camera, string target) => $"{camera}\n{target}";
+
+    void RestartControls(string camera, string target)
+    {
+        controls.TryGetValue(ControlsKey(camera, target), out Controls found);
+        found?.Restart();
+    }
+
+    void Request(string kind, Fields body, Action<ServerError> done)
+    {
+        session.Request(kind, body, (reply, error) => Finish(done, error));
+    }
+
+    void Finish(Action<ServerError> done, ServerError error)
+    {
+        if (done != null)
+        {
+            due.Enqueue(() => done(error));
+        }
+        else if (error != null)
+        {
+            session.OnError(error);
+        }
+    }
+
+    void Begin(Json welcome)
+    {
+        Id = (uint)welcome["client"].Number;
+        TickRate = (int)welcome["tickRate"].Number;
+        sampler = new Sampler(TickRate, buffer);
+        foreach (Controls each in controls.Values)
+        {
+            each.Restart();
+        }
+        if (subscription != null)
+        {
+            subscription["allowMissing"] = true;
+            Request("subscribe", subscription, null);
+        }
+        due.Enqueue(() => Connected?.Invoke());
+    }
+
+    void Receive(Frame frame)
+    {
+        sampler?.Add(frame, Now);
+        due.Enqueue(() => FrameReceived?.Invoke(frame));
+    }
+
+    // What a callback adds waits for the next poll, so one that retries cannot hang the game.
+    void RunDue()
+    {
+        for (int left = due.Count; left > 0 && due.Count > 0; left--)
+        {
+            due.Dequeue()();
+        }
+    }
+}
+}

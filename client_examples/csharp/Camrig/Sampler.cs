@@ -1,0 +1,165 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+
+namespace Camrig
+{
+/// <summary>
+/// Turns a jittery, lossy stream of frames into a smooth pose for any instant. It reads no clock:
+/// times are seconds on any one local clock. docs/writing-a-client.md states the algorithm.
+/// </summary>
+public sealed class Sampler
+{
+    public const double DefaultBuffer = 0.1;
+
+    const double MaxExtrapolationSeconds = 0.25;
+    const double HistorySeconds = 1;
+    const double ForgetSeconds = 60;
+
+    sealed class Entry
+    {
+        public double RoomTime;
+        public CameraPose Pose;
+    }
+
+    readonly double tickRate;
+    readonly double buffer;
+    readonly Dictionary<string, List<Entry>> cameras = new Dictionary<string, List<Entry>>();
+    RoomClock clock;
+
+    public Sampler(double tickRate, double buffer = DefaultBuffer)
+    {
+        this.tickRate = tickRate;
+        this.buffer = buffer;
+    }
+
+    /// <summary>Takes frames in any order.</summary>
+    public void Add(Frame frame, double arrival)
+    {
+        double roomTime = frame.Tick / tickRate;
+        if (clock == null)
+        {
+            clock = new RoomClock(arrival - roomTime, arrival);
+        }
+        else
+        {
+            clock.Observe(arrival - roomTime, arrival);
+        }
+        foreach (CameraPose pose in frame.Poses)
+        {
+            Insert(pose.Copy(), roomTime);
+        }
+        var silent =
+            cameras.Where(camera => roomTime - camera.Value.Last().RoomTime > ForgetSeconds);
+        foreach (var camera in silent.ToList())
+        {
+            cameras.Remove(camera.Key);
+        }
+    }
+
+    /// <summary>The pose to draw at this time, or null if the camera has sent none.</summary>
+    public CameraPose Sample(string camera, double now)
+    {
+        if (!cameras.TryGetValue(camera, out List<Entry> entries))
+        {
+            return null;
+        }
+        double shown = now - clock.OffsetAt(now) - buffer;
+        int index = entries.FindLastIndex(entry => entry.RoomTime <= shown);
+        if (index < 0)
+        {
+            return entries[0].Pose.Copy();
+        }
+
+        Entry last = entries[index];
+        double elapsed = shown - last.RoomTime;
+        Entry next = entries.ElementAtOrDefault(index + 1);
+        if (next?.Pose.Cut == last.Pose.Cut)
+        {
+            return Interpolate(last.Pose, next.Pose, elapsed / (next.RoomTime - last.RoomTime));
+        }
+        return Extrapolate(entries.ElementAtOrDefault(index - 1), last,
+                           Math.Min(elapsed, MaxExtrapolationSeconds));
+    }
+
+    void Insert(CameraPose pose, double roomTime)
+    {
+        if (!cameras.TryGetValue(pose.Camera, out List<Entry> entries))
+        {
+            entries = cameras[pose.Camera] = new List<Entry>();
+        }
+        int index = entries.FindLastIndex(entry => entry.RoomTime <= roomTime);
+        if (index >= 0 && entries[index].RoomTime == roomTime)
+        {
+            CameraPose held = entries[index].Pose;
+            var names = new HashSet<string>(held.Targets.Select(target => target.Name));
+            var added = pose.Targets.Where(target => !names.Contains(target.Name));
+            held.Targets = held.Targets.Concat(added).ToArray();
+            return;
+        }
+        entries.Insert(index + 1, new Entry { RoomTime = roomTime, Pose = pose });
+        double newest = entries.Last().RoomTime;
+        while (entries.Count > 1 && newest - entries[1].RoomTime > buffer + HistorySeconds)
+        {
+            entries.RemoveAt(0);
+        }
+    }
+
+    static CameraPose Interpolate(CameraPose a, CameraPose b, double fraction)
+    {
+        CameraPose pose = a.Copy();
+        pose.Time += (b.Time - a.Time) * fraction;
+        pose.Fov += (b.Fov - a.Fov) * fraction;
+        pose.Position = Vec3.Lerp(a.Position, b.Position, fraction);
+        pose.Velocity = Vec3.Lerp(a.Velocity, b.Velocity, fraction);
+        pose.AngularVelocity = Vec3.Lerp(a.AngularVelocity, b.AngularVelocity, fraction);
+        pose.Orientation = Quat.Nlerp(a.Orientation, b.Orientation, fraction);
+        if (b.SourceTime.HasValue)
+        {
+            pose.SourceTime += (b.SourceTime - a.SourceTime) * fraction;
+        }
+        if (a.LocalOrientation.HasValue && b.LocalOrientation.HasValue)
+        {
+            pose.LocalOrientation =
+                Quat.Nlerp(a.LocalOrientation.Value, b.LocalOrientation.Value, fraction);
+        }
+        MoveTargets(pose.Targets, b.Targets, fraction, turn: true);
+        return pose;
+    }
+
+    static CameraPose Extrapolate(Entry before, Entry last, double seconds)
+    {
+        CameraPose pose = last.Pose.Copy();
+        pose.Extrapolated = seconds;
+        pose.Position += pose.Velocity * seconds;
+        pose.Orientation = Quat.Rotation(pose.AngularVelocity * seconds) * pose.Orientation;
+        pose.Time += pose.Rate * seconds;
+        pose.SourceTime += pose.Rate * seconds;
+        if (before?.Pose.Cut == pose.Cut)
+        {
+            // Targets carry no velocity. A negative fraction continues their last step.
+            double fraction = -seconds / (last.RoomTime - before.RoomTime);
+            MoveTargets(pose.Targets, before.Pose.Targets, fraction, turn: false);
+        }
+        return pose;
+    }
+
+    static void MoveTargets(TargetPose[] targets, TargetPose[] towards, double fraction, bool turn)
+    {
+        ILookup<string, TargetPose> others = towards.ToLookup(target => target.Name);
+        for (int i = 0; i < targets.Length; i++)
+        {
+            TargetPose target = targets[i];
+            foreach (TargetPose other in others[target.Name].Where(it => it.Cut == target.Cut))
+            {
+                targets[i].Position = Vec3.Lerp(target.Position, other.Position, fraction);
+                if (turn)
+                {
+                    targets[i].Orientation =
+                        Quat.Nlerp(target.Orientation, other.Orientation, fraction);
+                }
+            }
+        }
+    }
+}
+}

@@ -1,0 +1,213 @@
+using System;
+using System.Collections.Generic;
+
+namespace Camrig
+{
+public enum State
+{
+    /// <summary>The first attempt is under way.</summary>
+    Connecting,
+    Connected,
+    /// <summary>There is no connection, and the client keeps trying.</summary>
+    Lost,
+    /// <summary>The server refused the hello. The client does not try again.</summary>
+    Refused,
+    Closed,
+}
+
+/// <summary>
+/// Keeps a connection up, and matches replies to requests. The actions that it is given must not
+/// be the user's own, since they run in the middle of its work.
+/// </summary>
+sealed class Session
+{
+    public delegate void Answer(Json reply, ServerError error);
+
+    const double FirstRetrySeconds = 0.25;
+    const double MaxRetrySeconds = 2;
+    const double PingAfterSeconds = 5;
+    // Counted from the ping, so that a game which was suspended does not blame the server.
+    const double PingPatienceSeconds = 10;
+
+    public Action<Json> OnWelcome;
+    public Action<Frame> OnFrame;
+    public Action<ServerError> OnError;
+    public Action<State> OnState;
+
+    readonly string host;
+    readonly int port;
+    readonly Fields hello;
+    readonly SortedDictionary<uint, Answer> requests = new SortedDictionary<uint, Answer>();
+    Connection connection;
+    uint lastId;
+    ServerError refusal;
+    double retryAt = double.NegativeInfinity;
+    double retrySeconds = FirstRetrySeconds;
+    double heardAt;
+    double? pingedAt;
+
+    public Session(string host, int port, Fields hello)
+    {
+        this.host = host;
+        this.port = port;
+        this.hello = hello;
+    }
+
+    public State State { get; private set; } = State.Connecting;
+    public string Reason { get; private set; } = "";
+    public double Now { get; private set; }
+
+    public void Poll(double now)
+    {
+        Now = now;
+        if (connection == null)
+        {
+            if ((State == State.Connecting || State == State.Lost) && now >= retryAt)
+            {
+                Open();
+            }
+            return;
+        }
+        string failure = Read() ?? CheckSilence();
+        if (refusal != null)
+        {
+            End(State.Refused, refusal.Message);
+        }
+        else if (failure != null)
+        {
+            retryAt = now + retrySeconds;
+            retrySeconds = Math.Min(2 * retrySeconds, MaxRetrySeconds);
+            End(State.Lost, failure);
+        }
+    }
+
+    /// <summary>Sends what has no reply, or drops it if there is no connection.</summary>
+    public void Send(string kind, Fields body)
+    {
+        ServerError error = State == State.Connected ? Write(new Fields { [kind] = body }) : null;
+        if (error != null)
+        {
+            OnError(error);
+        }
+    }
+
+    public void Request(string kind, Fields body, Answer answer)
+    {
+        ServerError error;
+        if (State != State.Connected)
+        {
+            error = new ServerError("UNAVAILABLE", $"{kind} needs a connection to the server");
+        }
+        else if (requests.Count >= Limits.RequestsInFlight)
+        {
+            error =
+                new ServerError("RESOURCE_EXHAUSTED", $"{requests.Count} requests await replies");
+        }
+        else
+        {
+            error = Write(new Fields { ["id"] = ++lastId, [kind] = body });
+        }
+
+        if (error == null)
+        {
+            requests[lastId] = answer;
+        }
+        else
+        {
+            answer(default(Json), error);
+        }
+    }
+
+    public void End(State state, string reason)
+    {
+        connection?.Dispose();
+        connection = null;
+        Reason = reason;
+        var error = new ServerError("UNAVAILABLE", $"no reply came: {reason}");
+        foreach (Answer answer in requests.Values)
+        {
+            answer(default(Json), error);
+        }
+        requests.Clear();
+        Enter(state);
+    }
+
+    void Open()
+    {
+        connection = new Connection(host, port);
+        heardAt = Now;
+        pingedAt = null;
+        Write(new Fields { ["hello"] = hello });
+    }
+
+    ServerError Write(Fields message)
+    {
+        string problem = connection.Send(JsonWriter.Write(message));
+        return problem == null ? null : new ServerError("RESOURCE_EXHAUSTED", problem);
+    }
+
+    string Read()
+    {
+        try
+        {
+            return connection.Poll(line => Handle(Json.Parse(line)));
+        }
+        catch (FormatException error)
+        {
+            return $"the answer is not camrig's: {error.Message}";
+        }
+    }
+
+    string CheckSilence()
+    {
+        if (pingedAt == null && Now - heardAt >= PingAfterSeconds)
+        {
+            pingedAt = Now;
+            Send("ping", new Fields());
+        }
+        return Now - pingedAt >= PingPatienceSeconds ? "the server is silent" : null;
+    }
+
+    void Handle(Json message)
+    {
+        heardAt = Now;
+        pingedAt = null;
+        ServerError error = message["error"].Exists ? new ServerError(message["error"]) : null;
+        uint id = (uint)message["id"].Number;
+        if (requests.TryGetValue(id, out Answer answer))
+        {
+            requests.Remove(id);
+            answer(message, error);
+        }
+        else if (error != null)
+        {
+            // A server that is stopping or full closes the connection, and may be tried again.
+            if (State != State.Connected && !error.Closing)
+            {
+                refusal = error;
+            }
+            OnError(error);
+        }
+        else if (message["welcome"].Exists)
+        {
+            retrySeconds = FirstRetrySeconds;
+            Reason = "";
+            Enter(State.Connected);
+            OnWelcome(message["welcome"]);
+        }
+        else if (message["frame"].Exists)
+        {
+            OnFrame(new Frame(message["frame"]));
+        }
+    }
+
+    void Enter(State state)
+    {
+        if (State != state)
+        {
+            State = state;
+            OnState(state);
+        }
+    }
+}
+}

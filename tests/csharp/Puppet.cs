@@ -1,0 +1,159 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Globalization;
+using System.Linq;
+using System.Threading;
+using Camrig;
+
+/// <summary>A game loop that makes the calls that a test sends it, and reports back.</summary>
+sealed class Puppet
+{
+    readonly Connection test;
+    readonly Stopwatch clock = Stopwatch.StartNew();
+    Client client;
+    double skipped;
+
+    Puppet(int port)
+    {
+        test = new Connection("127.0.0.1", port);
+    }
+
+    static void Main(string[] arguments)
+    {
+        // Decimal commas, and a minus sign that is not ASCII.
+        var culture = new CultureInfo("de-DE");
+        culture.NumberFormat.NegativeSign = "\u2212";
+        CultureInfo.CurrentCulture = culture;
+        new Puppet(int.Parse(arguments[0])).Run();
+    }
+
+    void Run()
+    {
+        while (test.Poll(line => Obey(Json.Parse(line))) == null)
+        {
+            Poll();
+            Thread.Sleep(4);
+        }
+    }
+
+    void Poll() => client?.Poll(clock.Elapsed.TotalSeconds + skipped);
+
+    void Tell(string kind, object value) => test.Send(JsonWriter.Write(new[] { kind, value }));
+
+    void Done(ServerError error) => Tell("done", Report.Of(error));
+
+    void Obey(Json command)
+    {
+        object result = null;
+        try
+        {
+            result = Call(command["call"].Text, command);
+        }
+        catch (ArgumentException error)
+        {
+            Tell("error",
+                 new Fields { ["code"] = "INVALID_ARGUMENT", ["field"] = error.ParamName });
+        }
+        Tell("returned", result);
+    }
+
+    object Call(string method, Json with)
+    {
+        string name = with["name"].Text;
+        Action<ServerError> done = with["unheard"].Flag ? null : new Action<ServerError>(Done);
+        switch (method)
+        {
+        case "connect":
+            Connect(with);
+            break;
+        case "close":
+            client.Close();
+            break;
+        case "skip":
+            skipped += with["seconds"].Number;
+            Poll();
+            break;
+        case "set_camera":
+            client.SetCamera(name, with["rig"].Text, Parameters(with), with["cut"].Flag, done);
+            break;
+        case "remove_camera":
+            client.RemoveCamera(name, done);
+            break;
+        case "set_target":
+            client.SetTarget(name, with["mover"].Text, Parameters(with), done);
+            break;
+        case "remove_target":
+            client.RemoveTarget(name, done);
+            break;
+        case "subscribe":
+            client.Subscribe(with["cameras"].Items.Select(camera => camera.Text), with["all"].Flag,
+                             with["allow_missing"].Flag, with["targets"].Flag, done);
+            break;
+        case "describe":
+            client.Describe((description, error) =>
+                                Tell("done", Report.Of(error) ?? description.Value));
+            break;
+        case "send_targets": client.SendTargets(with["updates"].Items.Select(Update), with["time"].Value as double?);
+            break;
+        case "drive":
+            Drive(client.Controls(with["camera"].Text, with["target"].Text), with);
+            break;
+        case "sample":
+            return Report.Of(client.Sample(name));
+        case "status":
+            return new Fields { ["id"] = client.Id, ["reason"] = client.Reason };
+        default:
+            throw new NotSupportedException(method);
+        }
+        return null;
+    }
+
+    void Connect(Json with)
+    {
+        var options = new ClientOptions { Port = (int)with["port"].Number };
+        options.Host = with["host"].Text;
+        options.Room = with["room"].Text;
+        options.Frame = with["frame"].Text;
+        options.TickRate = (int?)(with["tick_rate"].Value as double?);
+        client = Client.Connect(options);
+        client.StateChanged += state => Tell("state", state.ToString().ToLowerInvariant());
+        client.Connected += () => Tell("connected", client.TickRate);
+        client.Error += error => Tell("error", Report.Of(error));
+    }
+
+    static void Drive(Controls controls, Json with)
+    {
+        controls.Look(Number(with["look"][0]), Number(with["look"][1]));
+        controls.Roll(with["roll"].Number);
+        controls.Zoom(with["zoom"].Number);
+        controls.Pan(with["pan"][0].Number, with["pan"][1].Number);
+        controls.Move(with["move"][0].Number, with["move"][1].Number, with["move"][2].Number);
+        controls.Send();
+    }
+
+    static Fields Parameters(Json with)
+    {
+        var fields = new Fields();
+        foreach (var member in (Dictionary<string, object>)with["params"].Value)
+        {
+            fields[member.Key] = member.Value;
+        }
+        return fields;
+    }
+
+    static TargetUpdate Update(Json json)
+    {
+        Json at = json["position"];
+        var update =
+            new TargetUpdate { Name = json["name"].Text, Teleport = json["teleport"].Flag };
+        update.Position = new Vec3(Number(at[0]), Number(at[1]), Number(at[2]));
+        if (json["orientation"].Exists)
+        {
+            update.Orientation = new Quat(json["orientation"]);
+        }
+        return update;
+    }
+
+    static double Number(Json json) => json.Text == "NaN" ? double.NaN : json.Number;
+}
