@@ -1,0 +1,116 @@
+## A client of one room on a camrig server. Add it to the tree, and call `connect_to_server`.
+## No call blocks. Its state, and most of its signals, are declared in session.gd.
+extends "session.gd"
+
+## Each frame as it comes, in the protocol's JSON. The sampler shares it, so do not change it.
+signal frame_received(frame)
+
+# Types have a prefix, since a `class_name` in the game would take the place of a plain name.
+const CamrigControls = preload("controls.gd")
+const CamrigPose = preload("pose.gd")
+const CamrigSampler = preload("sampler.gd")
+
+const PROTOCOL_VERSION := 1
+# With the longest names, this many still fit in one message.
+const MAX_UPDATES_IN_MESSAGE := 1000
+
+## Seconds by which `sample` trails the stream, to hide jitter. Set it before connecting.
+var buffer: float = CamrigSampler.DEFAULT_BUFFER
+## This connection's number, as a pose's `driver` gives it.
+var id := 0
+var tick_rate := 0
+
+var _sampler: CamrigSampler = null
+var _subscription := {}
+var _controls := {}
+
+
+## `options` may have `room`, `frame`, `clock`, `token` and `tick_rate`, as Hello does.
+func connect_to_server(host: String = "127.0.0.1", port: int = 7760, options := {}) -> void:
+	var hello: Dictionary = options.duplicate()
+	hello["version"] = PROTOCOL_VERSION
+	_subscription = {}
+	_sampler = null
+	_start(host, port, hello)
+
+
+## The pose to draw as of the last poll, or null if the camera has sent none.
+func sample(camera: String) -> CamrigPose:
+	var fields = _sampler.sample(camera, now) if _sampler != null else null
+	return CamrigPose.new(fields) if fields != null else null
+
+
+## Creates a camera, or changes only what is named. Null restores a parameter's default.
+func set_camera(camera: String, rig := "", params := {}, cut := false) -> CamrigRequest:
+	return _request({"setCamera": {"name": camera, "rig": rig, "params": params, "cut": cut}})
+
+
+func remove_camera(camera: String) -> CamrigRequest:
+	_restart_controls([camera, ""])
+	return _request({"removeCamera": {"name": camera}})
+
+
+## Creates or changes a target that the server moves.
+func set_target(target: String, mover := "", params := {}) -> CamrigRequest:
+	return _request({"setTarget": {"name": target, "mover": mover, "params": params}})
+
+
+func remove_target(target: String) -> CamrigRequest:
+	_restart_controls(["", target])
+	return _request({"removeTarget": {"name": target}})
+
+
+## Says where targets are at `time`, a float of seconds on the source clock. An update has `name`
+## and `position`, and may have `orientation` (a Basis or a quaternion) and `teleport`.
+func send_targets(updates: Array, time = null) -> void:
+	var batch := []
+	for index in updates.size():
+		batch.append(updates[index])
+		if batch.size() == MAX_UPDATES_IN_MESSAGE or index == updates.size() - 1:
+			_send({"targets": {"time": time, "updates": batch}})
+			batch = []
+
+
+## The controls of a camera, or else of a target with a mover: always the same object.
+func controls(camera: String, target: String = "") -> CamrigControls:
+	if not _controls.has([camera, target]):
+		_controls[[camera, target]] = CamrigControls.new(self, camera, target)
+	return _controls[[camera, target]]
+
+
+## Replaces the subscription, which is renewed on each later connection. `options` may have `all`,
+## `allow_missing` and `targets`.
+func subscribe(cameras: Array, options := {}) -> CamrigRequest:
+	var body: Dictionary = options.duplicate()
+	body["cameras"] = cameras.duplicate()
+	return _request({"subscribe": body})
+
+
+## The reply has a `description`, in the protocol's JSON.
+func describe(skip_catalogue := false) -> CamrigRequest:
+	return _request({"describe": {"skipCatalogue": skip_catalogue}})
+
+
+func _restart_controls(key: Array) -> void:
+	if _controls.has(key):
+		_controls[key].restart()
+
+
+func _on_welcome(welcome: Dictionary) -> void:
+	id = int(welcome.client)
+	tick_rate = int(welcome.tickRate)
+	_sampler = CamrigSampler.new(tick_rate, buffer)
+	for each in _controls.values():
+		each.restart()
+	if _subscription.size() > 0:
+		_subscription["allow_missing"] = true
+		_request({"subscribe": _subscription})
+
+
+func _on_frame(frame: Dictionary) -> void:
+	_sampler.add(frame, now)
+	_due.append(["frame_received", frame])
+
+
+func _on_accepted(message: Dictionary) -> void:
+	_subscription = message.get("subscribe", _subscription)

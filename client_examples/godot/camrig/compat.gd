@@ -1,0 +1,41 @@
+## The calls that Godot 3 and Godot 4 name differently. They are made on untyped values, so that
+## both versions can parse this file. The other files use only what the two have in common.
+
+
+static func seconds() -> float:
+	var clock = Engine.get_singleton("Time" if _is_godot_4() else "OS")
+	return clock.get_ticks_usec() / 1000000.0
+
+
+## Returns null if the text is not JSON.
+static func parse_json(text: String):
+	if _is_godot_4():
+		var parser = ClassDB.call("instantiate", "JSON")
+		return parser.data if parser.parse(text) == OK else null
+	var singleton = Engine.get_singleton("JSON")
+	return singleton.parse(text).result
+
+
+static func to_bytes(text):
+	return text.to_utf8_buffer() if _is_godot_4() else text.to_utf8()
+
+
+## The bytes from `start` up to, but not including, `end`.
+static func slice(bytes, start: int, end: int):
+	if start == end:
+		return to_bytes("")
+	return bytes.slice(start, end) if _is_godot_4() else bytes.subarray(start, end - 1)
+
+
+static func quaternion_of(basis):
+	return basis.get_rotation_quaternion() if _is_godot_4() else basis.get_rotation_quat()
+
+
+static func poll_status(peer) -> int:
+	if _is_godot_4():
+		peer.poll()
+	return peer.get_status()
+
+
+static func _is_godot_4() -> bool:
+	return ClassDB.class_exists("Node3D")

@@ -1,0 +1,69 @@
+## A camera at render time, in Godot's types. camrig.proto describes each field.
+
+
+class CamrigTarget:
+	var position: Vector3
+	var orientation: Basis
+	var cut: int
+
+
+var camera: String
+var time: float
+var position: Vector3
+var orientation: Basis
+## Vertical, in degrees.
+var fov: float
+var cut: int
+## "TRACKING", "HOLDING" or "TARGET_LOST".
+var status: String
+## A float, or null if no feeder has sent a time.
+var source_time
+var driver: int
+var input_sequence: int
+## A CamrigTarget for each name, if the subscription asked for them.
+var targets := {}
+## The seconds by which this was carried past the pose that it was made from.
+var extrapolated: float
+## The whole pose in the protocol's JSON. Its numbers have 64 bits, where a Vector3 has 32.
+var fields: Dictionary
+
+
+func _init(sampled: Dictionary) -> void:
+	fields = sampled
+	camera = fields.camera
+	time = fields.time
+	position = _vector(fields.position)
+	orientation = _basis(fields.orientation)
+	fov = fields.fov
+	cut = int(fields.cut)
+	status = fields.status
+	source_time = fields.get("sourceTime")
+	driver = int(fields.driver)
+	input_sequence = int(fields.inputSequence)
+	extrapolated = fields.extrapolated
+	for each in fields.targets:
+		var target := CamrigTarget.new()
+		target.position = _vector(each.position)
+		target.orientation = _basis(each.orientation)
+		target.cut = int(each.cut)
+		targets[each.name] = target
+
+
+## Puts a Camera or Camera3D at this pose.
+func apply_to(node) -> void:
+	var placed = node.global_transform
+	placed.origin = position
+	placed.basis = orientation
+	node.global_transform = placed
+	# Godot refuses a narrower view.
+	node.fov = max(fov, 1.0)
+
+
+static func _vector(xyz: Array) -> Vector3:
+	return Vector3(xyz[0], xyz[1], xyz[2])
+
+
+static func _basis(xyzw: Array) -> Basis:
+	var axis := _vector(xyzw)
+	var sine := axis.length()
+	return Basis(axis / sine, 2 * atan2(sine, xyzw[3])) if sine > 1e-9 else Basis()

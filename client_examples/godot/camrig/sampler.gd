@@ -1,0 +1,148 @@
+## Turns a jittery, lossy stream of frames into a smooth pose for any instant. It reads no clock:
+## times are seconds on any one local clock. Frames and poses are in the protocol's JSON.
+## docs/writing-a-client.md states the algorithm.
+
+const Algebra = preload("algebra.gd")
+const CamrigRoomClock = preload("room_clock.gd")
+
+const DEFAULT_BUFFER := 0.1
+const MAX_EXTRAPOLATION_SECONDS := 0.25
+const HISTORY_SECONDS := 1.0
+const FORGET_SECONDS := 60.0
+
+
+class CamrigEntry:
+	var room_time: float
+	var pose: Dictionary
+
+
+var _tick_rate: float
+var _buffer: float
+var _clock: CamrigRoomClock = null
+var _cameras := {}  # For each name, an array of CamrigEntry in order of time.
+
+
+func _init(tick_rate: float, buffer: float = DEFAULT_BUFFER) -> void:
+	_tick_rate = tick_rate
+	_buffer = buffer
+
+
+## Takes frames in any order. It keeps their poses, so do not change them afterwards.
+func add(frame: Dictionary, arrival: float) -> void:
+	var room_time := float(frame.tick) / _tick_rate
+	if _clock == null:
+		_clock = CamrigRoomClock.new(arrival - room_time, arrival)
+	else:
+		_clock.observe(arrival - room_time, arrival)
+	for pose in frame.poses:
+		_insert(pose, room_time)
+	for camera in _cameras.keys():
+		if room_time - _cameras[camera].back().room_time > FORGET_SECONDS:
+			_cameras.erase(camera)
+
+
+## The pose to draw at `now`, with `extrapolated` added, or null if the camera has sent none.
+func sample(camera: String, now: float):
+	if not _cameras.has(camera):
+		return null
+	var entries: Array = _cameras[camera]
+	var shown: float = now - _clock.offset_at(now) - _buffer
+	var index := _last_up_to(entries, shown)
+	if index < 0:
+		return _copy(entries[0].pose)
+
+	var last: CamrigEntry = entries[index]
+	var elapsed := shown - last.room_time
+	if index + 1 < entries.size() and entries[index + 1].pose.cut == last.pose.cut:
+		var next: CamrigEntry = entries[index + 1]
+		return _interpolate(last.pose, next.pose, elapsed / (next.room_time - last.room_time))
+
+	var pose := _extrapolate(last.pose, min(elapsed, MAX_EXTRAPOLATION_SECONDS))
+	if index > 0 and entries[index - 1].pose.cut == last.pose.cut:
+		# Targets carry no velocity. A negative fraction continues their last step.
+		var before: CamrigEntry = entries[index - 1]
+		var fraction: float = -pose.extrapolated / (last.room_time - before.room_time)
+		_move_targets(pose.targets, before.pose.targets, fraction, false)
+	return pose
+
+
+func _insert(pose: Dictionary, room_time: float) -> void:
+	if not _cameras.has(pose.camera):
+		_cameras[pose.camera] = []
+	var entries: Array = _cameras[pose.camera]
+	var index := _last_up_to(entries, room_time)
+	if index >= 0 and entries[index].room_time == room_time:
+		entries[index].pose = _merge(entries[index].pose, pose)
+		return
+	var entry := CamrigEntry.new()
+	entry.room_time = room_time
+	entry.pose = pose
+	entries.insert(index + 1, entry)
+	var kept_seconds := _buffer + HISTORY_SECONDS
+	while entries.size() > 1 and entries.back().room_time - entries[1].room_time > kept_seconds:
+		entries.pop_front()
+
+
+static func _last_up_to(entries: Array, room_time: float) -> int:
+	var index := entries.size() - 1
+	while index >= 0 and entries[index].room_time > room_time:
+		index -= 1
+	return index
+
+
+static func _copy(held: Dictionary) -> Dictionary:
+	var pose := held.duplicate(true)
+	pose["extrapolated"] = 0.0
+	return pose
+
+
+static func _by_name(targets: Array) -> Dictionary:
+	var named := {}
+	for target in targets:
+		named[target.name] = target
+	return named
+
+
+static func _merge(held: Dictionary, part: Dictionary) -> Dictionary:
+	var pose := _copy(held)
+	var known := _by_name(held.targets)
+	for target in part.targets:
+		if not known.has(target.name):
+			pose.targets.append(target)
+	return pose
+
+
+static func _interpolate(a: Dictionary, b: Dictionary, fraction: float) -> Dictionary:
+	var pose := _copy(a)
+	for key in ["time", "fov", "sourceTime"]:
+		if a.has(key) and b.has(key):
+			pose[key] += (b[key] - a[key]) * fraction
+	for key in ["position", "velocity", "angularVelocity"]:
+		pose[key] = Algebra.between(a[key], b[key], fraction)
+	for key in ["orientation", "localOrientation"]:
+		if a[key].size() > 0 and b[key].size() > 0:
+			pose[key] = Algebra.nlerp(a[key], b[key], fraction)
+	_move_targets(pose.targets, b.targets, fraction, true)
+	return pose
+
+
+static func _extrapolate(last: Dictionary, seconds: float) -> Dictionary:
+	var pose := _copy(last)
+	pose["extrapolated"] = seconds
+	pose["position"] = Algebra.mix(last.position, 1.0, last.velocity, seconds)
+	pose["orientation"] = Algebra.spun(last.orientation, last.angularVelocity, seconds)
+	for key in ["time", "sourceTime"]:
+		if pose.has(key):
+			pose[key] += last.rate * seconds
+	return pose
+
+
+static func _move_targets(targets: Array, towards: Array, fraction: float, turn: bool) -> void:
+	var others := _by_name(towards)
+	for target in targets:
+		var other = others.get(target.name)
+		if other == null or other.cut != target.cut:
+			continue
+		target["position"] = Algebra.between(target.position, other.position, fraction)
+		if turn:
+			target["orientation"] = Algebra.nlerp(target.orientation, other.orientation, fraction)

@@ -1,0 +1,125 @@
+## A game loop that makes the calls that a test sends it, and reports back.
+extends Node
+
+const Client = preload("camrig/client.gd")
+const Compat = preload("camrig/compat.gd")
+const Connection = preload("camrig/connection.gd")
+const JsonWriter = preload("camrig/json_writer.gd")
+
+var test = Connection.new("127.0.0.1", int(OS.get_environment("PUPPET_PORT")))
+var client = Client.new()
+var skipped = 0.0
+
+
+func _ready():
+	add_child(client)
+	client.set_process(false)
+	listen(client, "state_changed")
+	listen(client, "connected")
+	listen(client, "error_received")
+
+
+func _process(_delta):
+	for line in test.poll():
+		var command = Compat.parse_json(line)
+		tell("returned", obey(command["call"], command))
+	if test.failure != "":
+		get_tree().quit()
+	client.poll(Compat.seconds() + skipped)
+
+
+func listen(source, signal_name):
+	if Engine.get_version_info().major == 3:
+		source.connect(signal_name, self, "on_" + signal_name)
+	else:
+		source.connect(signal_name, get("on_" + signal_name))
+
+
+func tell(kind, value):
+	test.send(JsonWriter.write([kind, value]))
+
+
+func on_state_changed(state):
+	if state != Client.State.CONNECTING:
+		tell("state", Client.State.keys()[state].to_lower())
+
+
+func on_connected():
+	tell("connected", client.tick_rate)
+
+
+func on_error_received(error):
+	tell("error", error)
+
+
+func on_done(reply):
+	tell("done", reply.get("error", reply.get("description")))
+
+
+func obey(method, with):
+	match method:
+		"connect":
+			var options = {"room": with.room, "frame": with.frame, "tick_rate": with.tick_rate}
+			client.connect_to_server(with.host, int(with.port), options)
+		"close":
+			client.close()
+		"skip":
+			skipped += with.seconds
+		"send_targets":
+			for update in with.updates:
+				update.position = vector(update.position)
+			client.send_targets(with.updates, with.get("time"))
+		"drive":
+			drive(client.controls(with.get("camera", ""), with.get("target", "")), with)
+		"sample":
+			return report(client.sample(with.name))
+		"status":
+			return {"id": client.id, "reason": client.reason}
+		_:
+			var request = ask(method, with)
+			if not with.get("unheard"):
+				listen(request, "done")
+	return null
+
+
+func ask(method, with):
+	match method:
+		"set_camera":
+			return client.set_camera(with.name, with.rig, with.params, with.get("cut", false))
+		"set_target":
+			return client.set_target(with.name, with.mover, with.params)
+		"subscribe":
+			return client.subscribe(with.cameras, {"targets": with.get("targets", false)})
+		"describe":
+			return client.describe()
+	return client.call(method, with.name)
+
+
+func drive(controls, with):
+	var look = vector(with.get("look", [0, 0]) + [0])
+	controls.look(look.x, look.y)
+	controls.roll(with.get("roll", 0))
+	controls.zoom(with.get("zoom", 0))
+	controls.callv("pan", with.get("pan", [0, 0]))
+	controls.callv("move", with.get("move", []))
+	controls.send()
+
+
+func vector(numbers):
+	return Vector3(NAN if numbers[0] is String else numbers[0], numbers[1], numbers[2])
+
+
+# From the typed fields, so that those are what is tested.
+func report(pose):
+	if pose == null:
+		return null
+	var fields = {"sourceTime": pose.source_time, "inputSequence": pose.input_sequence}
+	for key in ["camera", "position", "orientation", "fov", "cut", "status", "driver"]:
+		fields[key] = pose.get(key)
+	fields["targets"] = []
+	for key in pose.targets:
+		var target = pose.targets[key]
+		fields.targets.append(
+			{"name": key, "position": target.position, "orientation": target.orientation}
+		)
+	return fields
