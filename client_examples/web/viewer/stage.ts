@@ -5,6 +5,7 @@ import { Meters } from "./panels/meters";
 import { Overview } from "./scene/overview";
 import { Picture } from "./scene/picture";
 import { Shot } from "./scene/shot";
+import { Trails } from "./scene/trails";
 import { World } from "./scene/world";
 import type { Session } from "./session";
 
@@ -19,7 +20,7 @@ export class Stage {
   readonly #element = find("#stage");
   readonly #world = new World();
   readonly #picture = new Picture();
-  readonly #overview = new Overview();
+  readonly #overview: Overview;
   readonly #meters: Meters;
   #swapped = false;
   #drawnAt = 0;
@@ -27,6 +28,7 @@ export class Stage {
 
   constructor(session: Session) {
     this.#session = session;
+    this.#overview = new Overview(new Trails(session.others));
     this.#driver = new Driver(session);
     this.#meters = new Meters(session);
     find("#swap").addEventListener("click", () => {
@@ -45,7 +47,7 @@ export class Stage {
   draw(now: number): void {
     const session = this.#session;
     const shot = this.#chosenShot(now);
-    this.#meters.update(shot, session.streamAge(), now);
+    this.#meters.update(shot, now);
     if (!shot && session.chosen?.hasPose) {
       // Its stream is just starting. The last picture stays until then, so that nothing flashes.
       return;

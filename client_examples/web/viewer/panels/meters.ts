@@ -7,6 +7,7 @@ import { Plot } from "./plot";
 
 /** Faster than this, figures are a blur. */
 const REDRAW_SECONDS = 0.1;
+const AGE_INTERVAL_MS = 50;
 
 function warning({ sample, camera }: Shot): string {
   if (sample.status === PoseStatus.TARGET_LOST) {
@@ -34,6 +35,14 @@ export class Meters {
 
   /** Speed is plotted for every tick, so that a jolt shows however slowly the page draws. */
   constructor(session: Session) {
+    setInterval(() => {
+      const age = session.streamAge();
+      if (age === undefined) {
+        this.#age.clear();
+      } else {
+        this.#age.add(performance.now() / 1000, age);
+      }
+    }, AGE_INTERVAL_MS);
     let plotted: string | undefined;
     session.client.on("frame", ({ tick, poses }) => {
       const pose = poses.find(({ camera }) => camera === plotted);
@@ -50,12 +59,7 @@ export class Meters {
     });
   }
 
-  update(shot: Shot | undefined, streamAge: number | undefined, now: number): void {
-    if (streamAge === undefined) {
-      this.#age.clear();
-    } else {
-      this.#age.add(now, streamAge);
-    }
+  update(shot: Shot | undefined, now: number): void {
     if (now - this.#drawnAt >= REDRAW_SECONDS) {
       this.#drawnAt = now;
       this.#speed.draw();

@@ -1,10 +1,9 @@
 import { MathUtils, type Vector2, Vector3 } from "three";
 import { clearedContext, make } from "../dom";
 import type { Shot } from "./shot";
+import type { Trails } from "./trails";
 import type { Viewport } from "./viewport";
 
-const TRAIL_SECONDS = 6;
-const TRAIL_STEP_SECONDS = 0.08;
 /** A frustum's long edges, as a share of its distance from the eye: so all look the same size. */
 const FRUSTUM_SHARE = { chosen: 0.06, other: 0.032 };
 const CORNERS = [
@@ -14,37 +13,16 @@ const CORNERS = [
   [-1, 1],
 ] as const;
 
-interface Crumb {
-  position: Vector3;
-  time: number;
-  cut: number;
-}
-
 /** Every camera's frustum and trail, on a 2D canvas because WebGL has only hairlines. */
 export class CameraMarks {
   readonly canvas = make("canvas");
-  #trails = new Map<string, Crumb[]>();
+  readonly #trails: Trails;
 
-  /** Extends each camera's trail, and forgets those of cameras that have gone. */
-  record(shots: Shot[], now: number): void {
-    this.#trails = new Map(
-      shots.map(({ camera, position, sample }) => {
-        const before = this.#trails.get(camera.name) ?? [];
-        const trail = before.filter(({ time }) => now - time < TRAIL_SECONDS);
-        if (now - (trail.at(-1)?.time ?? -Infinity) >= TRAIL_STEP_SECONDS) {
-          trail.push({ position, time: now, cut: sample.cut });
-        }
-        return [camera.name, trail];
-      }),
-    );
+  constructor(trails: Trails) {
+    this.#trails = trails;
   }
 
-  /** Every point of every trail. */
-  points(): Vector3[] {
-    return [...this.#trails.values()].flat().map(({ position }) => position);
-  }
-
-  draw(viewport: Viewport, shots: Shot[], chosen: string, now: number): void {
+  draw(viewport: Viewport, shots: Shot[], chosen: string): void {
     const pen = clearedContext(this.canvas, viewport.size.x, viewport.size.y);
     if (!pen) {
       return;
@@ -55,18 +33,19 @@ export class CameraMarks {
       pen.strokeStyle = shot.camera.colour;
       pen.fillStyle = shot.camera.colour;
       pen.lineWidth = (isChosen ? 1.4 : 0.9) * Math.min(0.6 + viewport.size.y / 600, 1.6);
-      this.#drawTrail(pen, viewport, shot, now);
+      this.#drawTrail(pen, viewport, shot);
       drawFrustum(pen, viewport, shot, isChosen);
     }
   }
 
-  #drawTrail(pen: CanvasRenderingContext2D, viewport: Viewport, shot: Shot, now: number): void {
-    const tip = { position: shot.position, time: now, cut: shot.sample.cut };
-    const crumbs = [...(this.#trails.get(shot.camera.name) ?? []), tip];
-    const points = crumbs.map(({ position }) => viewport.project(position));
-    crumbs.forEach(({ time, cut }, i) => {
-      if (crumbs[i - 1]?.cut === cut && trace(pen, [points[i - 1], points[i]])) {
-        pen.globalAlpha = 0.85 * (1 - (now - time) / TRAIL_SECONDS);
+  #drawTrail(pen: CanvasRenderingContext2D, viewport: Viewport, shot: Shot): void {
+    const crumbs = this.#trails.of(shot.camera.name, shot.sample.time);
+    const tip = { position: shot.position, cut: shot.sample.cut };
+    crumbs.forEach((from, i) => {
+      const to = crumbs[i + 1] ?? tip;
+      const ends = [from, to].map(({ position }) => viewport.project(position));
+      if (from.cut === to.cut && trace(pen, ends)) {
+        pen.globalAlpha = 0.9 * this.#trails.freshness(from);
         pen.stroke();
       }
     });

@@ -4,6 +4,7 @@ import { listenForGestures } from "../input/gestures";
 import { CameraMarks } from "./camera-marks";
 import { FIGURE } from "./shapes";
 import type { Shot } from "./shot";
+import type { Trails } from "./trails";
 import { Viewport } from "./viewport";
 import type { World } from "./world";
 
@@ -16,19 +17,23 @@ const FILL = 0.82;
 /** Figures are enlarged to this share of the view's height, or a large field would hide them. */
 const LEAST_FIGURE_SHARE = 0.05;
 
-/** A bird's-eye view of the targets and cameras. It keeps them all in sight until the user moves it. */
+/** A bird's-eye view, which keeps every target and camera in sight until the user moves it. */
 export class Overview {
   readonly #surface = find("#overview .surface");
   readonly #fitButton = find("#fit");
-  readonly #marks = new CameraMarks();
-  readonly #viewport = new Viewport(this.#surface, this.#marks.canvas);
+  readonly #trails: Trails;
+  readonly #marks: CameraMarks;
+  readonly #viewport: Viewport;
   readonly #angles = new Euler(-0.6, -0.22, 0, "YXZ");
   readonly #centre = new Vector3();
   #distance = 30;
   #fitting = true;
   #fittedAt = -Infinity;
 
-  constructor() {
+  constructor(trails: Trails) {
+    this.#trails = trails;
+    this.#marks = new CameraMarks(trails);
+    this.#viewport = new Viewport(this.#surface, this.#marks.canvas);
     const { camera } = this.#viewport;
     camera.fov = FOV_DEGREES;
     listenForGestures(this.#surface, {
@@ -54,10 +59,10 @@ export class Overview {
   draw(world: World, shots: Shot[], chosen: string, now: number): void {
     const { camera } = this.#viewport;
     camera.quaternion.setFromEuler(this.#angles);
-    this.#marks.record(shots, now);
-    const points = [...world.actors, ...shots].map(({ position }) => position);
+    const crumbs = shots.flatMap((shot) => this.#trails.of(shot.camera.name, shot.sample.time));
+    const points = [...world.actors, ...shots, ...crumbs].map(({ position }) => position);
     if (this.#fitting && points.length > 0) {
-      this.#fit([...points, ...this.#marks.points()], world.figureSize, now);
+      this.#fit(points, world.figureSize, now);
     }
     camera.position.set(0, 0, this.#distance).applyQuaternion(camera.quaternion).add(this.#centre);
     camera.near = this.#distance / 100;
@@ -79,7 +84,7 @@ export class Overview {
       ...named.map((actor) => world.label(actor, size)),
     ]);
 
-    this.#marks.draw(this.#viewport, shots, chosen, now);
+    this.#marks.draw(this.#viewport, shots, chosen);
   }
 
   #setFitting(fitting: boolean): void {
@@ -106,7 +111,7 @@ export class Overview {
   }
 }
 
-/** Where, in the view's axes, two opposite sides of a frustum with this slope just hold the points. */
+/** The eye's place, in the view's axes, from which sides of this slope just hold the points. */
 function fitAlong(
   points: Vector3[],
   axis: "x" | "y",
