@@ -39,6 +39,7 @@ void Camera::change(CameraSetup setup, bool cut) {
   params_ = std::move(setup.tuning.values);
   ParamReader reader(params_, new_rig && !pose_ ? nullptr : &setup.tuning.named);
   settings_ = read_camera(reader, *type_, *rig_);
+  delay_ = settings_.delay.value_or(delay_);
 
   expect(new_rig || settings_.target != subject_.target() ? Pending::NewStart
                                                           : Pending::NewSettings);
@@ -47,6 +48,8 @@ void Camera::change(CameraSetup setup, bool cut) {
 }
 
 void Camera::step(const Surroundings& room, const Pose* watched) {
+  subject_point_.reset();
+  delay_ = settings_.delay ? *settings_.delay : subject_.suggested_delay(room.tracks);
   const Playhead::Step playhead = playhead_.advance(room.now, room.dt, lag(), cut_);
   if (playhead.jumped || room.skipped) {
     start_afresh();
@@ -63,7 +66,7 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
     return;
   }
 
-  const std::optional<View> before = view_before(room, playhead.previous);
+  const std::optional<View> before = view_before(room, playhead);
   const std::optional<Subject> subject = subject_.read(room.tracks, playhead.time, playhead.dt);
   if (!subject) {
     start_afresh();
@@ -84,7 +87,7 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
                             .dt = pose_ ? playhead.dt : 0,
                             .input_dt = pose_ ? room.dt : 0,
                             .restart = restart},
-                           playhead.time);
+                           playhead, playhead.time);
   const bool steering = is_steering(controls);
   if (before && !cut) {
     transition_.begin(*before, wanted, room.dt, steering || was_steering_);
@@ -109,21 +112,26 @@ void Camera::prefetch_parts() const {
 }
 
 // Where the changed rig would have stood at the last tick, if it carries on from there.
-std::optional<View> Camera::view_before(const Surroundings& room, Seconds time) {
+std::optional<View> Camera::view_before(const Surroundings& room, const Playhead::Step& playhead) {
   if (pending_ == Pending::Nothing || (pending_ == Pending::NewStart && cut_)) {
     return std::nullopt;
   }
-  const std::optional<Subject> subject = subject_.read(room.tracks, time, 0);
+  const std::optional<Subject> subject = subject_.read(room.tracks, playhead.previous, 0);
   if (!subject || subject->jumped) {
     start_afresh();
     return std::nullopt;
   }
   return film(
       {.subject = *subject, .lens = settings_.lens, .restart = pending_ == Pending::NewStart},
-      time);
+      playhead, playhead.previous);
 }
 
-View Camera::film(Moment moment, Seconds time) {
+View Camera::film(Moment moment, const Playhead::Step& playhead, Seconds time) {
+  // While the playhead is still falling back, the camera must not see past `now - delay`.
+  const Seconds reach = playhead.lag < lag() ? playhead.lag - delay_ : settings_.foresight;
+  const std::optional<Future> future =
+      reach > 0 ? subject_.future(playhead.dt, reach) : std::nullopt;
+  moment.future = future ? &*future : nullptr;
   const std::optional<Sighting> watched = watched_ ? watched_->at(time) : std::nullopt;
   moment.watched = watched ? &*watched : nullptr;
   moment.new_rig = std::exchange(new_rig_, false);
@@ -145,6 +153,9 @@ void Camera::publish(const View& view, const Subject& subject, bool cut, Seconds
   pose.position = view.shot.position;
   pose.orientation = orientation;
   pose.fov_degrees = view.fov_degrees;
+  if (subject.has_target) {
+    subject_point_ = subject.pivot;
+  }
 
   const bool starved = subject.target.evidence == Evidence::Stale ||
                        (watched_ != nullptr && !watched_->at(pose.time));

@@ -55,7 +55,10 @@ class Camera {
   // Those that have been set, in canonical form.
   [[nodiscard]] const Params& params() const { return params_; }
   [[nodiscard]] std::string_view watched_camera() const { return rig_->watched_camera(); }
-  [[nodiscard]] Seconds lag() const { return settings_.delay + settings_.foresight; }
+  [[nodiscard]] Seconds lag() const { return delay_ + settings_.foresight; }
+  [[nodiscard]] const Lens& lens() const { return settings_.lens; }
+  // The point of interest at the last tick, if there is a target and it is not lost.
+  [[nodiscard]] const std::optional<Vec3>& subject() const { return subject_point_; }
   [[nodiscard]] std::uint32_t cuts() const { return cuts_; }
   Driver& driver() { return driver_; }
 
@@ -73,8 +76,8 @@ class Camera {
     pending_ = Pending::NewStart;
     cut_ = true;
   }
-  std::optional<View> view_before(const Surroundings& room, Seconds time);
-  View film(Moment moment, Seconds time);
+  std::optional<View> view_before(const Surroundings& room, const Playhead::Step& playhead);
+  View film(Moment moment, const Playhead::Step& playhead, Seconds time);
   void publish(const View& view, const Subject& subject, bool cut, Seconds dt);
   void hold(PoseStatus status);
   void stamp(const Surroundings& room, const Playhead::Step& playhead,
@@ -88,10 +91,12 @@ class Camera {
   bool new_rig_ = false;
   bool was_steering_ = false;
   std::uint32_t cuts_;
+  Seconds delay_ = 0;
   Playhead playhead_;
   Driver driver_;
   SubjectReader subject_;
   std::optional<Pose> pose_;
+  std::optional<Vec3> subject_point_;
   std::unique_ptr<WatchedCamera> watched_;
   Transition transition_;
   // A steady step reads nothing from here on, nor most of `transition_`.

@@ -18,6 +18,7 @@ class Playhead {
     Seconds time = 0;
     Seconds previous = 0;
     Seconds dt = 0;
+    Seconds lag = 0;
     bool jumped = false;
   };
 
@@ -29,7 +30,8 @@ class Playhead {
     lag_ = jumped || slew == change ? wanted_lag : lag_ + slew;
     const Seconds previous = time_;
     time_ = now - lag_;
-    return {.time = time_, .previous = previous, .dt = tick_dt - slew, .jumped = jumped};
+    return {
+        .time = time_, .previous = previous, .dt = tick_dt - slew, .lag = lag_, .jumped = jumped};
   }
 
  private:

@@ -38,6 +38,7 @@ struct Moment {
   // The rig has just taken over a running camera, so `shown` is another rig's.
   bool new_rig = false;
   const Shot* shown = nullptr;        // What the camera last showed, if anything.
+  const Future* future = nullptr;     // Null without foresight.
   const Sighting* watched = nullptr;  // The camera that the rig watches, at the playhead.
 };
 

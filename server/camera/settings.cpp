@@ -24,14 +24,15 @@ CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig) {
 
   rig.configure(params);
 
-  settings.delay = params.number({
+  settings.delay = params.optional_number({
       .name = "delay",
       .unit = Unit::Time,
       .fallback = 0.1,
       .range = {0, limits::kDelaySeconds},
       .usual = {0, 2},
-      .help = "How far behind the room the camera reads its target. Set it above the feed's "
-              "interval plus its jitter. Input is never delayed.",
+      .help = "How far behind the room the camera reads its target. It must cover the feed's "
+              "interval and jitter; auto finds that. Input is never delayed.",
+      .choices = {"auto"},
   });
   settings.foresight = params.number({
       .name = "foresight",
@@ -39,7 +40,8 @@ CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig) {
       .fallback = 0,
       .range = {0, limits::kForesightSeconds},
       .usual = {0, 2},
-      .help = "Sets the playhead back further, to now - delay - foresight.",
+      .help = "How far the camera sees ahead, so that it moves with its subject and not after it. "
+              "Poses come this much later.",
   });
   settings.enabled = params.flag({
       .name = "enabled",

@@ -11,7 +11,7 @@ namespace camrig {
 struct CameraSettings {
   std::string target;
   Vec3 pivot{};
-  Seconds delay = 0;
+  std::optional<Seconds> delay;  // Absent for "auto".
   Seconds foresight = 0;
   bool enabled = true;
   Lens lens;

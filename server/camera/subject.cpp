@@ -5,6 +5,42 @@
 #include "base/prefetch.h"
 
 namespace camrig {
+namespace {
+
+Vec3 pivot_of(const Sighting& seen, const Vec3& offset) {
+  const bool on_axis = offset.x == 0 && offset.z == 0;
+  return seen.position + (on_axis ? offset : yaw_rotation(seen.heading) * offset);
+}
+
+}  // namespace
+
+std::optional<Subject> Future::at(Seconds ahead, Track::Cursor& cursor) const {
+  const std::optional<Sighting> seen = track->at(time + ahead, cursor);
+  if (!seen || seen->segment != segment || seen->evidence != Evidence::Measured) {
+    return std::nullopt;
+  }
+  return Subject{
+      .pivot = pivot_of(*seen, offset), .target = *seen, .has_target = true, .offset = offset};
+}
+
+std::optional<Future> SubjectReader::future(Seconds step, Seconds reach) const {
+  if (!last_) {
+    return std::nullopt;
+  }
+  return Future{track_, last_->time, step, reach, last_->seen.segment, pivot_};
+}
+
+void SubjectReader::find_track(const Tracks& tracks) {
+  if (generation_ != tracks.generation()) {
+    generation_ = tracks.generation();
+    track_ = tracks.find(target_);
+  }
+}
+
+Seconds SubjectReader::suggested_delay(const Tracks& tracks) {
+  find_track(tracks);
+  return track_ != nullptr ? track_->suggested_delay() : AutoDelay::kInitial;
+}
 
 void SubjectReader::aim_at(const std::string& target, const Vec3& pivot) {
   pivot_ = pivot;
@@ -36,10 +72,7 @@ std::optional<Subject> SubjectReader::read(const Tracks& tracks, Seconds time, S
   if (target_.empty()) {
     return Subject{.pivot = pivot_};
   }
-  if (generation_ != tracks.generation()) {
-    generation_ = tracks.generation();
-    track_ = tracks.find(target_);
-  }
+  find_track(tracks);
   const std::optional<Sighting> seen = track_ != nullptr ? track_->at(time, cursor_) : std::nullopt;
   if (!seen) {
     restart();
@@ -59,9 +92,7 @@ std::optional<Subject> SubjectReader::read(const Tracks& tracks, Seconds time, S
     add_correction(subject.target, dt);
   }
 
-  const bool on_axis = pivot_.x == 0 && pivot_.z == 0;
-  subject.pivot =
-      subject.target.position + (on_axis ? pivot_ : yaw_rotation(subject.target.heading) * pivot_);
+  subject.pivot = pivot_of(subject.target, pivot_);
   return subject;
 }
 

@@ -21,6 +21,20 @@ struct Subject {
   [[nodiscard]] Vec3 pivot_on_body() const { return target.position + (target.facing() * offset); }
 };
 
+// The subject from a camera's playhead on, as far as its foresight reaches.
+struct Future {
+  const Track* track = nullptr;
+  Seconds time = 0;  // The playhead.
+  Seconds step = 0;  // How far that moves in a tick.
+  Seconds reach = 0;
+  std::uint32_t segment = 0;
+  Vec3 offset{};
+
+  // Nothing beyond the newest sample, a removal or a teleport.
+  [[nodiscard]] std::optional<Subject> at(Seconds ahead, Track::Cursor& cursor) const;
+  [[nodiscard]] std::uint32_t rewrites() const { return track->rewrites(); }
+};
+
 // Reads one target for one camera. When late samples show that the last reading was wrong, as after
 // coasting through a gap, the subject eases over to the truth and does not jump.
 class SubjectReader {
@@ -30,6 +44,12 @@ class SubjectReader {
 
   // Nothing, if the target does not exist at `time`. `dt` is the time since the last read.
   std::optional<Subject> read(const Tracks& tracks, Seconds time, Seconds dt);
+
+  // What follows the last successful read. Nothing if there is no target.
+  [[nodiscard]] std::optional<Future> future(Seconds step, Seconds reach) const;
+
+  // For `delay = "auto"`.
+  [[nodiscard]] Seconds suggested_delay(const Tracks& tracks);
 
   // Hints for a read that is coming: first for the track, and once that is loaded, its samples.
   void prefetch_track() const;
@@ -54,6 +74,7 @@ class SubjectReader {
     Smoother<Vec3> rotation;
   };
 
+  void find_track(const Tracks& tracks);
   void absorb_revision(const Reading& last);
   void add_correction(Sighting& seen, Seconds dt);
 

@@ -20,17 +20,25 @@ position = [-4, 0, 15]
 [cameras]
 chase = { rig = "chase", target = "red4", pivot = [0, 1.3, 0], smoothing = 0.7, distance = 7 }
 follow = { rig = "follow", target = "ball", offset = [0, 11, 20], smoothing = 0.9, lens.fov = 45 }
-boom = { rig = "boom", target = "blue4", pivot = [0, 1.3, 0], azimuth = 140, smoothing = 0.9 }
+boom = { rig = "boom", target = "blue4", pivot = [0, 1.3, 0], azimuth = 140, elevation = 12, smoothing = 0.9 }
 first_person = { rig = "first_person", target = "blue5", relative = true, smoothing = 0.2 }
-orbit = { rig = "orbit", target = "you", pivot = [0, 1.4, 0], smoothing = 0.15, delay = 0 }
+orbit = { rig = "orbit", target = "you", pivot = [0, 1.4, 0], elevation = 12, smoothing = 0.15, delay = 0 }
 head = { rig = "head", target = "you", pivot = [0, 1.6, 0], watch = "orbit", gaze = "along", delay = 0 }
 turntable = { rig = "turntable", distance = 45, elevation = 22, spin = 8 }
 viewer = { rig = "viewer", fit_radius = 22, elevation = 40 }
 fly = { rig = "fly", position = [-34, 7, 22], yaw = -55, pitch = -12, speed = 10 }
+
+# The same shot at the same instant, without foresight and with it.
+plain = { rig = "follow", target = "ball", offset = [0, 6, 11], look_at_target = false, smoothing = 0.5, delay = 1.6 }
+foresight = { rig = "follow", target = "ball", offset = [0, 6, 11], look_at_target = false, smoothing = 0.5, foresight = 1.5 }
 )";
 
 void print_address(const std::string& address) {
-  fmt::print("\nThe demo is running; Ctrl-C stops it. Open http://{}/\n", address);
+  fmt::print(R"(
+Without foresight and with it, side by side: http://{0}/?camera=plain&compare=foresight
+The demo is running; Ctrl-C stops it. Open http://{0}/
+)",
+             address);
   std::ignore = std::fflush(stdout);
 }
 

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
+#include "files/cleaning_summary.h"
 #include "wire/values.h"
 
 namespace camrig {
@@ -72,15 +73,20 @@ Result<std::string> listed_cameras(const v1::Description& room) {
   return room.cameras().empty() ? "no cameras\n" : aligned_listing(rows);
 }
 
+std::string listed_repairs(const v1::FeedCounts& feed) {
+  return repairs_text({feed.samples(), feed.repeats(), feed.outliers(), feed.teleports(),
+                       feed.gaps(), feed.reordered(), feed.dropped()});
+}
+
 Result<std::string> listed_targets(const v1::Description& room) {
-  std::vector<ListingRow> rows{{"TARGET", "MOVER", "POSITION", "AGE", "PARAMETERS"}};
+  std::vector<ListingRow> rows{{"TARGET", "MOVER", "POSITION", "AGE", "FOUND", "PARAMETERS"}};
   for (const v1::TargetInfo& target : room.targets()) {
     const auto params = listed_params(target.params());
     CAMRIG_TRY(params);
     rows.push_back({printable(target.name()),
                     target.mover().empty() ? "(fed)" : printable(target.mover()),
                     fmt::format("[{:.2f}]", fmt::join(target.position(), ", ")),
-                    fmt::format("{:.1f} s", target.age()), *params});
+                    fmt::format("{:.1f} s", target.age()), listed_repairs(target.feed()), *params});
   }
   return room.targets().empty() ? "no targets\n" : aligned_listing(rows);
 }

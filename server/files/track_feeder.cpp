@@ -6,8 +6,7 @@
 namespace camrig {
 namespace {
 
-// One to interpolate towards, and one more for the slope there.
-constexpr int kSamplesAhead = 2;
+constexpr Seconds kLead = 1;
 
 // Rounding must not put a first sample just after its tick, or a last one just before.
 Seconds snapped_to_tick(Seconds time, const Room& room) {
@@ -32,11 +31,13 @@ Result<> TrackFeeder::feed_for(Tick tick, Room& room) {
   const Seconds reached = room.time_of(tick) + kSameInstant;
   for (; due_ < samples.size() && samples[due_].time <= reached; ++due_) {
     const std::uint16_t target = samples[due_].target;
-    std::uint32_t needed = due_;
-    for (int ahead = 0; ahead < kSamplesAhead && successor_[needed] < samples.size(); ++ahead) {
-      needed = successor_[needed];
-    }
-    while (unfed_[target] <= needed) {
+    // The room holds a doubtful sample back until it has seen what follows, and takes a few stale
+    // repeats back, so it is kept a little further ahead than the next sample.
+    const auto is_far_enough = [&] {
+      const Track* track = room.targets().tracks().find(tracks_->targets[target]);
+      return unfed_[target] > due_ && track != nullptr && track->newest().time > reached + kLead;
+    };
+    while (unfed_[target] < samples.size() && !is_far_enough()) {
       CAMRIG_TRY(feed_next_of(target, room));
     }
   }

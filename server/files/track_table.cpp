@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "files/cells.h"
+#include "files/cleaning_summary.h"
 #include "files/table.h"
 #include "files/text_file.h"
 #include "files/track_columns.h"
@@ -110,6 +111,9 @@ class TrackImport {
     repeats_ = rows - tracks_.samples.size();
     start_clock();
     tracks_.summary = summary(source_name);
+    if (const std::string repairs = repairs_text(count_cleaning(tracks_)); !repairs.empty()) {
+      tracks_.summary += "; found " + repairs;
+    }
     return std::move(tracks_);
   }
 

@@ -1,5 +1,7 @@
 #include "math/smoother.h"
 
+#include <algorithm>
+
 #include "math/exact.h"
 
 namespace camrig {
@@ -16,7 +18,29 @@ SmoothingStep Smoothing::over(Seconds dt, bool restart) const {
           .dt = dt,
           .restart = restart,
           .rate = rate,
-          .decay = exact::exp(-rate * dt)};
+          .decay = exact::exp(-rate * dt),
+          .stiffness = rate * rate,
+          .sine_time = dt};
+}
+
+SmoothingStep Smoothing::over_foreseen(Seconds dt, Seconds foresight) const {
+  SmoothingStep step = Smoothing{.lag = lag}.over(dt);
+  if (step.lag == 0) {
+    return step;
+  }
+  // Twice the lag shows nearly all of the future that matters.
+  step.foresight_share = std::min(foresight / (2 * lag), 1.0);
+  const double damping_squared = 1 - (step.foresight_share / 2);
+  step.rate = 2 * damping_squared / lag;
+  step.decay = exact::exp(-step.rate * dt);
+  step.stiffness = 2 * step.rate / lag;
+  const double frequency = step.rate * std::sqrt((1 / damping_squared) - 1);
+  if (frequency > 0) {
+    const exact::SinCos ringing = exact::sin_cos(frequency * dt);
+    step.cosine = ringing.cos;
+    step.sine_time = ringing.sin / frequency;
+  }
+  return step;
 }
 
 }  // namespace camrig

@@ -24,8 +24,14 @@ struct SmoothingStep {
   Seconds lag = 0;
   Seconds dt = 0;
   bool restart = false;
-  double rate = 0;   // Of the decay, per second.
-  double decay = 0;  // exp(-rate * dt).
+  double rate = 0;       // Of the decay, per second.
+  double decay = 0;      // exp(-rate * dt).
+  double stiffness = 0;  // Of a spring: its natural frequency, squared.
+  // How far a spring has gone from critical damping, at 0, to a Butterworth filter, at 1.
+  double foresight_share = 0;
+  // Of the spring's ringing over the step: its cosine, and its sine over its frequency.
+  double cosine = 1;
+  Seconds sine_time = 0;
 };
 
 struct Smoothing {
@@ -35,6 +41,10 @@ struct Smoothing {
   // On `restart`, values go straight to their goals, at rest. A `dt` of 0 is for a change of
   // settings: the value moves with the goal, at once.
   [[nodiscard]] SmoothingStep over(Seconds dt, bool restart = false) const;
+
+  // For a goal that is led by what is seen up to `foresight` ahead. With little of it, this is the
+  // plain spring.
+  [[nodiscard]] SmoothingStep over_foreseen(Seconds dt, Seconds foresight) const;
 };
 
 // A value that trails a goal. The step is solved in closed form for a goal that moves in a straight
@@ -42,6 +52,14 @@ struct Smoothing {
 template <typename T>
 class Smoother {
  public:
+  static T zero() {
+    if constexpr (std::is_same_v<T, Quat>) {
+      return {0, 0, 0, 0};
+    } else {
+      return T(0);
+    }
+  }
+
   const T& follow(const T& goal, const SmoothingStep& step, double max_speed = kUnlimited) {
     const Seconds old_lag = std::exchange(lag_, step.lag);
     if (step.restart || (step.lag == 0 && max_speed == kUnlimited)) {
@@ -95,14 +113,6 @@ class Smoother {
   void hash(StateHash& hash) const { hash.add(value_, velocity_); }
 
  private:
-  static T zero() {
-    if constexpr (std::is_same_v<T, Quat>) {
-      return {0, 0, 0, 0};
-    } else {
-      return T(0);
-    }
-  }
-
   void advance(const T& goal, const SmoothingStep& step) {
     const T goal_velocity = (goal - goal_) * (1 / step.dt);
     const T trail = goal_velocity * step.lag;
@@ -110,9 +120,11 @@ class Smoother {
     T error = value_ - goal_ + trail;
     T drift = velocity_ - goal_velocity;
     if (step.curve == Curve::Spring) {
-      const T push = (drift + (error * step.rate)) * step.dt;
-      error = (error + push) * step.decay;
-      drift = (drift - (push * step.rate)) * step.decay;
+      const T next = (error * step.cosine) + ((drift + (error * step.rate)) * step.sine_time);
+      drift = ((drift * step.cosine) -
+               (((drift * step.rate) + (error * step.stiffness)) * step.sine_time)) *
+              step.decay;
+      error = next * step.decay;
     } else {
       error = error * step.decay;
       drift = error * -step.rate;
@@ -159,19 +171,6 @@ class AngleSmoother {
 
  private:
   Smoother<double> angle_;
-};
-
-// Trails an orientation.
-class RotationSmoother {
- public:
-  Quat follow(const Quat& goal, const SmoothingStep& step) {
-    return glm::normalize(parts_.follow(same_sign(goal, parts_.goal()), step));
-  }
-
-  void hash(StateHash& hash) const { hash.add(parts_); }
-
- private:
-  Smoother<Quat> parts_;
 };
 
 }  // namespace camrig

@@ -10,7 +10,7 @@ namespace camrig {
 
 struct HttpRequest {
   std::string method;
-  std::string path;  // Without its query, and not decoded.
+  std::string path;  // Decoded, and without its query.
   bool is_http_1_1 = true;
   // By lower-case name. Repeated ones are joined with ", ".
   std::map<std::string, std::string, std::less<>> headers;

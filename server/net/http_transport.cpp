@@ -1,5 +1,7 @@
 #include "net/http_transport.h"
 
+#include <charconv>
+
 #include <http_parser.h>
 
 #include "base/text.h"
@@ -21,6 +23,18 @@ std::string serialized(const HttpResponse& response, bool with_body, bool closin
       "Connection: {}\r\n\r\n",
       response.content_type, response.body.size(), closing ? "close" : "keep-alive");
   return with_body ? bytes + response.body : bytes;
+}
+
+std::string percent_decoded(std::string_view path) {
+  std::string decoded;
+  while (!path.empty()) {
+    unsigned char byte = 0;
+    const bool escaped = path.size() >= 3 && path[0] == '%' &&
+                         std::from_chars(&path[1], &path[1] + 2, byte, 16).ptr == &path[1] + 2;
+    decoded += escaped ? static_cast<char>(byte) : path[0];
+    path.remove_prefix(escaped ? 3 : 1);
+  }
+  return decoded;
 }
 
 Answer last_answer(http_status status, const std::string& reason) {
@@ -116,7 +130,8 @@ class HttpTransport final : public Transport {
                         .is_http_1_1 = parser_.http_major == 1 && parser_.http_minor >= 1};
     http_parser_url parts{};
     if (http_parser_parse_url(url_.data(), url_.size(), 0, &parts) == 0) {
-      request.path = url_.substr(parts.field_data[UF_PATH].off, parts.field_data[UF_PATH].len);
+      request.path = percent_decoded(
+          url_.substr(parts.field_data[UF_PATH].off, parts.field_data[UF_PATH].len));
     }
     for (const auto& [name, value] : fields_) {
       std::string& joined = request.headers[lower_case(name)];

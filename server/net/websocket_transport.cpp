@@ -116,8 +116,16 @@ class WebSocketTransport final : public Transport {
 
   void drain(std::string& out) {
     out_ = &out;
+    const std::size_t start = out.size();
     wslay_event_send(context_.get());
     out_ = nullptr;
+    // For a frame header that it cannot read, wslay closes with no code. RFC 6455 has 1002 for
+    // that.
+    using namespace std::string_view_literals;
+    if (wslay_event_get_close_received(context_.get()) == 0 &&
+        std::string_view(out).substr(start) == "\x88\x00"sv) {
+      out.replace(start, 2, "\x88\x02\x03\xea"sv);
+    }
   }
 
   std::unique_ptr<wslay_event_context, void (*)(wslay_event_context_ptr)> context_{

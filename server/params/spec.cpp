@@ -22,6 +22,11 @@ double number_out(Unit unit, double number, Frame frame) {
   return is_length(unit) ? frame.length_out(number) : number * sign_across(unit, frame);
 }
 
+bool is_choice(const ParamSpec& spec, const Value& value) {
+  const auto* text = value.as<std::string>();
+  return text != nullptr && std::ranges::count(spec.choices, *text) > 0;
+}
+
 // Each of these gives nothing for a value that is not allowed.
 
 std::optional<Value> canonical_number(const ParamSpec& spec, const Value& value, Frame frame) {
@@ -86,14 +91,11 @@ std::optional<Value> canonical_name(const Value& value) {
 std::optional<Value> canonical_value(const ParamSpec& spec, const Value& value, Frame frame) {
   switch (spec.type) {
     case ParamType::Number:
-      return canonical_number(spec, value, frame);
+      return is_choice(spec, value) ? value : canonical_number(spec, value, frame);
     case ParamType::Boolean:
       return value.as<bool>() != nullptr ? std::optional(value) : std::nullopt;
-    case ParamType::Choice: {
-      const auto* text = value.as<std::string>();
-      const bool known = text != nullptr && std::ranges::count(spec.choices, *text) > 0;
-      return known ? std::optional(value) : std::nullopt;
-    }
+    case ParamType::Choice:
+      return is_choice(spec, value) ? std::optional(value) : std::nullopt;
     case ParamType::Target:
     case ParamType::Camera:
       return canonical_name(value);
@@ -182,7 +184,8 @@ std::string allowed_text(const ParamSpec& spec, Frame frame) {
       fmt::format("{:g} to {:g}{}{}", range.min, range.max, unit.empty() ? "" : " ", unit);
   switch (spec.type) {
     case ParamType::Number:
-      return "a number from " + bounds;
+      return "a number from " + bounds +
+             (spec.choices.empty() ? "" : ", or " + either_of(spec.choices));
     case ParamType::Boolean:
       return "true or false";
     case ParamType::Choice:

@@ -38,7 +38,8 @@ struct ParamSpec {
   Range range;     // What is accepted, for a number or a coordinate.
   Range usual;     // What a slider spans. Left out, it is `range`.
   std::string_view help;
-  std::vector<std::string_view> choices;
+  std::vector<std::string_view>
+      choices;  // For a number: words that it takes too, and that read as not set.
   bool required = false;
   // For a limit on a yaw: the opposite limit, which this one is in a left-handed frame.
   std::string_view mirror;

@@ -73,13 +73,13 @@ Result<> Targets::feed(const FeedTargets& command, Seconds arrival) {
     sample.orientation =
         update.orientation ? std::optional(glm::normalize(*update.orientation)) : std::nullopt;
     sample.teleport = update.teleport;
-    add(update.name, sample);
+    tracks_.feed(update.name, sample, arrival);
+    remember(update.name, sample);
   }
   return {};
 }
 
-void Targets::add(const std::string& name, const Sample& sample) {
-  tracks_.add(name, sample, horizon_);
+void Targets::remember(const std::string& name, const Sample& sample) {
   history_.add(std::string_view(name), sample.time, sample.position, sample.orientation,
                sample.teleport);
 }
@@ -105,6 +105,9 @@ Result<> Targets::set(const SetTarget& command) {
 
   const std::size_t new_tracks = tracks_.find(command.name) == nullptr ? 1 : 0;
   CAMRIG_TRY(check_room_for(new_tracks));
+  CAMRIG_TRY(MovedTarget(std::nullopt)
+                 .change(**type, *tuning));  // A trial, so that a refusal changes nothing.
+  tracks_.end_feed(command.name);
   const Track* fed = live_track(command.name);
   MovedTarget target(fed != nullptr
                          ? std::optional(Body{fed->newest().position, fed->newest_heading()})
@@ -145,18 +148,19 @@ void Targets::leave(ClientId client) {
 }
 
 void Targets::step(Seconds now, Seconds dt, Seconds horizon, const Cameras& cameras) {
-  horizon_ = horizon;
+  tracks_.advance(now, horizon);
   for (auto& [name, target] : movers_) {
     const Pose* view = cameras.pose_of(target.relative_to());
-    add(name,
-        target.step(now, dt,
-                    view != nullptr ? std::optional(twist_of(view->orientation)) : std::nullopt));
+    const Sample sample = target.step(
+        now, dt, view != nullptr ? std::optional(twist_of(view->orientation)) : std::nullopt);
+    tracks_.place(name, sample);
+    remember(name, sample);
   }
   unstarted_movers_ = 0;
 
   if (now >= next_sweep_) {
     next_sweep_ = now + 1;
-    tracks_.sweep(horizon);
+
     // A long silence can be a pause in a feed. The shared clock is kept for when it resumes.
     std::erase_if(clocks_, [&](const auto& entry) {
       return !entry.first.empty() && entry.second.last_heard() < horizon;

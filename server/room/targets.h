@@ -44,13 +44,13 @@ class Targets {
   [[nodiscard]] Result<> check_room_for(std::size_t new_targets) const;
   [[nodiscard]] Result<> check_feed(const FeedTargets& command) const;
   [[nodiscard]] Failure not_found(std::string_view name) const;
-  void add(const std::string& name, const Sample& sample);
+  void remember(const std::string& name, const Sample& sample);
 
   Tracks tracks_;
   Movers movers_;
   std::map<std::string, SourceClock, std::less<>> clocks_;
   std::size_t unstarted_movers_ = 0;  // At most this many have no track yet.
-  Seconds horizon_ = -limits::kHistorySeconds;
+
   Seconds next_sweep_ = 0;
   StateHash history_;
 };

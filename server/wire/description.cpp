@@ -61,6 +61,16 @@ void describe_kind(const Kind& kind, Frame frame, v1::Kind& out) {
   }
 }
 
+void describe_feed(const FeedCounts& counts, v1::FeedCounts& out) {
+  out.set_samples(counts.samples);
+  out.set_repeats(counts.repeats);
+  out.set_outliers(counts.outliers);
+  out.set_teleports(counts.teleports);
+  out.set_gaps(counts.gaps);
+  out.set_reordered(counts.reordered);
+  out.set_dropped(counts.dropped);
+}
+
 void describe_targets(const Room& room, Frame frame, v1::Description& out) {
   // A mover that has not yet had a tick has no track, so the two lists are merged.
   std::map<std::string_view, v1::TargetInfo> infos;
@@ -69,6 +79,9 @@ void describe_targets(const Room& room, Frame frame, v1::Description& out) {
       v1::TargetInfo& info = infos[name];
       set_numbers(*info.mutable_position(), frame.point_out(track.newest().position) + 0.0);
       info.set_age(std::max(room.time_of(room.tick()) - track.newest().time, 0.0));
+      if (const FeedCounts* counts = room.targets().tracks().counts_of(name)) {
+        describe_feed(*counts, *info.mutable_feed());
+      }
     }
   }
   for (const auto& [name, target] : room.targets().movers()) {

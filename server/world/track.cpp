@@ -41,14 +41,19 @@ Quat Sighting::facing() const {
   return orientation ? *orientation : yaw_rotation(heading);
 }
 
-void Track::add(const Sample& sample) {
-  // A datagram that was overtaken by the target's removal must not bring it back.
-  const Seconds before_removal =
-      entries_.empty() ? kNever : entries_.back().gone_after - sample.time;
-  if (sample.stamp && before_removal > kInstant && before_removal < kOvertakenSeconds) {
-    return;
-  }
+bool Track::was_overtaken_by_removal(const Sample& sample) const {
+  const Seconds early_by = entries_.empty() ? kNever : entries_.back().gone_after - sample.time;
+  return sample.stamp && early_by > kInstant && early_by < kOvertakenSeconds;
+}
 
+void Track::drop_newest(std::size_t count) {
+  for (; count > 0 && entries_.size() > 1; --count) {
+    entries_.pop_back();
+    ++rewrites_;
+  }
+}
+
+bool Track::add(const Sample& sample) {
   // A clock that is mapped afresh can step back over samples that it had placed in the future.
   while (!entries_.empty() && newest().clock_epoch != sample.clock_epoch &&
          newest().time > sample.time) {
@@ -58,7 +63,7 @@ void Track::add(const Sample& sample) {
   const bool extends = entries_.empty() || sample.time >= newest().time;
   std::size_t index = extends ? entries_.end_index() : count_up_to(sample.time);
   if (entries_.end_index() - index > limits::kReorderSamples) {
-    return;
+    return false;
   }
   if (const std::optional<std::size_t> same = same_instant(sample, index)) {
     index = *same;
@@ -81,6 +86,7 @@ void Track::add(const Sample& sample) {
     entries_.pop_front();
   }
   coast_velocity_ = steady_velocity();
+  return true;
 }
 
 void Track::remove(Seconds time) {

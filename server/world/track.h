@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "math/types.h"
+#include "world/auto_delay.h"
 #include "world/ring.h"
 
 namespace camrig {
@@ -50,8 +51,14 @@ class Track {
     std::size_t index = 0;
   };
 
-  // A sample for an instant that already has one replaces it.
-  void add(const Sample& sample);
+  // A sample for an instant that already has one replaces it. False if it is too late to place.
+  bool add(const Sample& sample);
+
+  // Takes back the newest samples, but never the last one left.
+  void drop_newest(std::size_t count);
+
+  // Whether the sample was on its way when the target was removed, and must not bring it back.
+  [[nodiscard]] bool was_overtaken_by_removal(const Sample& sample) const;
 
   // The target is gone after `time`, until another sample comes.
   void remove(Seconds time);
@@ -73,6 +80,10 @@ class Track {
   [[nodiscard]] bool gone_by(Seconds time) const { return entries_.back().gone_after < time; }
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
+
+  // The least delay at which this track reads smoothly, as whoever fills it judges.
+  void suggest_delay(Seconds delay) { suggested_delay_ = delay; }
+  [[nodiscard]] Seconds suggested_delay() const { return suggested_delay_; }
 
   // Rises whenever a sample changes the past, where others only extend it.
   [[nodiscard]] std::uint32_t rewrites() const { return rewrites_; }
@@ -98,6 +109,7 @@ class Track {
 
   Ring<Entry> entries_;
   Vec3 coast_velocity_{};
+  Seconds suggested_delay_ = AutoDelay::kInitial;
   std::uint32_t rewrites_ = 0;
 };
 

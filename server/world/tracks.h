@@ -4,7 +4,9 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "world/feed_filter.h"
 #include "world/track.h"
 
 namespace camrig {
@@ -15,34 +17,39 @@ class Tracks {
   using Map = std::map<std::string, Track, std::less<>>;
 
   [[nodiscard]] const Map& all() const { return tracks_; }
-
-  [[nodiscard]] const Track* find(std::string_view name) const {
-    const auto found = tracks_.find(name);
-    return found == tracks_.end() ? nullptr : &found->second;
-  }
+  [[nodiscard]] const Track* find(std::string_view name) const;
+  // Null for a target that has never been fed.
+  [[nodiscard]] const FeedCounts* counts_of(std::string_view name) const;
 
   // Changes when a track is made or erased: until then, the result of `find` holds.
   [[nodiscard]] std::uint64_t generation() const { return generation_; }
 
-  // Makes the track if it is new. History before `horizon` is dropped.
-  void add(const std::string& name, const Sample& sample, Seconds horizon) {
-    const auto [entry, is_new] = tracks_.try_emplace(name);
-    generation_ += is_new ? 1 : 0;
-    entry->second.add(sample);
-    entry->second.forget_before(horizon);
-  }
+  // Both make the track if it is new. A client's sample is cleaned; a mover's is exact.
+  void feed(const std::string& name, const Sample& sample, Seconds arrival);
+  void place(const std::string& name, const Sample& sample);
 
-  void remove(const std::string& name, Seconds time) { tracks_.at(name).remove(time); }
+  // Releases whatever is held back from an existing track, and forgets its feed's habits.
+  void end_feed(const std::string& name);
+  void remove(const std::string& name, Seconds time);
 
-  // Erases the tracks of targets that were removed before `horizon`.
-  void sweep(Seconds horizon) {
-    generation_ +=
-        std::erase_if(tracks_, [&](const auto& entry) { return entry.second.gone_by(horizon); });
-  }
+  // Call each tick. History before `horizon` is no longer needed.
+  void advance(Seconds now, Seconds horizon);
 
  private:
+  struct Feed {
+    FeedFilter filter;
+    Track* track = nullptr;
+    bool listed = false;  // In `holding_`.
+  };
+
+  Track& track_for(const std::string& name);
+
   Map tracks_;
+  std::map<std::string, Feed, std::less<>> feeds_;
+  std::vector<Feed*> holding_;  // Those that may be holding a sample back.
   std::uint64_t generation_ = 1;
+  Seconds horizon_ = -std::numeric_limits<double>::infinity();
+  Seconds next_sweep_ = 0;
 };
 
 }  // namespace camrig

@@ -89,7 +89,7 @@ TEST_P(Contract, PosesStayWellFormedAtTheEndsOfEveryRange) {
   for_each_take([](RandomTake& take) {
     Studio studio;
     take.stage(studio);
-    std::vector<Pose> poses = studio.run_to(0.2);
+    std::vector<Pose> poses = studio.run_to(take.foresight() + 0.2);
     studio.drive([&](Seconds) {
       const auto total = [&] { return take.between(-1e9, 1e9); };
       return InputState{0, {total(), total()}, total(), total(), {total(), total()}, {1, -1, 1}};
@@ -97,7 +97,8 @@ TEST_P(Contract, PosesStayWellFormedAtTheEndsOfEveryRange) {
     for (int change = 1; change <= 10; ++change) {
       // It may contradict what an earlier change left, and is then rightly refused.
       static_cast<void>(studio.apply(SetCamera{.name = "cam", .params = take.draw_params(true)}));
-      std::ranges::copy(studio.run_to(0.2 + (0.1 * change)), std::back_inserter(poses));
+      std::ranges::copy(studio.run_to(take.foresight() + 0.2 + (0.1 * change)),
+                        std::back_inserter(poses));
     }
     expect_well_formed(poses);
   });
@@ -186,14 +187,15 @@ TEST_P(Contract, NothingJumpsWithoutACutWhenParametersTargetOrRigChange) {
         rig_catalogue()[static_cast<std::size_t>(take.between(0, 1e3)) % rig_catalogue().size()],
         7);
     next.params["target"] = "post";
+    next.params["foresight"] = take.foresight();
     const auto steps_at = [&](std::uint32_t rate) {
       Studio studio(rate);
       take.stage(studio);
-      std::vector<Pose> poses = studio.run_to(0.5);
+      std::vector<Pose> poses = studio.run_to(take.foresight() + 0.5);
       static_cast<void>(studio.apply(SetCamera{.name = "cam", .params = change}));
-      std::ranges::copy(studio.run_to(1), std::back_inserter(poses));
+      std::ranges::copy(studio.run_to(take.foresight() + 1), std::back_inserter(poses));
       static_cast<void>(studio.apply(SetCamera{"cam", next.rig(), next.params}));
-      std::ranges::copy(studio.run_to(1.5), std::back_inserter(poses));
+      std::ranges::copy(studio.run_to(take.foresight() + 1.5), std::back_inserter(poses));
       return largest_steps(poses);
     };
     const Vec2 coarse = steps_at(60);
@@ -211,15 +213,16 @@ TEST_P(Contract, ALostTargetHoldsThePoseAndIsPickedUpWithOneCut) {
     studio.run_to(1);
     studio.stop_feeding();
     studio.must(RemoveTarget{"hero"});
-    EXPECT_EQ(studio.pose_at(1.1).status, PoseStatus::Tracking) << "the playhead is not there yet";
-    const Pose held = studio.pose_at(1.2);
+    EXPECT_EQ(studio.pose_at(take.foresight() + 1.1).status, PoseStatus::Tracking)
+        << "the playhead is not there yet";
+    const Pose held = studio.pose_at(take.foresight() + 1.2);
     EXPECT_EQ(held.status, PoseStatus::TargetLost);
-    EXPECT_EQ(studio.pose_at(2).position, held.position);
+    EXPECT_EQ(studio.pose_at(take.foresight() + 2).position, held.position);
     EXPECT_EQ(studio.pose().orientation, held.orientation);
     EXPECT_EQ(speed_of(studio.pose()), 0);
 
     studio.target(standing({500, 0, 0}));
-    expect_well_formed(studio.run_to(2.5));
+    expect_well_formed(studio.run_to((2 * take.foresight()) + 2.5));
     EXPECT_EQ(studio.pose().status, PoseStatus::Tracking);
     EXPECT_EQ(studio.pose().cut, held.cut + 1);
   });

@@ -16,6 +16,7 @@ class RandomTake {
       wave = {between(0.3, 1), between(0.3, 1.2), between(0, 6)};
     }
     oriented_ = chance(0.7);
+    foresight_ = seed % 2 == 0 ? 0.2 * static_cast<double>(seed % 3 + 1) : 0;
     params = draw_params();
   }
 
@@ -60,6 +61,7 @@ class RandomTake {
     return {position, oriented_ ? std::optional(orientation) : std::nullopt};
   }
 
+  [[nodiscard]] Seconds foresight() const { return foresight_; }
   [[nodiscard]] std::string rig() const { return std::string(type_.kind.name); }
 
   Params params;
@@ -113,9 +115,10 @@ class RandomTake {
     }
     // These have tests of their own, and would leave nothing to compare.
     drawn.erase("enabled");
-    drawn.erase("foresight");
+
     drawn.erase("transition.style");
     drawn["delay"] = 0.1;
+    drawn["foresight"] = foresight_;
     return drawn;
   }
 
@@ -123,6 +126,7 @@ class RandomTake {
   std::mt19937 random_;
   std::array<Vec3, 11> waves_{};  // Amplitude, radians a second, phase.
   bool oriented_ = true;
+  Seconds foresight_ = 0;
 };
 
 }  // namespace camrig::test

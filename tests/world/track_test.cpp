@@ -60,8 +60,8 @@ TEST(Track, ABurstOfUnstampedSamplesIsNotMistakenForAVelocity) {
 TEST(Track, ASampleOvertakenByTheRemovalDoesNotBringTheTargetBack) {
   Track track = cruise({0, 1, 2});
   track.remove(0.16);
-  track.add({.time = 0.15, .stamp = 7});
-  EXPECT_FALSE(track.at(0.2));
+  EXPECT_TRUE(track.was_overtaken_by_removal({.time = 0.15, .stamp = 7}));
+  EXPECT_FALSE(track.was_overtaken_by_removal({.time = 0.17, .stamp = 7}));
 }
 
 TEST(Track, WithNoOrientationItFacesItsTravelFromTheFirstSample) {

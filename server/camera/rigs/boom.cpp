@@ -38,12 +38,12 @@ class Boom final : public Rig {
 
   Shot step(const Moment& moment) override {
     recentre_if_idle(moment);
-    const SmoothingStep step = trail_.over(moment);
+    const SmoothingStep& step = trail_.over(moment);
     const Vec3 pivot = trail_.follow_subject(moment);
-    const Radians heading = heading_.follow(moment.subject.target.heading, step);
+    const Radians heading = heading_.follow(moment, step, kHeadingOf);
     const Orbiter::Reach reach = orbiter_.step(moment);
     const Quat rotation = Arm::rotation(heading + reach.azimuth, reach.elevation);
-    return arm_.film(Arm::place(pivot, rotation, reach.length), moment.subject.pivot, moment);
+    return arm_.film(Arm::place(pivot, rotation, reach.length), trail_.aim_point(moment), moment);
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, heading_, orbiter_, arm_, idle_); }
@@ -62,7 +62,7 @@ class Boom final : public Rig {
   Seconds idle_ = 0;
   Orbiter orbiter_;
   Trail trail_;
-  AngleSmoother heading_;
+  Follower<Radians> heading_;
   Arm arm_;
 };
 

@@ -32,10 +32,10 @@ class Chase final : public Rig {
   }
 
   Shot step(const Moment& moment) override {
-    const SmoothingStep step = trail_.over(moment);
+    const SmoothingStep& step = trail_.over(moment);
     const Vec3 pivot = trail_.follow_subject(moment);
-    const Quat heading = yaw_rotation(heading_.follow(moment.subject.target.heading, step));
-    return arm_.film({pivot, heading * behind_, heading * tilt_}, moment.subject.pivot, moment);
+    const Quat heading = yaw_rotation(heading_.follow(moment, step, kHeadingOf));
+    return arm_.film({pivot, heading * behind_, heading * tilt_}, trail_.aim_point(moment), moment);
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, heading_, arm_); }
@@ -44,7 +44,7 @@ class Chase final : public Rig {
   Vec3 behind_{};
   Quat tilt_ = kUnrotated;
   Trail trail_;
-  AngleSmoother heading_;
+  Follower<Radians> heading_;
   Arm arm_;
 };
 

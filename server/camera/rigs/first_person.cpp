@@ -30,12 +30,13 @@ class FirstPerson final : public Rig {
   }
 
   Shot step(const Moment& moment) override {
-    const SmoothingStep step = trail_.over(moment);
-    const Sighting& target = moment.subject.target;
-    const Quat body = body_.follow(target.facing(), step);
-    const Radians heading = heading_.follow(target.heading, step);
-    const Vec3 pivot =
-        trail_.follow(relative_ ? moment.subject.pivot_on_body() : moment.subject.pivot, step);
+    const SmoothingStep& step = trail_.over(moment);
+
+    const Quat body = glm::normalize(body_.follow(moment, step, kFacingOf));
+    const Radians heading = heading_.follow(moment, step, kHeadingOf);
+    const Vec3 pivot = trail_.follow(moment, [&](const Subject& subject, const Vec3& /*near*/) {
+      return relative_ ? subject.pivot_on_body() : subject.pivot;
+    });
 
     if (moment.new_rig && !relative_) {
       yaw_.inherit(twist_of(moment.shown->orientation));
@@ -58,8 +59,8 @@ class FirstPerson final : public Rig {
   ViewAngle yaw_;
   ViewAngle pitch_;
   Trail trail_;
-  RotationSmoother body_;
-  AngleSmoother heading_;
+  Follower<Quat> body_;
+  Follower<Radians> heading_;
 };
 
 }  // namespace

@@ -58,7 +58,8 @@ class Fly final : public Rig {
                 "false, the camera turns about its own axes and can loop.",
     });
     look_ = read_look(params);
-    trail_.configure(params, 0.15);
+    smoothing_ = read_smoothing(params, 0.15);
+    max_speed_ = read_max_speed(params);
     configured_ = true;
   }
 
@@ -67,10 +68,10 @@ class Fly final : public Rig {
       place(moment);
     }
     // The user flies in room time, whatever the playhead does.
-    const SmoothingStep step = trail_.smoothing().over(moment.input_dt, moment.restart);
+    const SmoothingStep step = smoothing_.over(moment.input_dt, moment.restart);
     const Vec3 held = limit_length(moment.controls.move, 1);
     const Vec3 stride =
-        Vec3{held.x, held.y, -held.z} * (std::min(speed_, trail_.max_speed()) * moment.input_dt);
+        Vec3{held.x, held.y, -held.z} * (std::min(speed_, max_speed_) * moment.input_dt);
     const Vec3 turn = smoothed_turn(moment);
     if (moment.subject.has_target) {
       return circle_subject(stride, step, moment);
@@ -80,10 +81,10 @@ class Fly final : public Rig {
     const Quat halfway = turned(view_, turn / 2.0);
     view_ = turned(view_, turn);
     goal_ = keep_in_world(goal_ + (halfway * stride));
-    return {trail_.follow(goal_, step), view_};
+    return {position_.follow(goal_, step, max_speed_), view_};
   }
 
-  void hash(StateHash& hash) const override { hash.add(goal_, view_, turned_, trail_); }
+  void hash(StateHash& hash) const override { hash.add(goal_, view_, turned_, position_); }
 
  private:
   // Parts of the pose that have been set outright since the last step.
@@ -100,7 +101,7 @@ class Fly final : public Rig {
     const Placing placing = std::exchange(placing_, {});
     if (placing.position) {
       goal_ = *placing.position;
-      trail_.reset(goal_);
+      position_.reset(goal_);
     }
     if (level_ || placing.yaw || placing.pitch || placing.roll) {
       const Vec3 was = angles_of(view_);
@@ -135,7 +136,7 @@ class Fly final : public Rig {
       goal_ = keep_in_world(at_mid_tick + circled(away, stride, circled(away, stride / 2.0, away)));
     }
     last_subject_ = subject;
-    const Vec3 position = trail_.follow(goal_, step);
+    const Vec3 position = position_.follow(goal_, step, max_speed_);
     view_ = aim(view_, subject - position, kUp, moment);
     return {position, view_, glm::distance(subject, position)};
   }
@@ -156,6 +157,8 @@ class Fly final : public Rig {
 
   double speed_ = 0;
   bool level_ = true;
+  Smoothing smoothing_;
+  double max_speed_ = kUnlimited;
   LookSettings look_;
   Placing placing_;
   bool configured_ = false;
@@ -164,7 +167,7 @@ class Fly final : public Rig {
   Vec3 last_subject_{};
   Quat view_ = kUnrotated;
   Smoother<Vec3> turned_;  // Running totals of yaw, pitch and roll.
-  Trail trail_;
+  Smoother<Vec3> position_;
 };
 
 }  // namespace

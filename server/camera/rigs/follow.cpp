@@ -48,7 +48,7 @@ class Follow final : public Rig {
     if (!look_at_target_) {
       return {pivot + offset_, fixed_rotation_, glm::length(offset_)};
     }
-    return arm_.film({pivot, offset_, arm_rotation_}, moment.subject.pivot, moment);
+    return arm_.film({pivot, offset_, arm_rotation_}, trail_.aim_point(moment), moment);
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, arm_); }

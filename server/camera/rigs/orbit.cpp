@@ -25,7 +25,7 @@ class Orbit final : public Rig {
     const Vec3 pivot = trail_.follow_subject(moment);
     const Orbiter::Reach reach = orbiter_.step(moment);
     const Quat rotation = Arm::rotation(reach.azimuth, reach.elevation);
-    return arm_.film(Arm::place(pivot, rotation, reach.length), moment.subject.pivot, moment);
+    return arm_.film(Arm::place(pivot, rotation, reach.length), trail_.aim_point(moment), moment);
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, orbiter_, arm_); }

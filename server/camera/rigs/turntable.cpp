@@ -62,7 +62,8 @@ class Turntable final : public Rig {
     azimuth_ = nearest_turn(azimuth_ + (spin_ * moment.dt), 0);
     const Vec3 pivot = trail_.follow_subject(moment);
     const Quat rotation = table_ * Arm::rotation(azimuth_, elevation_);
-    return arm_.film(Arm::place(pivot, rotation, distance_, axis_), moment.subject.pivot, moment);
+    return arm_.film(Arm::place(pivot, rotation, distance_, axis_), trail_.aim_point(moment),
+                     moment);
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, azimuth_, arm_); }

@@ -62,8 +62,8 @@ class Viewer final : public Rig {
     }
     const Vec3 pan = pan_.follow(pan_goal_, orbiter_.look().over(moment));
     const Vec3 pivot = trail_.follow_subject(moment);
-    return arm_.film(Arm::place(pivot + pan, rotation, reach.length), moment.subject.pivot + pan,
-                     moment);
+    return arm_.film(Arm::place(pivot + pan, rotation, reach.length),
+                     trail_.aim_point(moment) + pan, moment);
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, orbiter_, pan_goal_, pan_, arm_); }

@@ -121,6 +121,24 @@ class Error(_message.Message):
     message: str
     def __init__(self, code: _Optional[_Union[Error.Code, str]] = ..., message: _Optional[str] = ..., field: _Optional[str] = ..., closing: bool = ...) -> None: ...
 
+class FeedCounts(_message.Message):
+    __slots__ = ["dropped", "gaps", "outliers", "reordered", "repeats", "samples", "teleports"]
+    DROPPED_FIELD_NUMBER: _ClassVar[int]
+    GAPS_FIELD_NUMBER: _ClassVar[int]
+    OUTLIERS_FIELD_NUMBER: _ClassVar[int]
+    REORDERED_FIELD_NUMBER: _ClassVar[int]
+    REPEATS_FIELD_NUMBER: _ClassVar[int]
+    SAMPLES_FIELD_NUMBER: _ClassVar[int]
+    TELEPORTS_FIELD_NUMBER: _ClassVar[int]
+    dropped: int
+    gaps: int
+    outliers: int
+    reordered: int
+    repeats: int
+    samples: int
+    teleports: int
+    def __init__(self, samples: _Optional[int] = ..., repeats: _Optional[int] = ..., outliers: _Optional[int] = ..., teleports: _Optional[int] = ..., gaps: _Optional[int] = ..., reordered: _Optional[int] = ..., dropped: _Optional[int] = ...) -> None: ...
+
 class Frame(_message.Message):
     __slots__ = ["part", "parts", "poses", "tick"]
     PARTS_FIELD_NUMBER: _ClassVar[int]
@@ -346,18 +364,20 @@ class Subscribe(_message.Message):
     def __init__(self, cameras: _Optional[_Iterable[str]] = ..., all: bool = ..., allow_missing: bool = ..., targets: bool = ..., udp: bool = ...) -> None: ...
 
 class TargetInfo(_message.Message):
-    __slots__ = ["age", "mover", "name", "params", "position"]
+    __slots__ = ["age", "feed", "mover", "name", "params", "position"]
     AGE_FIELD_NUMBER: _ClassVar[int]
+    FEED_FIELD_NUMBER: _ClassVar[int]
     MOVER_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PARAMS_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     age: float
+    feed: FeedCounts
     mover: str
     name: str
     params: _struct_pb2.Struct
     position: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, name: _Optional[str] = ..., mover: _Optional[str] = ..., params: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., position: _Optional[_Iterable[float]] = ..., age: _Optional[float] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., mover: _Optional[str] = ..., params: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., position: _Optional[_Iterable[float]] = ..., age: _Optional[float] = ..., feed: _Optional[_Union[FeedCounts, _Mapping]] = ...) -> None: ...
 
 class TargetPose(_message.Message):
     __slots__ = ["cut", "name", "orientation", "position"]

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+
+#include "camera/parts/lookahead.h"
+
+namespace camrig {
+
+// Smooths anything that is worked out from the subject: a point (`Vec3`), an absolute angle or a
+// size
+// (`double`), or an orientation (`Quat`). It trails the goal, or with foresight moves with it.
+template <typename T>
+class Follower {
+ public:
+  // `goal_of(subject, near)` gives the goal, in the form closest to `near`.
+  template <typename GoalOf>
+  const T& follow(const Moment& moment, const SmoothingStep& step, GoalOf goal_of,
+                  double max_speed = kUnlimited) {
+    goal_ = goal_of(moment.subject, goal_);
+    if (moment.future == nullptr || step.lag == 0) {
+      return value_.follow(goal_, step, max_speed);
+    }
+    if (!lookahead_) {
+      lookahead_ = std::make_unique<Lookahead<T>>();
+    }
+    const T ahead = lookahead_->lead(goal_, moment, step.lag, step.foresight_share, goal_of);
+    if (step.restart) {
+      value_.reset_trailing(ahead, (ahead - goal_) * (1 / step.lag), step.lag);
+      return value_.value();
+    }
+    return value_.follow(ahead, step, max_speed);
+  }
+
+  Smoother<T>& smoother() { return value_; }
+
+  void hash(StateHash& hash) const { hash.add(value_); }
+
+ private:
+  T goal_ = Smoother<T>::zero();
+  Smoother<T> value_;
+  std::unique_ptr<Lookahead<T>> lookahead_;
+};
+
+// The usual goals.
+inline constexpr auto kPivotOf = [](const Subject& subject, const Vec3& /*near*/) {
+  return subject.pivot;
+};
+inline constexpr auto kHeadingOf = [](const Subject& subject, Radians near) {
+  return nearest_turn(subject.target.heading, near);
+};
+// The result needs normalising.
+inline constexpr auto kFacingOf = [](const Subject& subject, const Quat& near) {
+  return same_sign(subject.target.facing(), near);
+};
+
+}  // namespace camrig

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "camera/rig.h"
+#include "math/exact.h"
+#include "world/ring.h"
+
+namespace camrig {
+
+// The backward half of the optimal smoother.
+//
+// The path c that minimises the sum of |c - goal|^2 + (lag^4 / 4) |c''|^2 is the closest that a
+// camera can stay at its RMS acceleration. It factors into a second-order Butterworth filter run
+// backwards, and the same filter run forwards. For a goal made of straight pieces, the backward one
+// gives, at the playhead,
+//
+//   goal + lag * (velocity + sum of each later change of velocity, weighted by Re exp(-(1 - i) s /
+//   lag))
+//
+// where s is how far ahead the change is. A smoother that trails this by `lag` has no lag at all.
+// The sum slides along at a fixed cost a tick. docs/foresight.md has the rest.
+template <typename T>
+class Lookahead {
+ public:
+  // `goal_of(subject, near)` gives the goal, in the form closest to `near`. `trust` is from 0 to 1.
+  template <typename GoalOf>
+  T lead(const T& goal, const Moment& moment, Seconds lag, double trust, GoalOf goal_of) {
+    const Future& future = *moment.future;
+    age_ += future.step;
+    // Sliding magnifies rounding errors by e every `lag`, so the sum is soon made afresh.
+    const bool slides = !moment.restart && moment.dt > 0 && goals_.size() > 1 && lag == lag_ &&
+                        future.step == step_ && future.rewrites() == rewrites_ &&
+                        age_ < kLifeInLags * lag;
+    if (slides) {
+      drop_first();
+    } else {
+      clear(future, lag);
+    }
+    const Seconds reach = std::min(future.reach, kReachInLags * lag) + kRounding;
+    for (Seconds ahead = 0; (ahead = step_ * static_cast<double>(goals_.size())) <= reach;) {
+      const std::optional<Subject> subject = future.at(ahead, cursor_);
+      if (!subject) {
+        break;
+      }
+      append(goal_of(*subject, goals_.empty() ? goal : goals_.back()));
+    }
+    return goals_.size() > 1 ? sum(trust) : goal;
+  }
+
+ private:
+  static constexpr double kLifeInLags = 10;
+  static constexpr double kReachInLags = 12;  // Further on, the weight is under 1e-5.
+  static constexpr Seconds kRounding = 1e-9;
+
+  // Of the straight piece that starts `index` steps ahead.
+  [[nodiscard]] T velocity(std::size_t index, std::size_t steps = 1) const {
+    const std::size_t from = goals_.begin_index() + index;
+    return (goals_[from + steps] - goals_[from]) * (1 / (step_ * static_cast<double>(steps)));
+  }
+
+  void clear(const Future& future, Seconds lag) {
+    while (!goals_.empty()) {
+      goals_.pop_back();
+    }
+    lag_ = lag;
+    step_ = future.step;
+    rewrites_ = future.rewrites();
+    age_ = 0;
+    const exact::SinCos turn = exact::sin_cos(step_ / lag);
+    ratio_ = Vec2{turn.cos, turn.sin} * exact::exp(-step_ / lag);
+    last_weight_ = {1, 0};
+    real_ = imaginary_ = Smoother<T>::zero();
+  }
+
+  void append(const T& goal) {
+    goals_.insert(goals_.end_index(), goal);
+    const std::size_t count = goals_.size();
+    if (count > 2) {
+      const T change = velocity(count - 2) - velocity(count - 3);
+      real_ += change * last_weight_.x;
+      imaginary_ += change * last_weight_.y;
+    }
+    if (count > 1) {
+      last_weight_ = times(last_weight_, ratio_);
+    }
+  }
+
+  void drop_first() {
+    const Vec2 back = Vec2{ratio_.x, -ratio_.y} / glm::dot(ratio_, ratio_);
+    const T real = (real_ * back.x) - (imaginary_ * back.y);
+    imaginary_ = (real_ * back.y) + (imaginary_ * back.x);
+    real_ = goals_.size() > 2 ? real - (velocity(1) - velocity(0)) : real;
+    last_weight_ = times(last_weight_, back);
+    goals_.pop_front();
+  }
+
+  // Beyond what is visible, the goal is taken to keep `trust` of its latest velocity.
+  [[nodiscard]] T sum(double trust) const {
+    const std::size_t pieces = goals_.size() - 1;
+    const auto averaged =
+        std::clamp<std::size_t>(static_cast<std::size_t>(lag_ / (4 * step_)), 1, pieces);
+    const T last_change = (velocity(pieces - averaged, averaged) * trust) - velocity(pieces - 1);
+    return goals_[goals_.begin_index()] +
+           ((velocity(0) + real_ + (last_change * last_weight_.x)) * lag_);
+  }
+
+  // As complex numbers.
+  static Vec2 times(const Vec2& a, const Vec2& b) {
+    return {(a.x * b.x) - (a.y * b.y), (a.x * b.y) + (a.y * b.x)};
+  }
+
+  Ring<T> goals_;  // From the playhead on, a step apart.
+  T real_ = Smoother<T>::zero();
+  T imaginary_ = Smoother<T>::zero();
+  Vec2 ratio_{};        // Of each step's weight to the one before.
+  Vec2 last_weight_{};  // At the last of `goals_`.
+  Seconds lag_ = 0;
+  Seconds step_ = 0;
+  Seconds age_ = 0;
+  std::uint32_t rewrites_ = 0;
+  Track::Cursor cursor_;
+};
+
+}  // namespace camrig

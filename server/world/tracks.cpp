@@ -1,0 +1,69 @@
+#include "world/tracks.h"
+
+#include <utility>
+
+namespace camrig {
+
+const Track* Tracks::find(std::string_view name) const {
+  const auto found = tracks_.find(name);
+  return found == tracks_.end() ? nullptr : &found->second;
+}
+
+const FeedCounts* Tracks::counts_of(std::string_view name) const {
+  const auto found = feeds_.find(name);
+  return found == feeds_.end() ? nullptr : &found->second.filter.counts();
+}
+
+Track& Tracks::track_for(const std::string& name) {
+  const auto [entry, is_new] = tracks_.try_emplace(name);
+  generation_ += is_new ? 1 : 0;
+  return entry->second;
+}
+
+void Tracks::feed(const std::string& name, const Sample& sample, Seconds arrival) {
+  Feed& feed = feeds_[name];
+  if (feed.track == nullptr) {
+    feed.track = &track_for(name);
+  }
+  feed.filter.add(sample, arrival, *feed.track);
+  feed.track->forget_before(horizon_);
+  if (feed.filter.is_holding() && !std::exchange(feed.listed, true)) {
+    holding_.push_back(&feed);
+  }
+}
+
+void Tracks::place(const std::string& name, const Sample& sample) {
+  Track& track = track_for(name);
+  track.add(sample);
+  track.suggest_delay(0);
+  track.forget_before(horizon_);
+}
+
+void Tracks::end_feed(const std::string& name) {
+  if (const auto found = feeds_.find(name); found != feeds_.end()) {
+    found->second.filter.end(*found->second.track);
+  }
+}
+
+void Tracks::remove(const std::string& name, Seconds time) {
+  end_feed(name);
+  tracks_.at(name).remove(time);
+}
+
+void Tracks::advance(Seconds now, Seconds horizon) {
+  horizon_ = horizon;
+  std::erase_if(holding_, [&](Feed* feed) {
+    feed->filter.expire(now, *feed->track);
+    feed->listed = feed->filter.is_holding();
+    return !feed->listed;
+  });
+  if (now >= next_sweep_) {
+    next_sweep_ = now + 1;
+    // A removed target holds nothing back, so none of these is still listed.
+    std::erase_if(feeds_, [&](const auto& entry) { return entry.second.track->gone_by(horizon); });
+    generation_ +=
+        std::erase_if(tracks_, [&](const auto& entry) { return entry.second.gone_by(horizon); });
+  }
+}
+
+}  // namespace camrig
