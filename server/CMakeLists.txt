@@ -19,13 +19,15 @@ camrig_layer(camera USES world params)
 camrig_layer(movers USES world params)
 camrig_layer(room USES camera movers)
 camrig_layer(wire USES room PUBLIC camrig_proto PRIVATE OpenSSL::Crypto)
-camrig_layer(files USES room PRIVATE tomlplusplus::tomlplusplus ${CSV_LIBRARY})
+camrig_layer(files USES room PRIVATE tomlplusplus::tomlplusplus ${CSV_LIBRARY}
+             nlohmann_json::nlohmann_json OpenSSL::Crypto)
+camrig_layer(report USES files PRIVATE nlohmann_json::nlohmann_json)
 camrig_layer(replay USES wire PRIVATE PkgConfig::zstd ZLIB::ZLIB spdlog::spdlog Threads::Threads)
 camrig_layer(service USES wire PRIVATE spdlog::spdlog)
 camrig_layer(net USES service PRIVATE asio spdlog::spdlog OpenSSL::Crypto ${WSLAY_LIBRARY}
              ${HTTP_PARSER_LIBRARY})
 camrig_layer(client USES wire PRIVATE asio)
-camrig_layer(cli USES files replay net client PUBLIC CLI11::CLI11 spdlog::spdlog)
+camrig_layer(cli USES files report replay net client PUBLIC CLI11::CLI11 spdlog::spdlog)
 
 # g++ 12 raises this falsely on the frame of an Asio coroutine.
 target_compile_options(camrig_net PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)

@@ -27,8 +27,8 @@ int run(int argc, char** argv) {
 Each subcommand has its own --help.)");
 
   Job job;
-  for (const auto add :
-       {add_demo, add_serve, add_feed, add_watch, add_ctl, add_bake, add_replay, add_rigs}) {
+  for (const auto add : {add_demo, add_serve, add_feed, add_watch, add_ctl, add_bake, add_report,
+                         add_replay, add_rigs}) {
     add(app, job);
   }
   try {

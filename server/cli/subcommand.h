@@ -21,6 +21,7 @@ void add_feed(CLI::App& app, Job& job);
 void add_watch(CLI::App& app, Job& job);
 void add_ctl(CLI::App& app, Job& job);
 void add_bake(CLI::App& app, Job& job);
+void add_report(CLI::App& app, Job& job);
 void add_replay(CLI::App& app, Job& job);
 void add_rigs(CLI::App& app, Job& job);
 

@@ -1,0 +1,152 @@
+#include <filesystem>
+#include <limits>
+#include <memory>
+
+#include <CLI/CLI.hpp>
+
+#include "base/text.h"
+#include "cli/interruption.h"
+#include "cli/progress_bar.h"
+#include "cli/subcommand.h"
+#include "cli/take_options.h"
+#include "files/cells.h"
+#include "files/output_file.h"
+#include "files/text_file.h"
+#include "report/measures.h"
+#include "report/print.h"
+#include "report/take.h"
+
+namespace camrig {
+namespace {
+
+constexpr auto kReportExamples = R"(Examples:
+  camrig report lap.csv --rig chase --set smoothing=0.5
+  camrig report match.csv --frame z_up --scene broadcast.toml --out report.html
+  camrig report lap.csv --rig chase --json --min-in-frame 99 --max-acceleration 12 --max-cuts 0
+
+Error is the distance from where the camera would be with no smoothing and no max_speed.
+Acceleration and jerk are RMS. Lengths are in metres, whatever the --frame.
+If a camera misses a threshold, the report is still written and the exit status is 1.)";
+
+enum class ReportFormat : std::uint8_t { Text, Json, Html };
+
+struct ReportOptions {
+  TakeOptions take;
+  std::string out{kStandardStream};
+  bool json = false;
+  std::vector<Threshold> thresholds;
+};
+
+ReportFormat choose_report_format(const ReportOptions& options) {
+  const std::string out = lower_case(options.out);
+  if (out.ends_with(".json") || (options.json && out == kStandardStream)) {
+    return ReportFormat::Json;
+  }
+  if (options.json) {
+    throw CLI::ValidationError("--out",
+                               "with --json it must end in .json; not " + quote(options.out));
+  }
+  if (out.ends_with(".html")) {
+    return ReportFormat::Html;
+  }
+  if (out.ends_with(".txt") || out == kStandardStream) {
+    return ReportFormat::Text;
+  }
+  throw CLI::ValidationError(
+      "--out",
+      "the ending chooses the format, and must be .txt, .json or .html; not " + quote(options.out));
+}
+
+std::string print_report(const Report& report, ReportFormat format, const TakeOptions& take) {
+  if (format == ReportFormat::Html) {
+    // Pages get passed around, so they name no folder.
+    const std::filesystem::path source =
+        source_name_of(take.tracks.value_or(take.scene.value_or(take.rig.value_or(""))));
+    return report_html(report, source.filename().string());
+  }
+  return format == ReportFormat::Json ? report_json(report) : report_text(report);
+}
+
+Result<> check_thresholds(const Report& report, std::span<const Threshold> thresholds) {
+  std::size_t missed = 0;
+  for (const Threshold& threshold : thresholds) {
+    const std::vector<std::string> misses = misses_of(report, threshold);
+    for (const std::string& miss : misses) {
+      fmt::print(stderr, "{}\n", miss);
+    }
+    missed += misses.empty() ? 0 : 1;
+  }
+  if (missed > 0) {
+    return fail(ErrorCode::FailedPrecondition, "{} {} missed", missed,
+                missed == 1 ? "threshold was" : "thresholds were");
+  }
+  return {};
+}
+
+Result<> run_report(const ReportOptions& options, ReportFormat format) {
+  const auto job = load_take(options.take);
+  CAMRIG_TRY(job);
+  catch_interruptions();
+  auto output = OutputFile::create(options.out);
+  CAMRIG_TRY(output);
+
+  ProgressBar bar(true);
+  const auto report = measure_take(*job, format == ReportFormat::Html, [&](double fraction) {
+    bar.show(fraction);
+    return interrupted() ? Result<>(fail(ErrorCode::Unavailable, "the report was interrupted"))
+                         : Result<>();
+  });
+  bar.wipe();
+  CAMRIG_TRY(report);
+  CAMRIG_TRY(output->write(print_report(*report, format, options.take)));
+  CAMRIG_TRY(output->commit());
+  return check_thresholds(*report, options.thresholds);
+}
+
+void add_threshold_option(CLI::App& command, const Measure& measure,
+                          std::vector<Threshold>& thresholds) {
+  const bool is_percent = measure.unit == "%";
+  const auto take = [&measure, &thresholds, is_percent](const std::string& text) {
+    const double limit = parse_number(text).value_or(-1);
+    if (!(limit >= 0 && limit <= (is_percent ? 100 : std::numeric_limits<double>::max()))) {
+      throw CLI::ValidationError(std::string(measure.option),
+                                 fmt::format("must be a number from 0 {}, not {}",
+                                             is_percent ? "to 100" : "up", quote(text)));
+    }
+    thresholds.push_back({&measure, limit});
+  };
+  const std::string help = fmt::format(
+      "Fail if any camera is {} this: {}{}{}", measure.better == Better::Higher ? "below" : "above",
+      measure.label, measure.unit.empty() ? "" : ", in ", measure.unit);
+  command.add_option_function<std::string>(std::string(measure.option), take, help)
+      ->type_name(is_percent ? "PERCENT" : "N")
+      ->group("Thresholds");
+}
+
+}  // namespace
+
+void add_report(CLI::App& app, Job& job) {
+  CLI::App* command =
+      app.add_subcommand("report", "Film a track table, and measure how good the shots are");
+  const auto options = std::make_shared<ReportOptions>();
+  command
+      ->add_option("--out", options->out, "A .txt, .json or .html file (default: standard output)")
+      ->type_name("FILE");
+  command->add_flag("--json", options->json, "Print JSON in place of a table");
+  add_take_options(*command, options->take);
+  for (const Measure& measure : all_measures()) {
+    if (!measure.option.empty()) {
+      add_threshold_option(*command, measure, options->thresholds);
+    }
+  }
+  command->footer(kReportExamples);
+
+  command->callback([&job, options] {
+    check_take_usage(options->take, options->out);
+    job = [options, format = choose_report_format(*options)] {
+      return run_report(*options, format);
+    };
+  });
+}
+
+}  // namespace camrig
