@@ -23,4 +23,6 @@ file(CONFIGURE OUTPUT asio_impl.cpp CONTENT "#include <asio/impl/src.hpp>\n")
 add_library(asio STATIC ${CMAKE_CURRENT_BINARY_DIR}/asio_impl.cpp)
 target_include_directories(asio SYSTEM PUBLIC ${ASIO_INCLUDE_DIR})
 target_compile_definitions(asio PUBLIC ASIO_SEPARATE_COMPILATION ASIO_NO_DEPRECATED)
+# Asio 1.22 does not recognise Clang's standard coroutines. clang-tidy reads g++'s commands too.
+target_compile_definitions(asio PUBLIC ASIO_HAS_CO_AWAIT=1 ASIO_HAS_STD_COROUTINE=1)
 target_link_libraries(asio PUBLIC Threads::Threads)

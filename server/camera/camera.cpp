@@ -101,7 +101,7 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
 
 void Camera::prefetch_self() const {
   constexpr std::size_t kSeldomRead =
-      sizeof(Transition) - (3 * sizeof(View)) + sizeof(name_) + sizeof(params_);
+      sizeof(Transition) - (3 * sizeof(View)) + sizeof(std::string) + sizeof(Params);
   prefetch(this, sizeof(Camera) - kSeldomRead);
 }
 

@@ -61,8 +61,9 @@ class Rig {
 struct RigType {
   Kind kind;  // The catalogue fills in its table.
   std::unique_ptr<Rig> (*make)() = nullptr;
-  bool needs_target = true;  // Without one, the subject is at the world's origin.
-  bool poses_bone = false;   // Its poses carry `local_orientation`.
+  bool needs_target = true;   // Without one, the subject is at the world's origin.
+  bool rides_target = false;  // It looks out from its subject, and not at it.
+  bool poses_bone = false;    // Its poses carry `local_orientation`.
 };
 
 template <typename T>

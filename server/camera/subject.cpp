@@ -19,6 +19,14 @@ std::optional<Subject> Future::at(Seconds ahead, Track::Cursor& cursor) const {
   if (!seen || seen->segment != segment || seen->evidence != Evidence::Measured) {
     return std::nullopt;
   }
+  // A track stands still from its last sample to a teleport. That is no reason to brake.
+  if (seen->velocity == Vec3(0)) {
+    Track::Cursor further = cursor;
+    const std::optional<Sighting> soon = track->at(time + ahead + Track::kCoastSeconds, further);
+    if (soon && soon->segment != segment) {
+      return std::nullopt;
+    }
+  }
   return Subject{
       .pivot = pivot_of(*seen, offset), .target = *seen, .has_target = true, .offset = offset};
 }

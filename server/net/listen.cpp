@@ -31,6 +31,7 @@ Result<OpenPort> open_port(asio::io_context& io, const ListenOptions& options) {
     return invalid("cannot listen on host {}: {}", quote(options.host), error.message());
   }
   // For a name with both kinds of address, such as localhost, clients try IPv4 by default.
+  // NOLINTNEXTLINE(modernize-use-ranges): the resolver's results are not a standard range.
   const auto v4 = std::find_if(found.begin(), found.end(), [](const auto& entry) {
     return entry.endpoint().address().is_v4();
   });

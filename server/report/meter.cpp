@@ -10,11 +10,6 @@
 namespace camrig {
 namespace {
 
-// These rigs look out from their subject, so it is never meant to be in the picture.
-bool looks_from_subject(const RigType& type) {
-  return type.poses_bone || type.kind.name == "first_person";
-}
-
 bool is_in_frame(const Vec3& point, const Pose& pose, double aspect) {
   const Vec3 seen = glm::conjugate(pose.orientation) * (point - pose.position);
   const Metres half_height = -seen.z * std::tan(to_radians(pose.fov_degrees) / 2);
@@ -109,7 +104,7 @@ void CameraMeter::measure_framing(const Camera& camera, const Pose& pose,
   }
   plot(&CameraTraces::subject_path, from_above(*subject));
   // A pose stands for the tick that led up to it, so the first stands for no time.
-  if (last_ && !looks_from_subject(camera.type())) {
+  if (last_ && !camera.type().rides_target) {
     ++subject_ticks_;
     in_frame_ticks_ += is_in_frame(*subject, pose, camera.lens().aspect) ? 1 : 0;
   }

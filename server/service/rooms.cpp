@@ -20,8 +20,10 @@ Result<LiveRoom*> Rooms::join(const std::string& name, std::optional<std::uint32
                   limits::kRooms);
     }
     spdlog::debug("room {} opens at {} Hz", quote(name), settings.tick_rate);
-    std::unique_ptr<Journal> journal = make_journal_ ? make_journal_(name, settings) : nullptr;
-    found = rooms_.try_emplace(name, name, settings, std::move(journal), now).first;
+    found = rooms_
+                .try_emplace(name, name, settings,
+                             make_journal_ ? make_journal_(name, settings) : nullptr, now)
+                .first;
   }
   LiveRoom& room = found->second;
   if (const std::uint32_t rate = room.room().settings().tick_rate;

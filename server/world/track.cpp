@@ -112,7 +112,9 @@ std::optional<Sighting> Track::at(Seconds time, Cursor& cursor) const {
            entries_[index].sample.time <= latest &&
            (index + 1 == end || entries_[index + 1].sample.time > latest);
   };
-  if (!covers(cursor.index) && !covers(++cursor.index)) {
+  if (covers(cursor.index + 1)) {
+    ++cursor.index;
+  } else if (!covers(cursor.index)) {
     const std::size_t next = count_up_to(latest);
     if (next == entries_.begin_index()) {
       return std::nullopt;

@@ -12,6 +12,7 @@ import pytest
 from binary_client import BinaryClient
 from json_client import JsonClient
 from processes import REPOSITORY, Process, Server
+from tables import write_track
 
 
 @pytest.fixture
@@ -85,3 +86,17 @@ def real_data():
         return folder / name
 
     return find
+
+
+@pytest.fixture
+def track(tmp_path):
+    """Half a second of `hero` going along +X at 10 m/s, from 100 s."""
+    return write_track(tmp_path / "line.csv", 0.5, start=100, hero=lambda t: (10 * t, 0, 0))
+
+
+@pytest.fixture
+def filming(server, client):
+    """A server whose camera `tv` has a pose."""
+    client.place("hero", [0, 0, 0])
+    client.set_camera("tv", "follow", target="hero", offset=[0, 5, 10], smoothing=0)
+    return server

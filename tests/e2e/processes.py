@@ -28,6 +28,18 @@ def run(*arguments, stdin="", env=None, cwd=None):
     )
 
 
+def succeed(server, *arguments):
+    result = run(*arguments, "--server", server.address)
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+def failure(server, *arguments):
+    result = run(*arguments, "--server", server.address)
+    assert result.returncode == 1, result.stderr
+    return result.stderr
+
+
 class Output:
     """Collects what a process writes to a pipe, so that the process never blocks on it."""
 

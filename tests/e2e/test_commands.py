@@ -12,23 +12,11 @@ from collections import Counter
 import pytest
 from pytest import approx
 
-from loopback_proxy import LoopbackProxy, hold_port
-from processes import PATIENCE, PROGRAM, run
+from loopback_proxy import LoopbackProxy
+from processes import PATIENCE, PROGRAM, failure, run, succeed
 from tables import read_poses, write_track
 
 by_each_transport = pytest.mark.parametrize("transport", [[], ["--udp"]], ids=["tcp", "udp"])
-
-
-def succeed(server, *arguments):
-    result = run(*arguments, "--server", server.address)
-    assert result.returncode == 0, result.stderr
-    return result
-
-
-def failure(server, *arguments):
-    result = run(*arguments, "--server", server.address)
-    assert result.returncode == 1, result.stderr
-    return result.stderr
 
 
 def position(row):
@@ -37,26 +25,6 @@ def position(row):
 
 def by_name(entries):
     return {entry["name"]: entry for entry in entries}
-
-
-@pytest.fixture
-def track(tmp_path):
-    """Half a second of `hero` going along +X at 10 m/s, from 100 s."""
-    return write_track(tmp_path / "line.csv", 0.5, start=100, hero=lambda t: (10 * t, 0, 0))
-
-
-@pytest.fixture
-def filming(server, client):
-    """A server whose camera `tv` has a pose."""
-    client.place("hero", [0, 0, 0])
-    client.set_camera("tv", "follow", target="hero", offset=[0, 5, 10], smoothing=0)
-    return server
-
-
-@pytest.fixture
-def closed_port(cleanup):
-    stream, _ = map(cleanup.enter_context, hold_port())
-    return stream
 
 
 # ---- feed, ctl and watch together ----
@@ -308,13 +276,13 @@ def test_ctl_lists_cameras_and_targets(filming, client):
 
 
 def test_ctl_lists_a_description_larger_than_any_request_as_json(server, client):
-    points = [[n, 0, n % 2] for n in range(10000)]
-    for name in "abcd":
+    points = [[n, 0, n % 2] for n in range(8000)]
+    for name in "abcde":
         client.ok(setTarget={"name": name, "mover": "path", "params": {"points": points}})
 
     description = json.loads(succeed(server, "ctl", "list", "--json").stdout)
 
-    assert [target["params"]["points"] for target in description["targets"]] == [points] * 4
+    assert [target["params"]["points"] for target in description["targets"]] == [points] * 5
     assert "chase" in by_name(description["rigs"])
 
 
@@ -332,83 +300,3 @@ def test_ctl_ping_reads_the_rooms_clock(server, client, transport):
 
     trip, room_time = re.fullmatch(r"round trip (\S+) ms, room time (\S+) s\n", printed).groups()
     assert before - 0.001 <= float(room_time) <= after + float(trip) / 1000 + 0.001
-
-
-# ---- The connection ----
-
-
-def test_with_no_server_each_command_names_the_address(closed_port, track):
-    address = "{}:{}".format(*closed_port.getsockname())
-    for command in (["feed", track], ["watch", "tv"], ["ctl", "list"]):
-        result = run(*command, "--server", address)
-        assert (result.returncode, result.stdout) == (1, "")
-        assert address in result.stderr
-        assert "camrig serve" in result.stderr
-
-
-def test_a_server_that_never_answers_times_out(closed_port):
-    closed_port.listen()
-    result = run("ctl", "list", "--server", f":{closed_port.getsockname()[1]}")
-    assert result.returncode == 1
-    assert "did not answer within 5 s" in result.stderr
-
-
-def test_another_kind_of_server_is_called_that(closed_port, spawn):
-    closed_port.listen()
-    closed_port.settimeout(PATIENCE)
-    ctl = spawn("ctl", "list", "--server", f":{closed_port.getsockname()[1]}")
-    with closed_port.accept()[0] as peer:
-        peer.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
-        assert ctl.wait() == 1
-    assert "not the camrig protocol" in ctl.stderr.text
-
-
-def test_udp_attaches_although_the_first_datagrams_are_lost(filming):
-    with LoopbackProxy(filming, lose=3) as proxy:
-        assert len(read_poses(succeed(proxy, "watch", "tv", "--udp", "--count", 3).stdout)) == 3
-
-
-def test_blocked_udp_is_named_as_the_cause(filming):
-    with LoopbackProxy(filming, lose=math.inf) as proxy:
-        assert "did not answer by UDP" in failure(proxy, "watch", "tv", "--udp")
-
-
-@by_each_transport
-def test_feed_and_watch_fail_when_the_server_stops(filming, spawn, track, transport):
-    feed = spawn("feed", track, "--loop", "--server", filming.address, *transport)
-    watch = spawn("watch", "tv", "--server", filming.address, *transport)
-    feed.stderr.wait_for(r"\n")
-    watch.stdout.wait_for(",tv,")
-    filming.stop()
-    for command in (feed, watch):
-        assert command.wait() == 1
-        assert f"lost the server at {filming.address}" in command.stderr.text
-
-
-@pytest.mark.parametrize(
-    ("words", "named"),
-    [
-        ("feed", "TRACKS"),
-        ("feed t.csv --speed 0", "--speed"),
-        ("feed t.csv --speed nan", "--speed"),
-        ("watch", "CAMERA"),
-        ("watch tv --count 0", "--count"),
-        ("watch tv --count -1", "--count"),
-        ("watch tv --frame blender", "z_up"),
-        ("ctl", "subcommand"),
-        ("ctl remove", "NAME"),
-        ("ctl set tv distance", "distance"),
-        ("ctl set tv --rig chase rig=orbit", "both"),
-        ("ctl set tv --rig chase --mover path", "mover"),
-    ],
-)
-def test_wrong_usage_exits_with_2_before_connecting(closed_port, words, named):
-    result = run(*words.split(), "--server", f":{closed_port.getsockname()[1]}")
-    assert (result.returncode, result.stdout) == (2, "")
-    assert named in result.stderr
-
-
-def test_a_malformed_address_is_wrong_usage():
-    result = run("ctl", "list", "--server", "127.0.0.1:99999")
-    assert result.returncode == 2
-    assert "1 to 65535" in result.stderr

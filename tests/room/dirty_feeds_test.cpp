@@ -94,6 +94,13 @@ TEST(DirtyFeeds, AJumpThatStaysIsOneCutAndNoFlightAtAnyScale) {
   }
 }
 
+TEST(DirtyFeeds, ACameraWithForesightDoesNotBrakeForATeleport) {
+  Studio studio;
+  studio.camera("follow", {{"foresight", 1}, {"delay", 0.3}}, "ahead");
+  film_feed(studio, 10, 4, [](int n, Seconds t) { return Vec3{60 * t, 0, n >= 30 ? 1000 : 0}; });
+  EXPECT_NEAR(studio.pose_at(4.15, "ahead").velocity.x, 60, 0.01);
+}
+
 TEST(DirtyFeeds, AKickedBallIsNotATeleportNorAnOutlierWhenItBouncesStraightBack) {
   Studio studio;
   const auto ball = [](Seconds t) {

@@ -71,6 +71,7 @@ RigType first_person_rig() {
                .summary = "Looks out through the target's eyes, or from its cockpit.",
                .inputs = {"look"}},
       .make = make_rig<FirstPerson>,
+      .rides_target = true,
   };
 }
 

@@ -121,7 +121,7 @@ class Head final : public Rig {
       Vec2 crossing = (engaged ? wanted : last_wanted_).value_or(Vec2(0));
       if (wanted && last_wanted_ && excess(*wanted) * excess(*last_wanted_) < 0) {
         const double fraction = excess(*last_wanted_) / (excess(*last_wanted_) - excess(*wanted));
-        crossing = glm::mix(*last_wanted_, *wanted, fraction);
+        crossing = *last_wanted_ + ((*wanted - *last_wanted_) * fraction);
         handover_.fade(ease_.over(fraction * moment.dt));
         easing_for = (1 - fraction) * moment.dt;
       }
@@ -173,6 +173,7 @@ RigType head_rig() {
       .kind = {.name = "head",
                .summary = "Turns a character's head to follow a camera, within the neck's limits."},
       .make = make_rig<Head>,
+      .rides_target = true,
       .poses_bone = true,
   };
 }

@@ -1,0 +1,94 @@
+"""`camrig feed`, `watch` and `ctl` when the server or the command line is wrong."""
+
+import math
+
+import pytest
+
+from loopback_proxy import LoopbackProxy, hold_port
+from processes import PATIENCE, failure, run, succeed
+from tables import read_poses
+
+by_each_transport = pytest.mark.parametrize("transport", [[], ["--udp"]], ids=["tcp", "udp"])
+
+
+@pytest.fixture
+def closed_port(cleanup):
+    stream, _ = map(cleanup.enter_context, hold_port())
+    return stream
+
+
+def test_with_no_server_each_command_names_the_address(closed_port, track):
+    address = "{}:{}".format(*closed_port.getsockname())
+    for command in (["feed", track], ["watch", "tv"], ["ctl", "list"]):
+        result = run(*command, "--server", address)
+        assert (result.returncode, result.stdout) == (1, "")
+        assert address in result.stderr
+        assert "camrig serve" in result.stderr
+
+
+def test_a_server_that_never_answers_times_out(closed_port):
+    closed_port.listen()
+    result = run("ctl", "list", "--server", f":{closed_port.getsockname()[1]}")
+    assert result.returncode == 1
+    assert "did not answer within 5 s" in result.stderr
+
+
+def test_another_kind_of_server_is_called_that(closed_port, spawn):
+    closed_port.listen()
+    closed_port.settimeout(PATIENCE)
+    ctl = spawn("ctl", "list", "--server", f":{closed_port.getsockname()[1]}")
+    with closed_port.accept()[0] as peer:
+        peer.sendall(b"HTTP/1.1 400 Bad Request\r\n\r\n")
+        assert ctl.wait() == 1
+    assert "not the camrig protocol" in ctl.stderr.text
+
+
+def test_udp_attaches_although_the_first_datagrams_are_lost(filming):
+    with LoopbackProxy(filming, lose=3) as proxy:
+        assert len(read_poses(succeed(proxy, "watch", "tv", "--udp", "--count", 3).stdout)) == 3
+
+
+def test_blocked_udp_is_named_as_the_cause(filming):
+    with LoopbackProxy(filming, lose=math.inf) as proxy:
+        assert "did not answer by UDP" in failure(proxy, "watch", "tv", "--udp")
+
+
+@by_each_transport
+def test_feed_and_watch_fail_when_the_server_stops(filming, spawn, track, transport):
+    feed = spawn("feed", track, "--loop", "--server", filming.address, *transport)
+    watch = spawn("watch", "tv", "--server", filming.address, *transport)
+    feed.stderr.wait_for(r"\n")
+    watch.stdout.wait_for(",tv,")
+    filming.stop()
+    for command in (feed, watch):
+        assert command.wait() == 1
+        assert f"lost the server at {filming.address}" in command.stderr.text
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        ("feed", "TRACKS"),
+        ("feed t.csv --speed 0", "--speed"),
+        ("feed t.csv --speed nan", "--speed"),
+        ("watch", "CAMERA"),
+        ("watch tv --count 0", "--count"),
+        ("watch tv --count -1", "--count"),
+        ("watch tv --frame blender", "z_up"),
+        ("ctl", "subcommand"),
+        ("ctl remove", "NAME"),
+        ("ctl set tv distance", "distance"),
+        ("ctl set tv --rig chase rig=orbit", "both"),
+        ("ctl set tv --rig chase --mover path", "mover"),
+    ],
+)
+def test_wrong_usage_exits_with_2_before_connecting(closed_port, words, named):
+    result = run(*words.split(), "--server", f":{closed_port.getsockname()[1]}")
+    assert (result.returncode, result.stdout) == (2, "")
+    assert named in result.stderr
+
+
+def test_a_malformed_address_is_wrong_usage():
+    result = run("ctl", "list", "--server", "127.0.0.1:99999")
+    assert result.returncode == 2
+    assert "1 to 65535" in result.stderr
