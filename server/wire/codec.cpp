@@ -60,9 +60,6 @@ Error json_error(std::string_view report, std::string_view json) {
                          "cannot be an object; a vector is written [x, y, z]")
         .value();
   }
-  if (report.find_first_not_of(": ") == std::string_view::npos) {
-    return invalid_field("params", "must be an object that names each parameter once").value();
-  }
   std::string_view field;
   const std::size_t caret_line = report.rfind('\n');
   if (report.ends_with('^') && caret_line != report.find('\n')) {
@@ -71,10 +68,12 @@ Error json_error(std::string_view report, std::string_view json) {
         json.find(report.substr(excerpt_line + 1, caret_line - excerpt_line - 1));
     field = key_before(json, std::min(start, json.size()) + (report.size() - caret_line - 2));
     report = report.substr(0, excerpt_line);
-  } else if (const std::size_t end = report.find("): "); report.starts_with('(')) {
-    field = report.substr(0, end);
+  } else if (report.starts_with('(')) {
+    const std::string_view path = report.substr(0, report.find(')'));
+    // "fields" is the inside of a Struct, which a JSON user never sees.
+    field = path.substr(0, path.find(".fields["));
     field = field.substr(field.find_last_of("(.") + 1);
-    report = report.substr(std::min(end, report.size() - 3) + 3);
+    report.remove_prefix(std::min(report.find_first_not_of("): ", path.size()), report.size()));
   }
   const std::string place = field.empty() ? "" : fmt::format(" at {}", quote(field));
   return {.message = fmt::format("the message is not valid{}: {}", place, printable(report)),
