@@ -38,3 +38,5 @@ set_source_files_properties(base/version.cpp PROPERTIES
 add_executable(camrig cli/main.cpp)
 target_link_libraries(camrig PRIVATE camrig_cli)
 set_target_properties(camrig PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(install.cmake)

@@ -1,5 +1,8 @@
+#include <cerrno>
 #include <cstdio>
 #include <exception>
+#include <stdexcept>
+#include <system_error>
 
 #include <CLI/CLI.hpp>
 #include <spdlog/sinks/stdout_color_sinks.h>
@@ -12,6 +15,17 @@ namespace camrig {
 namespace {
 
 enum ExitStatus : std::uint8_t { Success, Failed, WrongUsage };
+
+// Results wait in a buffer, so a full disk may show only now.
+void flush_results() {
+  constexpr const char* kProblem = "cannot write to standard output";
+  if (std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), kProblem);
+  }
+  if (std::ferror(stdout) != 0) {  // An earlier write failed, and its reason is gone.
+    throw std::runtime_error(kProblem);
+  }
+}
 
 int run(int argc, char** argv) {
   CLI::App app("camrig: a camera crew as a network service.", "camrig");
@@ -55,7 +69,11 @@ Each subcommand has its own --help.)");
 
 int main(int argc, char** argv) {
   try {
-    return camrig::run(argc, argv);
+    const int status = camrig::run(argc, argv);
+    if (status == camrig::Success) {
+      camrig::flush_results();
+    }
+    return status;
   } catch (const std::exception& error) {
     static_cast<void>(std::fprintf(stderr, "camrig: %s\n", error.what()));
     return camrig::Failed;

@@ -14,13 +14,6 @@ namespace {
 constexpr std::uint32_t kVersionSpoken = 1;
 constexpr Duration kUdpPingPatience{1};
 
-Instant after(Duration timeout) {
-  // A longer wait could overflow the clock.
-  constexpr Duration kLongest = std::chrono::years(1);
-  return Instant::clock::now() +
-         std::chrono::duration_cast<Instant::duration>(std::clamp(timeout, Duration(), kLongest));
-}
-
 PingTimes ping_times(Instant sent, const v1::Pong& pong) {
   const Duration round_trip = Instant::clock::now() - sent;
   return {.round_trip = round_trip, .room_time = pong.room_time() + (round_trip.count() / 2)};
@@ -34,8 +27,15 @@ Failure udp_unanswered(const Link& link, Duration timeout) {
 
 }  // namespace
 
+Instant deadline_after(Duration timeout) {
+  // A longer wait could overflow the clock.
+  constexpr Duration kLongest = std::chrono::years(1);
+  const Duration wait = timeout > Duration() ? std::min(timeout, kLongest) : Duration();
+  return Instant::clock::now() + std::chrono::duration_cast<Instant::duration>(wait);
+}
+
 Connection::Connection(const Options& options)
-    : link_(std::make_unique<Link>()), timeout_(options.timeout), udp_(options.udp) {}
+    : link_(std::make_unique<Link>(options.stop)), timeout_(options.timeout), udp_(options.udp) {}
 
 Connection::Connection(Connection&& other) noexcept = default;
 
@@ -45,7 +45,7 @@ Connection::~Connection() = default;
 
 Result<Connection> Connection::open(const Options& options) {
   Connection connection(options);
-  CAMRIG_TRY(connection.link_->connect(options.server, after(options.timeout)));
+  CAMRIG_TRY(connection.link_->connect(options.server, deadline_after(options.timeout)));
   CAMRIG_TRY(connection.say_hello(options));
   if (options.udp) {
     CAMRIG_TRY(connection.attach_udp());
@@ -61,6 +61,9 @@ Result<> Connection::say_hello(const Options& options) {
   hello.set_frame(options.frame);
   hello.set_clock(options.clock);
   hello.set_token(options.token);
+  if (options.tick_rate) {
+    hello.set_tick_rate(*options.tick_rate);
+  }
   const auto reply = request(std::move(message));
   CAMRIG_TRY(reply);
   welcome_ = std::make_unique<v1::Welcome>(reply->welcome());
@@ -69,7 +72,8 @@ Result<> Connection::say_hello(const Options& options) {
 
 Result<> Connection::attach_udp() {
   CAMRIG_TRY(link_->open_udp(*welcome_));
-  const auto attached = link_->run_until(after(timeout_), [&] { return link_->attached(); });
+  const auto attached =
+      link_->run_until(deadline_after(timeout_), [&] { return link_->attached(); });
   CAMRIG_TRY(attached);
   return *attached ? Result<>() : udp_unanswered(*link_, timeout_);
 }
@@ -80,7 +84,8 @@ Result<v1::ServerMessage> Connection::request(v1::ClientMessage message) {
     message.mutable_subscribe()->set_udp(true);
   }
   CAMRIG_TRY(link_->send_on_stream(message));
-  const auto replied = link_->run_until(after(timeout_), [&] { return link_->reply() != nullptr; });
+  const auto replied =
+      link_->run_until(deadline_after(timeout_), [&] { return link_->reply() != nullptr; });
   CAMRIG_TRY(replied);
   if (!*replied) {
     return fail(ErrorCode::Unavailable,
@@ -94,6 +99,14 @@ Result<v1::ServerMessage> Connection::request(v1::ClientMessage message) {
 }
 
 Result<> Connection::send(const v1::ClientMessage& message) {
+  return send_within(timeout_, message);
+}
+
+Result<> Connection::try_send(const v1::ClientMessage& message) {
+  return send_within({}, message);
+}
+
+Result<> Connection::send_within(Duration patience, const v1::ClientMessage& message) {
   if (message.has_id()) {
     return invalid_field("id", "is for `request` to set; `send` takes a message without one");
   }
@@ -102,7 +115,7 @@ Result<> Connection::send(const v1::ClientMessage& message) {
   }
   const auto has_room = [&] { return link_->unsent_bytes() < limits::kClientUnsentBytes; };
   if (!has_room()) {
-    const auto drained = link_->run_until(after(timeout_), has_room);
+    const auto drained = link_->run_until(deadline_after(patience), has_room);
     CAMRIG_TRY(drained);
     if (!*drained) {
       return fail(ErrorCode::Unavailable, "the server at {} has stopped reading", link_->server());
@@ -112,8 +125,12 @@ Result<> Connection::send(const v1::ClientMessage& message) {
 }
 
 Result<Arrivals> Connection::poll(Duration timeout) {
-  CAMRIG_TRY(link_->run_until(after(timeout), [&] { return !link_->inbox().empty(); }));
+  CAMRIG_TRY(link_->run_until(deadline_after(timeout), [&] { return !link_->inbox().empty(); }));
   return link_->inbox().take();
+}
+
+bool Connection::lost() const {
+  return link_->lost();
 }
 
 Result<PingTimes> Connection::ping() {
@@ -141,12 +158,12 @@ Result<PingTimes> Connection::ping_by_tcp() {
 Result<PingTimes> Connection::ping_by_udp() {
   v1::ClientMessage message;
   message.mutable_ping();
-  for (const Instant deadline = after(timeout_); Instant::clock::now() < deadline;) {
+  for (const Instant deadline = deadline_after(timeout_); Instant::clock::now() < deadline;) {
     // Each try has its own id, so a late answer is not timed against the wrong one.
     message.set_id(link_->await_reply());
     const Instant sent = Instant::clock::now();
     CAMRIG_TRY(link_->send_by_udp(message));
-    const auto replied = link_->run_until(std::min(deadline, after(kUdpPingPatience)),
+    const auto replied = link_->run_until(std::min(deadline, deadline_after(kUdpPingPatience)),
                                           [&] { return link_->reply() != nullptr; });
     CAMRIG_TRY(replied);
     if (*replied) {

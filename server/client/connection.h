@@ -1,7 +1,10 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <stop_token>
 #include <string>
 
 #include "base/result.h"
@@ -21,6 +24,9 @@ using Duration = std::chrono::duration<double>;
 
 class Link;
 
+// Any timeout will do, including one that is infinite, negative or NaN.
+std::chrono::steady_clock::time_point deadline_after(Duration timeout);
+
 struct Options {
   Address server;
   // As in `Hello`. Empty means the default.
@@ -28,10 +34,13 @@ struct Options {
   std::string frame;
   std::string clock;
   std::string token;
+  std::optional<std::uint32_t> tick_rate;
   // Attach UDP, and use it for targets, input, pings and frames.
   bool udp = false;
   // For each step of connecting, and for each reply.
   Duration timeout = std::chrono::seconds(5);
+  // Lets another thread end every wait, as if its time were up.
+  std::stop_token stop;
 };
 
 struct PingTimes {
@@ -59,6 +68,9 @@ class Connection {
   // `limits::kClientUnsentBytes` behind. Targets that do not fit one message go in several.
   Result<> send(const v1::ClientMessage& message);
 
+  // As `send`, but fails where that would wait.
+  Result<> try_send(const v1::ClientMessage& message);
+
   // What has arrived since the last call. If nothing has, it waits up to `timeout` for something.
   Result<Arrivals> poll(Duration timeout = {});
 
@@ -69,12 +81,14 @@ class Connection {
   Result<> flush();
 
   [[nodiscard]] const v1::Welcome& welcome() const { return *welcome_; }
+  [[nodiscard]] bool lost() const;
 
  private:
   explicit Connection(const Options& options);
 
   Result<> say_hello(const Options& options);
   Result<> attach_udp();
+  Result<> send_within(Duration patience, const v1::ClientMessage& message);
   Result<PingTimes> ping_by_tcp();
   Result<PingTimes> ping_by_udp();
 

@@ -20,7 +20,8 @@ constexpr int kReadsAtOnce = 1024;
 
 }  // namespace
 
-Link::Link() : splitter_(Encoding::Binary, limits::kClientReplyBytes) {}
+Link::Link(std::stop_token stop)
+    : sockets_(std::move(stop)), splitter_(Encoding::Binary, limits::kClientReplyBytes) {}
 
 Link::~Link() = default;
 
@@ -77,7 +78,7 @@ Result<bool> Link::run_until(Instant deadline, const std::function<bool()>& done
       return true;
     }
     CAMRIG_TRY(status());
-    if (Instant::clock::now() >= deadline) {
+    if (Instant::clock::now() >= deadline || sockets_.stopped()) {
       return false;
     }
     sockets_.wait(std::min(deadline, next_keep_alive_));

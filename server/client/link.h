@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 
 #include "base/result.h"
@@ -24,7 +25,7 @@ namespace camrig::client {
 // both transports alive. Once the server is lost, every call fails with the first cause.
 class Link {
  public:
-  Link();
+  explicit Link(std::stop_token stop);
   ~Link();
   Link(const Link&) = delete;
   Link& operator=(const Link&) = delete;
@@ -45,6 +46,7 @@ class Link {
   [[nodiscard]] v1::ServerMessage* reply() { return reply_.get(); }
 
   [[nodiscard]] Inbox& inbox() { return inbox_; }
+  [[nodiscard]] bool lost() const { return failure_.has_value(); }
   [[nodiscard]] bool attached() const { return attached_; }
   [[nodiscard]] std::size_t unsent_bytes() const { return sockets_.unsent_bytes(); }
   [[nodiscard]] const std::string& server() const { return server_; }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string>
+#include <utility>
 
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
@@ -44,7 +45,10 @@ struct Sockets::State {
   // `run_one_until` will not do: it also returns for events that end no operation.
   void run_one(Instant deadline) {
     io.restart();
-    io.run_until(deadline);
+    {
+      const std::stop_callback interrupt(stop, [this] { io.stop(); });
+      io.run_until(deadline);
+    }
     if (stream.is_open()) {
       stream.cancel();
     }
@@ -56,6 +60,7 @@ struct Sockets::State {
     } while (io.poll() > 0);
   }
 
+  std::stop_token stop;
   asio::io_context io{1};
   asio::ip::tcp::socket stream{io};
   asio::ip::udp::socket datagrams{io};
@@ -66,7 +71,9 @@ struct Sockets::State {
   std::array<char, 16 * limits::kKiB> buffer{};
 };
 
-Sockets::Sockets() : state_(std::make_unique<State>()) {}
+Sockets::Sockets(std::stop_token stop) : state_(std::make_unique<State>()) {
+  state_->stop = std::move(stop);
+}
 
 Sockets::~Sockets() = default;
 
@@ -164,6 +171,10 @@ void Sockets::wait(Instant deadline) {
     state.datagrams.async_wait(asio::socket_base::wait_read, state.finish());
   }
   state.run_one(deadline);
+}
+
+bool Sockets::stopped() const {
+  return state_->stop.stop_requested();
 }
 
 }  // namespace camrig::client

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string_view>
 
 #include "base/result.h"
@@ -13,10 +14,10 @@ namespace camrig::client {
 using Instant = std::chrono::steady_clock::time_point;
 
 // A TCP stream to a server and, on request, a UDP socket to the same address. It knows nothing of
-// messages. Only `connect` and `wait` block.
+// messages. Only `connect` and `wait` block, and `stop` ends both.
 class Sockets {
  public:
-  Sockets();
+  explicit Sockets(std::stop_token stop);
   ~Sockets();
   Sockets(const Sockets&) = delete;
   Sockets& operator=(const Sockets&) = delete;
@@ -38,6 +39,7 @@ class Sockets {
 
   // Returns when there may be something to read or room to write, or at the deadline.
   void wait(Instant deadline);
+  [[nodiscard]] bool stopped() const;
 
  private:
   struct State;

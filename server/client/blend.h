@@ -1,0 +1,16 @@
+#pragma once
+
+#include "camrig/messages.h"
+
+// Poses between and beyond those that were received. Their targets must be in order of name.
+namespace camrig::client {
+
+Pose interpolate(Pose from, const Pose& to, double fraction);
+
+// Moves the camera on at its own velocities. Its targets stay.
+Pose extrapolate(Pose pose, double seconds);
+
+// Moves each target on by `fraction` of the step that it has made since `before`.
+void extrapolate_targets(Pose& pose, const Pose& before, double fraction);
+
+}  // namespace camrig::client

@@ -1,0 +1,231 @@
+#include "camrig/client.h"
+
+#include <cmath>
+#include <utility>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "client/public_messages.h"
+#include "client/session.h"
+
+namespace camrig::client {
+namespace {
+
+template <typename T = std::monostate>
+Reply<T> failed(const Error& error) {
+  return {.error = to_public(error)};
+}
+
+// Sends the request that `write` fills in, unless that fails.
+template <typename Write>
+Reply<> ask(Session& session, Write write) {
+  v1::ClientMessage message;
+  const auto reply = write(message).and_then([&] { return session.request(message); });
+  return reply ? Reply<>() : failed(reply.error());
+}
+
+// The server would refuse such a change too, but by then it would have spoilt a total for good.
+bool accept_change(Session& session, std::string_view field, double one, double other = 0) {
+  const bool usable =
+      std::abs(one) <= limits::kInputTotal && std::abs(other) <= limits::kInputTotal;
+  if (!usable) {
+    session.report(
+        invalid_field(field, "must be finite and within {}", limits::kInputTotal).value());
+  }
+  return usable;
+}
+
+void add_to_pair(double first, double second, google::protobuf::RepeatedField<double>& totals) {
+  totals.Resize(2, 0);
+  totals[0] += first;
+  totals[1] += second;
+}
+
+}  // namespace
+}  // namespace camrig::client
+
+namespace camrig::inline api {
+
+Controls::Controls(client::Session& session, Controlled controlled)
+    : session_(&session), controlled_(std::move(controlled)) {}
+
+void Controls::look(double yaw, double pitch) {
+  if (client::accept_change(*session_, "look", yaw, pitch)) {
+    client::add_to_pair(yaw, pitch, *session_->input(controlled_).mutable_look());
+  }
+}
+
+void Controls::roll(double degrees) {
+  if (client::accept_change(*session_, "roll", degrees)) {
+    v1::Input& input = session_->input(controlled_);
+    input.set_roll(input.roll() + degrees);
+  }
+}
+
+void Controls::zoom(double halvings) {
+  if (client::accept_change(*session_, "zoom", halvings)) {
+    v1::Input& input = session_->input(controlled_);
+    input.set_zoom(input.zoom() + halvings);
+  }
+}
+
+void Controls::pan(double right, double up) {
+  if (client::accept_change(*session_, "pan", right, up)) {
+    client::add_to_pair(right, up, *session_->input(controlled_).mutable_pan());
+  }
+}
+
+void Controls::move(double right, double up, double forward) {
+  const auto axes = {right, up, forward};
+  session_->input(controlled_).mutable_move()->Assign(axes.begin(), axes.end());
+}
+
+void Controls::send() {
+  const Result<> named = client::check_text("camera", controlled_.camera).and_then([&] {
+    return client::check_text("target", controlled_.target);
+  });
+  if (!named) {
+    session_->report(named.error());
+    return;
+  }
+  v1::Input& input = session_->input(controlled_);
+  input.set_camera(controlled_.camera);
+  input.set_target(controlled_.target);
+  input.set_sequence(input.sequence() + 1);
+  v1::ClientMessage message;
+  *message.mutable_input() = input;
+  session_->send(message);
+}
+
+std::uint32_t Controls::sequence() const {
+  return session_->input(controlled_).sequence();
+}
+
+Client::Client(const ClientOptions& options)
+    : session_(std::make_unique<client::Session>(options)) {}
+
+Client::Client(Client&& other) noexcept = default;
+
+Client& Client::operator=(Client&& other) noexcept = default;
+
+Client::~Client() = default;
+
+Events Client::poll(double timeout) {
+  return session_->poll(client::Duration(timeout));
+}
+
+std::optional<Pose> Client::sample(std::string_view camera) const {
+  return session_->sample(camera);
+}
+
+Reply<> Client::set_camera(const std::string& name, const std::string& rig, const Params& params,
+                           bool cut) {
+  return client::ask(*session_, [&](v1::ClientMessage& message) -> Result<> {
+    CAMRIG_TRY(check_name("name", name));
+    CAMRIG_TRY(client::check_text("rig", rig));
+    v1::SetCamera& request = *message.mutable_set_camera();
+    request.set_name(name);
+    request.set_rig(rig);
+    request.set_cut(cut);
+    return client::write_params(params, *request.mutable_params());
+  });
+}
+
+Reply<> Client::remove_camera(const std::string& name) {
+  Reply<> reply = client::ask(*session_, [&](v1::ClientMessage& message) {
+    message.mutable_remove_camera()->set_name(name);
+    return check_name("name", name);
+  });
+  if (reply) {
+    session_->forget_input({.camera = name});
+  }
+  return reply;
+}
+
+Reply<> Client::set_target(const std::string& name, const std::string& mover,
+                           const Params& params) {
+  return client::ask(*session_, [&](v1::ClientMessage& message) -> Result<> {
+    CAMRIG_TRY(check_name("name", name));
+    CAMRIG_TRY(client::check_text("mover", mover));
+    v1::SetTarget& request = *message.mutable_set_target();
+    request.set_name(name);
+    request.set_mover(mover);
+    return client::write_params(params, *request.mutable_params());
+  });
+}
+
+Reply<> Client::remove_target(const std::string& name) {
+  Reply<> reply = client::ask(*session_, [&](v1::ClientMessage& message) {
+    message.mutable_remove_target()->set_name(name);
+    return check_name("name", name);
+  });
+  if (reply) {
+    session_->forget_input({.target = name});
+  }
+  return reply;
+}
+
+Reply<> Client::subscribe(const Subscription& subscription) {
+  return client::ask(*session_, [&](v1::ClientMessage& message) -> Result<> {
+    v1::Subscribe& request = *message.mutable_subscribe();
+    for (const std::string& camera : subscription.cameras) {
+      CAMRIG_TRY(check_name("cameras", camera));
+      request.add_cameras(camera);
+    }
+    request.set_all(subscription.all);
+    request.set_allow_missing(subscription.allow_missing);
+    request.set_targets(subscription.targets);
+    return {};
+  });
+}
+
+Reply<Description> Client::describe(bool skip_catalogue) {
+  v1::ClientMessage message;
+  message.mutable_describe()->set_skip_catalogue(skip_catalogue);
+  const auto reply = session_->request(message);
+  if (!reply) {
+    return client::failed<Description>(reply.error());
+  }
+  return {.value = client::to_public(reply->description())};
+}
+
+Reply<Latency> Client::ping() {
+  const auto times = session_->ping();
+  if (!times) {
+    return client::failed<Latency>(times.error());
+  }
+  return {.value = {.round_trip = times->round_trip.count(), .room_time = times->room_time}};
+}
+
+void Client::send_targets(const std::vector<TargetUpdate>& updates, std::optional<double> time) {
+  v1::ClientMessage message;
+  v1::Targets& targets = *message.mutable_targets();
+  if (time) {
+    targets.set_time(*time);
+  }
+  for (const TargetUpdate& update : updates) {
+    if (const Result<> written = client::write_update(update, *targets.add_updates()); !written) {
+      session_->report(written.error());
+      return;
+    }
+  }
+  session_->send(message);
+}
+
+Controls Client::controls(const Controlled& controlled) {
+  return {*session_, controlled};
+}
+
+ClientState Client::state() const {
+  return session_->state();
+}
+
+std::uint32_t Client::id() const {
+  return session_->welcome().client();
+}
+
+std::uint32_t Client::tick_rate() const {
+  return session_->welcome().tick_rate();
+}
+
+}  // namespace camrig::inline api

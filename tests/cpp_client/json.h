@@ -1,0 +1,151 @@
+#pragma once
+
+#include <iomanip>
+#include <sstream>
+
+#include <camrig/client.h>
+
+// One of the library's values as JSON, under the protocol's names. Enums are numbers.
+struct Json {
+  std::string text;
+
+  static Json join(char open, const std::vector<std::string>& items, char close) {
+    std::string joined;
+    for (const std::string& item : items) {
+      joined += (joined.empty() ? "" : ",") + item;
+    }
+    return {open + joined + close};
+  }
+
+  static Json object(std::initializer_list<std::pair<std::string, Json>> fields) {
+    std::vector<std::string> items;
+    for (const auto& [name, value] : fields) {
+      items.push_back(of(name).text + ':' + value.text);
+    }
+    return join('{', items, '}');
+  }
+
+  static Json of(std::monostate /*nothing*/) { return {"null"}; }
+  static Json of(bool flag) { return {flag ? "true" : "false"}; }
+
+  static Json of(const std::string& string) {
+    std::ostringstream out;
+    out << std::quoted(string);
+    return {out.str()};
+  }
+
+  template <typename Number>
+    requires std::is_arithmetic_v<Number> || std::is_enum_v<Number>
+  static Json of(Number number) {
+    std::ostringstream out;
+    out << std::setprecision(17) << static_cast<double>(number);
+    return {out.str()};
+  }
+
+  template <typename T>
+  static Json of(const std::optional<T>& value) {
+    return value ? of(*value) : Json{"null"};
+  }
+
+  template <typename T>
+  static Json of(const std::vector<T>& list) {
+    std::vector<std::string> items;
+    for (const T& item : list) {
+      items.push_back(of(item).text);
+    }
+    return join('[', items, ']');
+  }
+
+  template <typename T>
+  static Json of(const camrig::Reply<T>& reply) {
+    return reply ? object({{"value", of(reply.value)}}) : object({{"error", of(reply.error)}});
+  }
+
+  static Json of(const camrig::Vec3& v) { return of(std::vector{v.x, v.y, v.z}); }
+  static Json of(const camrig::Quat& q) { return of(std::vector{q.x, q.y, q.z, q.w}); }
+
+  static Json of(const camrig::Param& param) {
+    return std::visit([](const auto& value) { return of(value); }, param.value);
+  }
+
+  static Json of(const camrig::Params& params) {
+    std::vector<std::string> items;
+    for (const auto& [name, value] : params) {
+      items.push_back(of(name).text + ':' + of(value).text);
+    }
+    return join('{', items, '}');
+  }
+
+  static Json of(const camrig::ServerError& error) {
+    return object(
+        {{"code", of(error.code)}, {"message", of(error.message)}, {"field", of(error.field)}});
+  }
+
+  static Json of(const camrig::TargetPose& target) {
+    return object({{"name", of(target.name)},
+                   {"position", of(target.position)},
+                   {"orientation", of(target.orientation)},
+                   {"cut", of(target.cut)}});
+  }
+
+  static Json of(const camrig::Pose& pose) {
+    return object({{"camera", of(pose.camera)},
+                   {"time", of(pose.time)},
+                   {"position", of(pose.position)},
+                   {"orientation", of(pose.orientation)},
+                   {"fov", of(pose.fov)},
+                   {"cut", of(pose.cut)},
+                   {"status", of(pose.status)},
+                   {"sourceTime", of(pose.source_time)},
+                   {"driver", of(pose.driver)},
+                   {"inputSequence", of(pose.input_sequence)},
+                   {"targets", of(pose.targets)},
+                   {"localOrientation", of(pose.local_orientation)},
+                   {"extrapolated", of(pose.extrapolated)}});
+  }
+
+  static Json of(const camrig::Latency& latency) {
+    return object({{"roundTrip", of(latency.round_trip)}, {"roomTime", of(latency.room_time)}});
+  }
+
+  static Json of(const camrig::CameraInfo& camera) {
+    return object(
+        {{"name", of(camera.name)}, {"rig", of(camera.rig)}, {"params", of(camera.params)}});
+  }
+
+  static Json of(const camrig::TargetInfo& target) {
+    return object({{"name", of(target.name)},
+                   {"mover", of(target.mover)},
+                   {"params", of(target.params)},
+                   {"position", of(target.position)}});
+  }
+
+  static Json of(const camrig::Parameter& parameter) {
+    return object({{"name", of(parameter.name)},
+                   {"type", of(parameter.type)},
+                   {"unit", of(parameter.unit)},
+                   {"help", of(parameter.help)},
+                   {"defaultValue", of(parameter.default_value)},
+                   {"required", of(parameter.required)},
+                   {"min", of(parameter.min)},
+                   {"max", of(parameter.max)},
+                   {"usualMin", of(parameter.usual_min)},
+                   {"usualMax", of(parameter.usual_max)},
+                   {"choices", of(parameter.choices)}});
+  }
+
+  static Json of(const camrig::Kind& kind) {
+    return object({{"name", of(kind.name)},
+                   {"summary", of(kind.summary)},
+                   {"parameters", of(kind.parameters)},
+                   {"inputs", of(kind.inputs)}});
+  }
+
+  static Json of(const camrig::Description& room) {
+    return object({{"room", of(room.room)},
+                   {"cameras", of(room.cameras)},
+                   {"targets", of(room.targets)},
+                   {"rigs", of(room.rigs)},
+                   {"movers", of(room.movers)}});
+  }
+};

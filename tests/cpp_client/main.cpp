@@ -1,0 +1,5 @@
+#include "commands.h"
+
+int main() {
+  run_commands();
+}

@@ -1,0 +1,106 @@
+"""Calls the C++ client library through the program in tests/cpp_client."""
+
+import json
+import select
+import subprocess
+import time
+
+from camrig.v1 import camrig_pb2 as pb
+from processes import PATIENCE
+
+CONNECTING, CONNECTED, LOST, REFUSED = range(4)
+
+
+def words(value):
+    """As words.h reads it: a tuple is a struct, and a list is a vector or an optional."""
+    if isinstance(value, str):
+        return f'"{value}"'
+    if isinstance(value, dict):
+        return words([(name, typed(param)) for name, param in value.items()])
+    if isinstance(value, list):
+        return words((len(value), *value))
+    if isinstance(value, tuple):
+        return " ".join(map(words, value))
+    return repr(float(value))
+
+
+def typed(param):
+    if param is None:
+        return "None"
+    return type(param).__name__, list(map(typed, param)) if isinstance(param, list) else param
+
+
+def pose_fields(pose):
+    return (
+        (pose.camera, pose.time, pose.fov, pose.cut, pose.rate),
+        (*pose.position, *pose.orientation),
+        tuple(pose.velocity) or (0, 0, 0),
+        tuple(pose.angular_velocity) or (0, 0, 0),
+        [pose.source_time] if pose.HasField("source_time") else [],
+        [tuple(pose.local_orientation)] if pose.local_orientation else [],
+        [(it.name, *it.position, *it.orientation, it.cut) for it in pose.targets],
+    )
+
+
+class Driver:
+    def __init__(self, program):
+        self._child = subprocess.Popen(
+            [program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, errors="surrogateescape"
+        )
+        self.errors = []  # All that `poll` has given.
+
+    def close(self):
+        """Destroys the client. Fails unless the program then exits with 0."""
+        with self._child:
+            self._child.stdin.close()
+            try:
+                assert self._child.wait(PATIENCE) == 0
+            finally:
+                self._child.kill()
+
+    def call(self, *command):
+        print(words(command), file=self._child.stdin, flush=True)
+        assert select.select([self._child.stdout], [], [], PATIENCE)[0], f"{command[0]} blocked"
+        return json.loads(self._child.stdout.readline())
+
+    def ok(self, *request):
+        reply = self.call(*request)
+        assert "value" in reply, reply
+        return reply["value"]
+
+    def refused(self, *request):
+        """The error's code, by the protocol's name for it, then its field and its message."""
+        return explain(self.call(*request)["error"])
+
+    def connect(self, port, udp=False, room="main", frame="gltf", tick_rate=None, timeout=PATIENCE):
+        self.call("connect", port, udp, room, frame, [tick_rate] if tick_rate else [], timeout)
+
+    def poll(self):
+        events = self.call("poll", 0.02)
+        self.errors += map(explain, events["errors"])
+        return events
+
+    def until(self, look):
+        """Runs the game loop until `look(events)` gives something, and returns that."""
+        deadline = time.monotonic() + PATIENCE
+        while not (found := look(events := self.poll())):
+            assert time.monotonic() < deadline, (events, self.errors)
+        return found
+
+    def reach(self, state):
+        return self.until(lambda events: events["state"] == state and events)
+
+    def pose(self, camera, where=lambda pose: True):
+        return self.until(lambda _: (pose := self.call("sample", camera)) and where(pose) and pose)
+
+    def next_error(self):
+        self.until(lambda _: self.errors)
+        return self.errors.pop(0)
+
+    def input(self, camera="", target="", look=(0, 0), zoom=0, move=(0, 0, 0)):
+        """Returns the input's sequence number."""
+        return self.call("input", camera, target, look, zoom, move)
+
+
+def explain(error):
+    return pb.Error.Code.Name(error["code"]), error["field"], error["message"]
