@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <cmath>
 #include <map>
 
@@ -15,6 +16,13 @@ namespace {
 
 // The values under a table, by dotted name.
 using TomlLeaves = std::multimap<std::string, const TomlNode*, std::less<>>;
+
+// White space is the only kind of control character that passes.
+bool is_utf8_text(std::string_view text) {
+  std::string spaced(text);
+  std::ranges::replace_if(spaced, [](unsigned char byte) { return std::isspace(byte) != 0; }, ' ');
+  return printable(spaced, std::string::npos) == spaced;
+}
 
 void gather_leaves(const TomlNode& node, const std::string& name, TomlLeaves& leaves) {
   if (!node.is_table()) {
@@ -240,6 +248,9 @@ Result<Scene> parse_scene(std::string_view text, std::string_view source_name) {
 Result<Params> parse_assignments(std::span<const std::string> assignments) {
   Params params;
   for (const std::string_view assignment : assignments) {
+    if (!is_utf8_text(assignment)) {
+      return invalid("{} must be UTF-8 text", quote(assignment));
+    }
     const std::size_t equals = assignment.find('=');
     const std::string key = without_spaces(assignment.substr(0, equals));
     if (equals == std::string_view::npos || key.empty()) {

@@ -116,6 +116,8 @@ TEST(Assignments, ABrokenOneIsNamed) {
   EXPECT_THAT(assigned({"distance"}).error().message, HasSubstr("'distance' must be KEY=VALUE"));
   EXPECT_THAT(assigned({"offset=[0,5"}).error().message, HasSubstr("offset cannot be '[0,5'"));
   EXPECT_THAT(assigned({"a=[1]\nb=2"}).error().message, HasSubstr("more than one value"));
+  EXPECT_EQ(assigned({"target=caf\xe9"}).error().message, "'target=caf\\xe9' must be UTF-8 text");
+  EXPECT_EQ(assigned({"\xff=1"}).error().message, "'\\xff=1' must be UTF-8 text");
 }
 
 }  // namespace
