@@ -9,6 +9,7 @@ import subprocess
 import time
 
 import pytest
+
 from processes import PATIENCE, PROGRAM, run
 from tables import read_poses, write_track
 
@@ -124,18 +125,18 @@ def test_a_failed_bake_names_the_cause_and_leaves_the_output_alone(
     assert result.returncode == 1
     assert cause in result.stderr
     assert (tmp_path / "out.csv").read_text() == "precious"
-    assert sorted(os.listdir(tmp_path)) == ["bad.csv", "out.csv"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["bad.csv", "out.csv"]
 
 
 def test_an_interrupted_bake_leaves_nothing_behind(line, tmp_path, spawn):
     slow = ["--duration", 170000, "--tick-rate", 1000, "--fps", 1]
     process = spawn("bake", line, *RIGID, *slow, "--out", tmp_path / "out.csv")
     deadline = time.monotonic() + PATIENCE
-    while len(os.listdir(tmp_path)) == 1 and time.monotonic() < deadline:
+    while len(list(tmp_path.iterdir())) == 1 and time.monotonic() < deadline:
         time.sleep(0.01)
     process.send_signal(signal.SIGINT)
     assert process.wait() == 1
-    assert os.listdir(tmp_path) == ["line.csv"]
+    assert list(tmp_path.iterdir()) == [tmp_path / "line.csv"]
 
 
 def test_an_output_is_replaced_through_its_link_and_keeps_its_permissions(line, tmp_path):

@@ -62,7 +62,8 @@ TEST(Codec, AValueThatJsonCannotHoldIsRefusedByItsField) {
   EXPECT_TRUE(refused(read_json(R"({"targets":{"time":"soon"}})"), "time", "invalid value"));
   EXPECT_TRUE(refused(read_json(R"({"targets":{"updates":[{"position":{"x":1}}]}})"), "position",
                       "[x, y, z]"));
-  EXPECT_TRUE(refused(read_json(R"({"setCamera":{"params":{"a":1,"a":2}}})"), "params", "Repeated map key"));
+  EXPECT_TRUE(refused(read_json(R"({"setCamera":{"params":{"a":1,"a":2}}})"), "params",
+                      "Repeated map key"));
   EXPECT_TRUE(
       refused(read_json(R"({"input":{"look":[)" + std::string(70000, ',')), "", "65536 values"));
 }
