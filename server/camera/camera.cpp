@@ -16,7 +16,8 @@ bool is_steering(const Controls& controls) {
 Result<CameraSetup> check_setup(const RigType& type, Tuning tuning) {
   const std::unique_ptr<Rig> scratch = type.make();
   ParamReader reader(tuning.values, nullptr);
-  read_camera(reader, type, *scratch);
+  Stages stages;
+  read_camera(reader, type, *scratch, stages);
   CAMRIG_TRY(reader.verdict());
   return CameraSetup{&type, std::move(tuning), std::string(scratch->watched_camera())};
 }
@@ -29,16 +30,19 @@ Camera::Camera(std::string name, CameraSetup setup, std::uint32_t last_cut)
 void Camera::change(CameraSetup setup, bool cut) {
   const bool new_rig = setup.type != type_;
   if (new_rig || setup.watched_camera != watched_camera()) {
-    watched_ = setup.watched_camera.empty() ? nullptr : std::make_unique<WatchedCamera>();
+    watched_.reset();
+    if (!setup.watched_camera.empty()) {
+      watched_.emplace();
+    }
   }
   if (new_rig) {
     type_ = setup.type;
-    rig_ = type_->make();
+    rig_ = Boxed<Rig>(type_->make());
     new_rig_ = pose_.has_value();
   }
   params_ = std::move(setup.tuning.values);
   ParamReader reader(params_, new_rig && !pose_ ? nullptr : &setup.tuning.named);
-  settings_ = read_camera(reader, *type_, *rig_);
+  settings_ = read_camera(reader, *type_, *rig_, stages_);
   delay_ = settings_.delay.value_or(delay_);
 
   expect(new_rig || settings_.target != subject_.target() ? Pending::NewStart
@@ -66,7 +70,7 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
     return;
   }
 
-  const std::optional<View> before = view_before(room, playhead);
+  const std::optional<Shot> before = view_before(room, playhead);
   const std::optional<Subject> subject = subject_.read(room.tracks, playhead.time, playhead.dt);
   if (!subject) {
     start_afresh();
@@ -81,13 +85,15 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
       (std::exchange(pending_, Pending::Nothing) == Pending::NewStart && !before) ||
       subject->jumped;
   const bool cut = std::exchange(cut_, false) || restart;
-  const View wanted = film({.subject = *subject,
+  const Shot wanted = film({.room = room,
+                            .subject = *subject,
                             .lens = settings_.lens,
+                            .time = playhead.time,
                             .controls = controls,
                             .dt = pose_ ? playhead.dt : 0,
                             .input_dt = pose_ ? room.dt : 0,
                             .restart = restart},
-                           playhead, playhead.time);
+                           playhead);
   const bool steering = is_steering(controls);
   if (before && !cut) {
     transition_.begin(*before, wanted, room.dt, steering || was_steering_);
@@ -101,7 +107,7 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
 
 void Camera::prefetch_self() const {
   constexpr std::size_t kSeldomRead =
-      sizeof(Transition) - (3 * sizeof(View)) + sizeof(std::string) + sizeof(Params);
+      sizeof(Transition) - (3 * sizeof(Shot)) + sizeof(std::string) + sizeof(Params);
   prefetch(this, sizeof(Camera) - kSeldomRead);
 }
 
@@ -112,7 +118,7 @@ void Camera::prefetch_parts() const {
 }
 
 // Where the changed rig would have stood at the last tick, if it carries on from there.
-std::optional<View> Camera::view_before(const Surroundings& room, const Playhead::Step& playhead) {
+std::optional<Shot> Camera::view_before(const Surroundings& room, const Playhead::Step& playhead) {
   if (pending_ == Pending::Nothing || (pending_ == Pending::NewStart && cut_)) {
     return std::nullopt;
   }
@@ -121,44 +127,53 @@ std::optional<View> Camera::view_before(const Surroundings& room, const Playhead
     start_afresh();
     return std::nullopt;
   }
-  return film(
-      {.subject = *subject, .lens = settings_.lens, .restart = pending_ == Pending::NewStart},
-      playhead, playhead.previous);
+  return film({.room = room,
+               .subject = *subject,
+               .lens = settings_.lens,
+               .time = playhead.previous,
+               .restart = pending_ == Pending::NewStart},
+              playhead);
 }
 
-View Camera::film(Moment moment, const Playhead::Step& playhead, Seconds time) {
+Shot Camera::film(Moment moment, const Playhead::Step& playhead) {
   // While the playhead is still falling back, the camera must not see past `now - delay`.
   const Seconds reach = playhead.lag < lag() ? playhead.lag - delay_ : settings_.foresight;
+  moment.reach = std::max(reach, 0.0);
   const std::optional<Future> future =
       reach > 0 ? subject_.future(playhead.dt, reach) : std::nullopt;
   moment.future = future ? &*future : nullptr;
-  const std::optional<Sighting> watched = watched_ ? watched_->at(time) : std::nullopt;
+  const std::optional<Sighting> watched = watched_ ? watched_->at(moment.time) : std::nullopt;
   moment.watched = watched ? &*watched : nullptr;
   moment.new_rig = std::exchange(new_rig_, false);
-  moment.shown = pose_ ? &transition_.shown().shot : nullptr;
-  return {rig_->step(moment), settings_.lens.fov_degrees};
+  moment.shown = pose_ ? &transition_.shown() : nullptr;
+  Shot shot = rig_->step(moment);
+  if (shot.fov_degrees == 0) {
+    shot.fov_degrees = settings_.lens.fov_degrees;
+  }
+  stages_.apply(shot, moment);
+  return shot;
 }
 
-void Camera::publish(const View& view, const Subject& subject, bool cut, Seconds dt) {
+void Camera::publish(const Shot& view, const Subject& subject, bool cut, Seconds dt) {
   Pose& pose = pose_ ? *pose_ : pose_.emplace();
-  const Quat orientation = same_sign(view.shot.orientation, pose.orientation);
+  const Quat orientation = same_sign(view.orientation, pose.orientation);
   if (cut) {
     pose.cut = ++cuts_;
     pose.velocity = pose.angular_velocity = Vec3(0);
   } else {
-    pose.velocity = (view.shot.position - pose.position) * (1 / dt);
+    pose.velocity = (view.position - pose.position) * (1 / dt);
     pose.angular_velocity =
         to_rotation_vector(orientation * glm::conjugate(pose.orientation)) * (1 / dt);
   }
-  pose.position = view.shot.position;
+  pose.position = view.position;
   pose.orientation = orientation;
   pose.fov_degrees = view.fov_degrees;
   if (subject.has_target) {
     subject_point_ = subject.pivot;
   }
 
-  const bool starved = subject.target.evidence == Evidence::Stale ||
-                       (watched_ != nullptr && !watched_->at(pose.time));
+  const bool starved =
+      subject.target.evidence == Evidence::Stale || (watched_ && !watched_->at(pose.time));
   pose.status = starved ? PoseStatus::Holding : PoseStatus::Tracking;
   if (type_->poses_bone) {
     pose.local_orientation = same_sign(glm::conjugate(subject.target.facing()) * orientation,
@@ -194,7 +209,7 @@ void Camera::stamp(const Surroundings& room, const Playhead::Step& playhead,
 void Camera::hash(StateHash& hash) const {
   if (pose_) {
     hash.add(pose_->time, pose_->position, pose_->orientation, pose_->fov_degrees, pose_->cut,
-             *rig_, transition_);
+             *rig_, stages_, transition_);
   }
 }
 

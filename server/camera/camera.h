@@ -23,16 +23,6 @@ struct CameraSetup {
 // Checks `tuning` as a whole, on a scratch rig.
 Result<CameraSetup> check_setup(const RigType& type, Tuning tuning);
 
-// The room, as a camera sees it in one tick.
-struct Surroundings {
-  const Tracks& tracks;
-  Seconds now = 0;
-  Seconds dt = 0;
-  bool skipped = false;  // Ticks were left out before this one.
-  // Source time minus room time, on the clock that feeders share.
-  std::optional<Seconds> shared_clock_lead;
-};
-
 // A rig and a playhead, and the stages between the rig's shot and the pose that is published.
 class Camera {
  public:
@@ -76,16 +66,17 @@ class Camera {
     pending_ = Pending::NewStart;
     cut_ = true;
   }
-  std::optional<View> view_before(const Surroundings& room, const Playhead::Step& playhead);
-  View film(Moment moment, const Playhead::Step& playhead, Seconds time);
-  void publish(const View& view, const Subject& subject, bool cut, Seconds dt);
+  std::optional<Shot> view_before(const Surroundings& room, const Playhead::Step& playhead);
+  Shot film(Moment moment, const Playhead::Step& playhead);
+  void publish(const Shot& view, const Subject& subject, bool cut, Seconds dt);
   void hold(PoseStatus status);
   void stamp(const Surroundings& room, const Playhead::Step& playhead,
              std::optional<Seconds> source_time);
 
   CameraSettings settings_;
   const RigType* type_ = nullptr;
-  std::unique_ptr<Rig> rig_;
+  Boxed<Rig> rig_;
+  Stages stages_;
   Pending pending_ = Pending::NewStart;
   bool cut_ = true;  // It is to be shown at once, and not through a transition.
   bool new_rig_ = false;
@@ -97,7 +88,7 @@ class Camera {
   SubjectReader subject_;
   std::optional<Pose> pose_;
   std::optional<Vec3> subject_point_;
-  std::unique_ptr<WatchedCamera> watched_;
+  Boxed<WatchedCamera> watched_;
   Transition transition_;
   // A steady step reads nothing from here on, nor most of `transition_`.
   std::string name_;

@@ -12,7 +12,8 @@ std::vector<RigType> with_tables(std::vector<RigType> types) {
   const Params defaults;
   for (RigType& type : types) {
     ParamReader reader(defaults, nullptr);
-    read_camera(reader, type, *type.make());
+    Stages stages;
+    read_camera(reader, type, *type.make(), stages);
     type.kind.table = reader.table();
   }
   return types;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
+#include <string>
 
 #include "math/types.h"
 #include "world/controls.h"
@@ -9,6 +11,28 @@
 namespace camrig {
 
 enum class PoseStatus : std::uint8_t { Tracking, Holding, TargetLost };
+
+// Why a director chose a shot. `Direction.Reason` in camrig.proto explains each.
+enum class CutReason : std::uint8_t {
+  Opening,
+  Take,
+  Event,
+  Interest,
+  Variety,
+  SubjectGone,
+  ViewLost
+};
+
+// A director's present shot. `Direction` in camrig.proto explains each field.
+struct Direction {
+  std::string source;
+  std::string framing;
+  std::string subject;
+  std::string other;
+  CutReason reason = CutReason::Opening;
+  std::string event;
+  Seconds since = 0;
+};
 
 // What a camera shows at one tick. `Pose` in camrig.proto explains each field.
 struct Pose {
@@ -25,6 +49,7 @@ struct Pose {
   ClientId driver = 0;
   std::uint32_t input_sequence = 0;
   std::optional<Quat> local_orientation;
+  std::shared_ptr<const Direction> direction;  // Null, except on a director.
 };
 
 }  // namespace camrig

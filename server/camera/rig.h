@@ -3,7 +3,10 @@
 #include <memory>
 #include <string_view>
 
+#include "base/boxed.h"
+#include "camera/lens.h"
 #include "camera/subject.h"
+#include "camera/surroundings.h"
 #include "math/smoother.h"
 #include "math/state_hash.h"
 #include "params/kind.h"
@@ -12,23 +15,22 @@
 
 namespace camrig {
 
-struct Lens {
-  Degrees fov_degrees = 60;  // Vertical.
-  double aspect = 16.0 / 9;
-};
-
 // Where a rig puts the camera.
 struct Shot {
   Vec3 position{};
   Quat orientation = kUnrotated;
   // How far ahead the point of interest is. Transitions swing round that point.
   Metres focus_distance = 0;
+  Degrees fov_degrees = 0;  // A rig leaves it at 0 unless it zooms: the lens then has its say.
 };
 
 // All that a rig knows in one step.
 struct Moment {
+  const Surroundings& room;
   const Subject& subject;
   const Lens& lens;
+  Seconds time = 0;   // The playhead.
+  Seconds reach = 0;  // How far past it the room may be read: the foresight in force.
   Controls controls;
   // Both are zero when the camera only asks where the rig stands, as after a change of settings.
   Seconds dt = 0;        // Of the playhead, for whatever follows the world.
@@ -40,12 +42,18 @@ struct Moment {
   const Shot* shown = nullptr;        // What the camera last showed, if anything.
   const Future* future = nullptr;     // Null without foresight.
   const Sighting* watched = nullptr;  // The camera that the rig watches, at the playhead.
+
+  // What stands in the way, `ahead` of the playhead.
+  [[nodiscard]] Solids solids(Seconds ahead = 0) const {
+    return room.scenery.at(room.tracks, time + ahead, subject.name);
+  }
 };
 
 // How a camera moves. docs/adding-a-rig.md walks through writing one.
 class Rig {
  public:
   virtual ~Rig() = default;
+  [[nodiscard]] virtual std::unique_ptr<Rig> clone() const = 0;
 
   // Takes new settings. A running rig keeps its state.
   virtual void configure(ParamReader& params) = 0;

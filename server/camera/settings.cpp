@@ -2,7 +2,7 @@
 
 namespace camrig {
 
-CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig) {
+CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig, Stages& stages) {
   CameraSettings settings;
   settings.target = params.target({
       .name = "target",
@@ -63,6 +63,7 @@ CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig) {
       .usual = {0.5, 2.5},
       .help = "The picture's width over its height.",
   });
+  stages.configure(params, type);
   settings.transition = read_transition(params);
   return settings;
 }

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "camera/rig.h"
+#include "camera/stages/stage.h"
 #include "camera/stages/transition.h"
 
 namespace camrig {
@@ -18,7 +19,8 @@ struct CameraSettings {
   TransitionSettings transition;
 };
 
-// Reads the camera's own parameters and configures `rig`, in the order that users see them listed.
-CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig);
+// Reads the camera's own parameters and configures the rest, in the order that users see them
+// listed.
+CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig, Stages& stages);
 
 }  // namespace camrig

@@ -87,7 +87,7 @@ std::optional<Subject> SubjectReader::read(const Tracks& tracks, Seconds time, S
     return std::nullopt;
   }
 
-  Subject subject{.target = *seen, .has_target = true, .offset = pivot_};
+  Subject subject{.target = *seen, .name = target_, .has_target = true, .offset = pivot_};
   if (last_ && last_->seen.segment != seen->segment) {
     subject.jumped = true;
     restart();

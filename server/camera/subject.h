@@ -1,9 +1,9 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 #include <string>
 
+#include "base/boxed.h"
 #include "math/smoother.h"
 #include "world/tracks.h"
 
@@ -11,8 +11,9 @@ namespace camrig {
 
 // What a camera films, at its playhead.
 struct Subject {
-  Vec3 pivot{};     // The point of interest.
-  Sighting target;  // At rest at the origin, for a camera that has no target.
+  Vec3 pivot{};           // The point of interest.
+  Sighting target;        // At rest at the origin, for a camera that has no target.
+  std::string_view name;  // Of the target.
   bool has_target = false;
   Vec3 offset{};        // From the target to the pivot, in the target's own axes.
   bool jumped = false;  // It did not travel here from where it was last read.
@@ -88,7 +89,7 @@ class SubjectReader {
 
   bool correcting_ = false;
   // Held apart, since it is seldom used and a smaller camera steps faster.
-  std::unique_ptr<Errors> errors_ = std::make_unique<Errors>();
+  Boxed<Errors> errors_{std::make_unique<Errors>()};
 };
 
 }  // namespace camrig

@@ -9,6 +9,8 @@
 #include "math/types.h"
 #include "params/value.h"
 #include "world/controls.h"
+#include "world/events.h"
+#include "world/level.h"
 
 // Everything that can change a room. The messages of the same names in camrig.proto say what each
 // means. Values are in the program's own frame, except parameters: their units depend on the rig,
@@ -58,10 +60,18 @@ struct ApplyInput {
   InputState state;
 };
 
+struct SetLevel {
+  std::shared_ptr<const Level> level;  // Null for none.
+};
+
+struct AddEvent {
+  Event event;  // The room fills in its time.
+};
+
 struct ClientLeft {};
 
 using Action = std::variant<FeedTargets, SetTarget, RemoveTarget, SetCamera, RemoveCamera,
-                            ApplyInput, ClientLeft>;
+                            ApplyInput, SetLevel, AddEvent, ClientLeft>;
 
 struct Command {
   Action action;

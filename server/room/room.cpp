@@ -34,6 +34,16 @@ Result<> Room::apply(const Command& command) {
                        ? cameras_.drive(input.camera, command.client, input.state, command.time)
                        : targets_.drive(input.target, command.client, input.state, command.time);
           },
+          [&](const SetLevel& set) -> Result<> {
+            scenery_.set_level(set.level);
+            return {};
+          },
+          [&](const AddEvent& add) -> Result<> {
+            Event event = add.event;
+            event.time = command.time;
+            events_.add(std::move(event));
+            return {};
+          },
           [&](const ClientLeft& /*left*/) -> Result<> {
             cameras_.leave(command.client);
             targets_.leave(command.client);
@@ -56,7 +66,8 @@ void Room::step(Tick tick) {
 
   StateHash hash;
   hash.add(tick, targets_);
-  cameras_.step({targets_.tracks(), now, dt, skipped, targets_.shared_clock_lead()}, hash);
+  cameras_.step(
+      {targets_.tracks(), events_, scenery_, now, dt, skipped, targets_.shared_clock_lead()}, hash);
   state_hash_ = hash.value();
 }
 

@@ -36,6 +36,8 @@ class Room {
   [[nodiscard]] const RoomSettings& settings() const { return settings_; }
   [[nodiscard]] const Cameras& cameras() const { return cameras_; }
   [[nodiscard]] const Targets& targets() const { return targets_; }
+  [[nodiscard]] const Events& events() const { return events_; }
+  [[nodiscard]] const Scenery& scenery() const { return scenery_; }
 
   // The last tick that ran, and a digest of the state that it left.
   [[nodiscard]] Tick tick() const { return tick_; }
@@ -48,6 +50,8 @@ class Room {
  private:
   RoomSettings settings_;
   Targets targets_;
+  Events events_;
+  Scenery scenery_;
   Cameras cameras_;
   Tick tick_ = 0;
   std::uint64_t state_hash_ = 0;

@@ -142,7 +142,9 @@ void write_body(const Action& action, Message& out) {
           },
           [&](const RemoveCamera& gone) { out.mutable_remove_camera()->set_name(gone.name); },
           [&](const RemoveTarget& gone) { out.mutable_remove_target()->set_name(gone.name); },
+          [](const SetLevel& /*set*/) {},
           [](const ClientLeft& /*left*/) {},
+          [](const AddEvent& /*add*/) {},
       },
       action);
 }

@@ -1,14 +1,11 @@
 #pragma once
 
-#include <memory>
-
 #include "camera/parts/lookahead.h"
 
 namespace camrig {
 
 // Smooths anything that is worked out from the subject: a point (`Vec3`), an absolute angle or a
-// size
-// (`double`), or an orientation (`Quat`). It trails the goal, or with foresight moves with it.
+// size (`double`), or an orientation (`Quat`). It trails the goal, or with foresight moves with it.
 template <typename T>
 class Follower {
  public:
@@ -21,7 +18,7 @@ class Follower {
       return value_.follow(goal_, step, max_speed);
     }
     if (!lookahead_) {
-      lookahead_ = std::make_unique<Lookahead<T>>();
+      lookahead_.emplace();
     }
     const T ahead = lookahead_->lead(goal_, moment, step.lag, step.foresight_share, goal_of);
     if (step.restart) {
@@ -38,7 +35,7 @@ class Follower {
  private:
   T goal_ = Smoother<T>::zero();
   Smoother<T> value_;
-  std::unique_ptr<Lookahead<T>> lookahead_;
+  Boxed<Lookahead<T>> lookahead_;
 };
 
 // The usual goals.

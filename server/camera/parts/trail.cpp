@@ -58,7 +58,7 @@ Vec3 Trail::aim_point(const Moment& moment) {
   }
   Moment aiming = moment;
   if (!aim_) {
-    aim_ = std::make_unique<SteadyAim>();
+    aim_.emplace();
     aiming.restart = true;
   }
   // Light enough to keep up with a kicked ball, and to see all the future that it needs.

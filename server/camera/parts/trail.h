@@ -59,7 +59,7 @@ class Trail {
   KeptStep step_;
   double max_speed_ = kUnlimited;
   Follower<Vec3> point_;
-  std::unique_ptr<SteadyAim> aim_;
+  Boxed<SteadyAim> aim_;
 };
 
 }  // namespace camrig

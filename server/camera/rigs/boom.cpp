@@ -9,7 +9,7 @@ namespace camrig {
 namespace {
 
 // An arm mounted on the subject: the user swings it, and it turns as the subject turns.
-class Boom final : public Rig {
+class Boom final : public Cloneable<Rig, Boom> {
  public:
   void configure(ParamReader& params) override {
     orbiter_.configure(params, {

@@ -6,7 +6,7 @@ namespace camrig {
 namespace {
 
 // Trails behind the subject. Only its heading is taken, so the horizon stays level when it banks.
-class Chase final : public Rig {
+class Chase final : public Cloneable<Rig, Chase> {
  public:
   void configure(ParamReader& params) override {
     const Metres distance = params.number({

@@ -6,7 +6,7 @@ namespace camrig {
 namespace {
 
 // Looks out from the subject, in world axes or, as from a cockpit, in the subject's own.
-class FirstPerson final : public Rig {
+class FirstPerson final : public Cloneable<Rig, FirstPerson> {
  public:
   void configure(ParamReader& params) override {
     eye_ = params.vector({

@@ -18,7 +18,7 @@ Vec3 angles_of(const Quat& view) {
 }
 
 // A free camera that moves along its own axes. With a target it stays turned to it.
-class Fly final : public Rig {
+class Fly final : public Cloneable<Rig, Fly> {
  public:
   void configure(ParamReader& params) override {
     const std::optional<Vec3> position = params.optional_vector({

@@ -6,7 +6,7 @@ namespace camrig {
 namespace {
 
 // Stays at a world-axis offset from the subject, whichever way the subject faces.
-class Follow final : public Rig {
+class Follow final : public Cloneable<Rig, Follow> {
  public:
   void configure(ParamReader& params) override {
     offset_ = params.vector({

@@ -13,7 +13,7 @@ enum class Gaze : std::uint8_t { At, Along };
 
 // A character's head that follows a camera. Its angles are relative to the body and never wrap, so
 // it can only ever turn through the front.
-class Head final : public Rig {
+class Head final : public Cloneable<Rig, Head> {
  public:
   void configure(ParamReader& params) override {
     watch_ = params.camera({

@@ -8,7 +8,7 @@ namespace {
 
 // The free third-person camera. The angles are the user's, and the subject's turning leaves them
 // be.
-class Orbit final : public Rig {
+class Orbit final : public Cloneable<Rig, Orbit> {
  public:
   void configure(ParamReader& params) override {
     orbiter_.configure(params, {

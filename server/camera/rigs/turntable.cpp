@@ -7,7 +7,7 @@ namespace {
 
 // Circles the subject at a steady rate. The whole table tilts with its axis, so the picture never
 // flips, even when the circle passes overhead.
-class Turntable final : public Rig {
+class Turntable final : public Cloneable<Rig, Turntable> {
  public:
   void configure(ParamReader& params) override {
     distance_ = params.number({

@@ -5,25 +5,18 @@
 #include "camera/parts/trail.h"
 #include "camera/rigs/rigs.h"
 #include "math/bounds.h"
-#include "math/exact.h"
 
 namespace camrig {
 namespace {
 
-// Half the picture's height, one metre from the camera.
-double half_height(const Lens& lens) {
-  const exact::SinCos half = exact::sin_cos(to_radians(lens.fov_degrees) / 2);
-  return half.sin / half.cos;
-}
-
 // The distance from which a sphere just touches the nearer edges of the picture.
 Metres distance_to_fit(Metres radius, const Lens& lens) {
-  const double slope = half_height(lens) * std::min(lens.aspect, 1.0);
+  const double slope = half_height(lens.fov_degrees) * std::min(lens.aspect, 1.0);
   return radius * std::sqrt(1 + (slope * slope)) / slope;
 }
 
 // The model viewer: drag to orbit, zoom, and pan the centre away from the subject.
-class Viewer final : public Rig {
+class Viewer final : public Cloneable<Rig, Viewer> {
  public:
   void configure(ParamReader& params) override {
     orbiter_.configure(params, {
@@ -56,7 +49,7 @@ class Viewer final : public Rig {
         fit_radius_ ? std::optional(distance_to_fit(*fit_radius_, moment.lens)) : std::nullopt);
     const Quat rotation = Arm::rotation(reach.azimuth, reach.elevation);
     if (moment.controls.pan != Vec2(0)) {
-      const Metres picture_height = 2 * reach.length * half_height(moment.lens);
+      const Metres picture_height = 2 * reach.length * half_height(moment.lens.fov_degrees);
       const Vec3 across{moment.controls.pan * picture_height, 0};
       pan_goal_ = keep_in_world(pan_goal_ + (rotation * across));
     }

@@ -33,31 +33,27 @@ TransitionSettings read_transition(ParamReader& params) {
 }
 
 // Yaw is kept apart from the rest of the rotation so that two level views stay level in between.
-Transition::Offset Transition::between(const View& from, const View& to) {
-  const Radians yaw =
-      nearest_turn(twist_of(to.shot.orientation) - twist_of(from.shot.orientation), 0);
-  const Quat turned = yaw_rotation(yaw) * from.shot.orientation;
+Transition::Offset Transition::between(const Shot& from, const Shot& to) {
+  const Radians yaw = nearest_turn(twist_of(to.orientation) - twist_of(from.orientation), 0);
+  const Quat turned = yaw_rotation(yaw) * from.orientation;
   return {
-      focus_of(to.shot) - focus_of(from.shot),
-      to_rotation_vector(glm::conjugate(turned) * to.shot.orientation),
-      Vec3{yaw, to.shot.focus_distance - from.shot.focus_distance,
-           to.fov_degrees - from.fov_degrees},
+      focus_of(to) - focus_of(from),
+      to_rotation_vector(glm::conjugate(turned) * to.orientation),
+      Vec3{yaw, to.focus_distance - from.focus_distance, to.fov_degrees - from.fov_degrees},
   };
 }
 
-View Transition::moved(const View& view, const Offset& offset) {
+Shot Transition::moved(const Shot& view, const Offset& offset) {
   const Vec3& rest = offset[YawDistanceLens];
-  const Quat orientation = glm::normalize(yaw_rotation(rest.x) * view.shot.orientation *
-                                          from_rotation_vector(offset[Tilt]));
-  const Metres distance = view.shot.focus_distance + rest.y;
-  const Vec3 focus = focus_of(view.shot) + offset[Focus];
-  return {
-      .shot = {focus - (orientation * kForward * distance), orientation, distance},
-      .fov_degrees = std::clamp(view.fov_degrees + rest.z, kNarrowestFov, kWidestFov),
-  };
+  const Quat orientation =
+      glm::normalize(yaw_rotation(rest.x) * view.orientation * from_rotation_vector(offset[Tilt]));
+  const Metres distance = view.focus_distance + rest.y;
+  const Vec3 focus = focus_of(view) + offset[Focus];
+  return {focus - (orientation * kForward * distance), orientation, distance,
+          std::clamp(view.fov_degrees + rest.z, kNarrowestFov, kWidestFov)};
 }
 
-void Transition::begin(const View& before, const View& wanted, Seconds dt, bool steering) {
+void Transition::begin(const Shot& before, const Shot& wanted, Seconds dt, bool steering) {
   // The difference gets the velocity with which the shown view would carry on as it was going.
   const Offset now = between(before, shown_);
   Offset next = between(wanted, moved(shown_, between(shown_before_, shown_)));
@@ -73,7 +69,7 @@ void Transition::begin(const View& before, const View& wanted, Seconds dt, bool 
   active_ = true;
 }
 
-const View& Transition::apply(const View& wanted, const TransitionSettings& settings, Seconds dt) {
+const Shot& Transition::apply(const Shot& wanted, const TransitionSettings& settings, Seconds dt) {
   shown_before_ = shown_;
   shown_ = wanted;
   if (!active_) {
@@ -106,7 +102,7 @@ void Transition::blend(Seconds remaining, Seconds dt) {
   }
 }
 
-const View& Transition::cut_to(const View& view) {
+const Shot& Transition::cut_to(const Shot& view) {
   shown_ = view;
   shown_before_ = shown_;
   active_ = false;

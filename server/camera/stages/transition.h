@@ -7,9 +7,6 @@
 
 namespace camrig {
 
-inline constexpr Degrees kNarrowestFov = 0.1;
-inline constexpr Degrees kWidestFov = 179;
-
 enum class TransitionStyle : std::uint8_t { Decay, Blend, Cut };
 
 struct TransitionSettings {
@@ -18,12 +15,6 @@ struct TransitionSettings {
 };
 
 TransitionSettings read_transition(ParamReader& params);
-
-// A shot with its lens.
-struct View {
-  Shot shot;
-  Degrees fov_degrees = 0;
-};
 
 // Hides a sudden change in what a rig wants, by adding the difference from what was shown and
 // letting it die away. Only that difference is kept, so any number of interruptions cost nothing.
@@ -35,15 +26,15 @@ class Transition {
   // The next `apply` starts from what was last shown. `before` is where the changed rig would have
   // stood then. While a user is `steering`, their turning is not mistaken for the camera's
   // momentum.
-  void begin(const View& before, const View& wanted, Seconds dt, bool steering);
+  void begin(const Shot& before, const Shot& wanted, Seconds dt, bool steering);
 
   // Returns what to show.
-  const View& apply(const View& wanted, const TransitionSettings& settings, Seconds dt);
+  const Shot& apply(const Shot& wanted, const TransitionSettings& settings, Seconds dt);
 
   // Shows `view` at rest, with no difference left.
-  const View& cut_to(const View& view);
+  const Shot& cut_to(const Shot& view);
 
-  [[nodiscard]] const View& shown() const { return shown_; }
+  [[nodiscard]] const Shot& shown() const { return shown_; }
 
   void hash(StateHash& hash) const;
 
@@ -51,13 +42,13 @@ class Transition {
   // Rows: the point of interest; a rotation in the camera's own axes; and yaw, distance and lens.
   using Offset = std::array<Vec3, 3>;
 
-  static Offset between(const View& from, const View& to);
-  static View moved(const View& view, const Offset& offset);
+  static Offset between(const Shot& from, const Shot& to);
+  static Shot moved(const Shot& view, const Offset& offset);
   void blend(Seconds remaining, Seconds dt);
 
   bool active_ = false;
-  View shown_;
-  View shown_before_;
+  Shot shown_;
+  Shot shown_before_;
   std::array<Smoother<Vec3>, 3> offset_;
   Seconds elapsed_ = 0;
 };

@@ -36,32 +36,42 @@ class Challenge(_message.Message):
     def __init__(self, nonce: _Optional[bytes] = ...) -> None: ...
 
 class ClientMessage(_message.Message):
-    __slots__ = ["attach", "describe", "hello", "id", "input", "ping", "remove_camera", "remove_target", "set_camera", "set_target", "subscribe", "targets"]
+    __slots__ = ["attach", "describe", "event", "get_level", "hello", "id", "input", "ping", "remove_camera", "remove_obstacle", "remove_target", "set_camera", "set_level", "set_obstacle", "set_target", "subscribe", "targets"]
     ATTACH_FIELD_NUMBER: _ClassVar[int]
     DESCRIBE_FIELD_NUMBER: _ClassVar[int]
+    EVENT_FIELD_NUMBER: _ClassVar[int]
+    GET_LEVEL_FIELD_NUMBER: _ClassVar[int]
     HELLO_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     INPUT_FIELD_NUMBER: _ClassVar[int]
     PING_FIELD_NUMBER: _ClassVar[int]
     REMOVE_CAMERA_FIELD_NUMBER: _ClassVar[int]
+    REMOVE_OBSTACLE_FIELD_NUMBER: _ClassVar[int]
     REMOVE_TARGET_FIELD_NUMBER: _ClassVar[int]
     SET_CAMERA_FIELD_NUMBER: _ClassVar[int]
+    SET_LEVEL_FIELD_NUMBER: _ClassVar[int]
+    SET_OBSTACLE_FIELD_NUMBER: _ClassVar[int]
     SET_TARGET_FIELD_NUMBER: _ClassVar[int]
     SUBSCRIBE_FIELD_NUMBER: _ClassVar[int]
     TARGETS_FIELD_NUMBER: _ClassVar[int]
     attach: Attach
     describe: Describe
+    event: Event
+    get_level: GetLevel
     hello: Hello
     id: int
     input: Input
     ping: Ping
     remove_camera: RemoveCamera
+    remove_obstacle: RemoveObstacle
     remove_target: RemoveTarget
     set_camera: SetCamera
+    set_level: SetLevel
+    set_obstacle: SetObstacle
     set_target: SetTarget
     subscribe: Subscribe
     targets: Targets
-    def __init__(self, id: _Optional[int] = ..., targets: _Optional[_Union[Targets, _Mapping]] = ..., input: _Optional[_Union[Input, _Mapping]] = ..., ping: _Optional[_Union[Ping, _Mapping]] = ..., attach: _Optional[_Union[Attach, _Mapping]] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ..., set_camera: _Optional[_Union[SetCamera, _Mapping]] = ..., remove_camera: _Optional[_Union[RemoveCamera, _Mapping]] = ..., set_target: _Optional[_Union[SetTarget, _Mapping]] = ..., remove_target: _Optional[_Union[RemoveTarget, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., targets: _Optional[_Union[Targets, _Mapping]] = ..., input: _Optional[_Union[Input, _Mapping]] = ..., ping: _Optional[_Union[Ping, _Mapping]] = ..., attach: _Optional[_Union[Attach, _Mapping]] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ..., set_camera: _Optional[_Union[SetCamera, _Mapping]] = ..., remove_camera: _Optional[_Union[RemoveCamera, _Mapping]] = ..., set_target: _Optional[_Union[SetTarget, _Mapping]] = ..., remove_target: _Optional[_Union[RemoveTarget, _Mapping]] = ..., event: _Optional[_Union[Event, _Mapping]] = ..., set_level: _Optional[_Union[SetLevel, _Mapping]] = ..., get_level: _Optional[_Union[GetLevel, _Mapping]] = ..., set_obstacle: _Optional[_Union[SetObstacle, _Mapping]] = ..., remove_obstacle: _Optional[_Union[RemoveObstacle, _Mapping]] = ...) -> None: ...
 
 class Datagram(_message.Message):
     __slots__ = ["client", "message", "sequence", "tag"]
@@ -82,9 +92,11 @@ class Describe(_message.Message):
     def __init__(self, skip_catalogue: bool = ...) -> None: ...
 
 class Description(_message.Message):
-    __slots__ = ["cameras", "movers", "rigs", "room", "rooms", "targets", "tick", "tick_rate"]
+    __slots__ = ["cameras", "level", "movers", "obstacles", "rigs", "room", "rooms", "targets", "tick", "tick_rate"]
     CAMERAS_FIELD_NUMBER: _ClassVar[int]
+    LEVEL_FIELD_NUMBER: _ClassVar[int]
     MOVERS_FIELD_NUMBER: _ClassVar[int]
+    OBSTACLES_FIELD_NUMBER: _ClassVar[int]
     RIGS_FIELD_NUMBER: _ClassVar[int]
     ROOMS_FIELD_NUMBER: _ClassVar[int]
     ROOM_FIELD_NUMBER: _ClassVar[int]
@@ -92,14 +104,44 @@ class Description(_message.Message):
     TICK_FIELD_NUMBER: _ClassVar[int]
     TICK_RATE_FIELD_NUMBER: _ClassVar[int]
     cameras: _containers.RepeatedCompositeFieldContainer[CameraInfo]
+    level: int
     movers: _containers.RepeatedCompositeFieldContainer[Kind]
+    obstacles: _containers.RepeatedCompositeFieldContainer[Obstacle]
     rigs: _containers.RepeatedCompositeFieldContainer[Kind]
     room: str
     rooms: _containers.RepeatedScalarFieldContainer[str]
     targets: _containers.RepeatedCompositeFieldContainer[TargetInfo]
     tick: int
     tick_rate: int
-    def __init__(self, room: _Optional[str] = ..., tick_rate: _Optional[int] = ..., tick: _Optional[int] = ..., cameras: _Optional[_Iterable[_Union[CameraInfo, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[TargetInfo, _Mapping]]] = ..., rigs: _Optional[_Iterable[_Union[Kind, _Mapping]]] = ..., movers: _Optional[_Iterable[_Union[Kind, _Mapping]]] = ..., rooms: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, room: _Optional[str] = ..., tick_rate: _Optional[int] = ..., tick: _Optional[int] = ..., cameras: _Optional[_Iterable[_Union[CameraInfo, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[TargetInfo, _Mapping]]] = ..., rigs: _Optional[_Iterable[_Union[Kind, _Mapping]]] = ..., movers: _Optional[_Iterable[_Union[Kind, _Mapping]]] = ..., rooms: _Optional[_Iterable[str]] = ..., level: _Optional[int] = ..., obstacles: _Optional[_Iterable[_Union[Obstacle, _Mapping]]] = ...) -> None: ...
+
+class Direction(_message.Message):
+    __slots__ = ["event", "framing", "other", "reason", "since", "source", "subject"]
+    class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    EVENT: Direction.Reason
+    EVENT_FIELD_NUMBER: _ClassVar[int]
+    FRAMING_FIELD_NUMBER: _ClassVar[int]
+    INTEREST: Direction.Reason
+    OPENING: Direction.Reason
+    OTHER_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    SINCE_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    SUBJECT_GONE: Direction.Reason
+    TAKE: Direction.Reason
+    UNKNOWN: Direction.Reason
+    VARIETY: Direction.Reason
+    VIEW_LOST: Direction.Reason
+    event: str
+    framing: str
+    other: str
+    reason: Direction.Reason
+    since: float
+    source: str
+    subject: str
+    def __init__(self, source: _Optional[str] = ..., framing: _Optional[str] = ..., subject: _Optional[str] = ..., other: _Optional[str] = ..., reason: _Optional[_Union[Direction.Reason, str]] = ..., event: _Optional[str] = ..., since: _Optional[float] = ...) -> None: ...
 
 class Error(_message.Message):
     __slots__ = ["closing", "code", "field", "message"]
@@ -120,6 +162,24 @@ class Error(_message.Message):
     field: str
     message: str
     def __init__(self, code: _Optional[_Union[Error.Code, str]] = ..., message: _Optional[str] = ..., field: _Optional[str] = ..., closing: bool = ...) -> None: ...
+
+class Event(_message.Message):
+    __slots__ = ["impulse", "kind", "other", "position", "priority", "subject", "time"]
+    IMPULSE_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    OTHER_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    PRIORITY_FIELD_NUMBER: _ClassVar[int]
+    SUBJECT_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    impulse: float
+    kind: str
+    other: str
+    position: _containers.RepeatedScalarFieldContainer[float]
+    priority: float
+    subject: str
+    time: float
+    def __init__(self, time: _Optional[float] = ..., kind: _Optional[str] = ..., subject: _Optional[str] = ..., other: _Optional[str] = ..., priority: _Optional[float] = ..., impulse: _Optional[float] = ..., position: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class FeedCounts(_message.Message):
     __slots__ = ["dropped", "gaps", "outliers", "reordered", "repeats", "samples", "teleports"]
@@ -150,6 +210,12 @@ class Frame(_message.Message):
     poses: _containers.RepeatedCompositeFieldContainer[Pose]
     tick: int
     def __init__(self, tick: _Optional[int] = ..., poses: _Optional[_Iterable[_Union[Pose, _Mapping]]] = ..., part: _Optional[int] = ..., parts: _Optional[int] = ...) -> None: ...
+
+class GetLevel(_message.Message):
+    __slots__ = ["part"]
+    PART_FIELD_NUMBER: _ClassVar[int]
+    part: int
+    def __init__(self, part: _Optional[int] = ...) -> None: ...
 
 class Hello(_message.Message):
     __slots__ = ["clock", "frame", "room", "tick_rate", "token", "version"]
@@ -199,12 +265,58 @@ class Kind(_message.Message):
     summary: str
     def __init__(self, name: _Optional[str] = ..., summary: _Optional[str] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., inputs: _Optional[_Iterable[str]] = ...) -> None: ...
 
+class LevelPart(_message.Message):
+    __slots__ = ["level", "mesh", "part", "parts"]
+    LEVEL_FIELD_NUMBER: _ClassVar[int]
+    MESH_FIELD_NUMBER: _ClassVar[int]
+    PARTS_FIELD_NUMBER: _ClassVar[int]
+    PART_FIELD_NUMBER: _ClassVar[int]
+    level: int
+    mesh: Mesh
+    part: int
+    parts: int
+    def __init__(self, level: _Optional[int] = ..., part: _Optional[int] = ..., parts: _Optional[int] = ..., mesh: _Optional[_Union[Mesh, _Mapping]] = ...) -> None: ...
+
+class Mesh(_message.Message):
+    __slots__ = ["triangles", "vertices"]
+    TRIANGLES_FIELD_NUMBER: _ClassVar[int]
+    VERTICES_FIELD_NUMBER: _ClassVar[int]
+    triangles: _containers.RepeatedScalarFieldContainer[int]
+    vertices: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, vertices: _Optional[_Iterable[float]] = ..., triangles: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class Obstacle(_message.Message):
+    __slots__ = ["height", "name", "orientation", "position", "radius", "shape", "size", "target"]
+    class Shape(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    BOX: Obstacle.Shape
+    CAPSULE: Obstacle.Shape
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    ORIENTATION_FIELD_NUMBER: _ClassVar[int]
+    POSITION_FIELD_NUMBER: _ClassVar[int]
+    RADIUS_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    SPHERE: Obstacle.Shape
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN: Obstacle.Shape
+    height: float
+    name: str
+    orientation: _containers.RepeatedScalarFieldContainer[float]
+    position: _containers.RepeatedScalarFieldContainer[float]
+    radius: float
+    shape: Obstacle.Shape
+    size: _containers.RepeatedScalarFieldContainer[float]
+    target: str
+    def __init__(self, name: _Optional[str] = ..., shape: _Optional[_Union[Obstacle.Shape, str]] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., size: _Optional[_Iterable[float]] = ..., radius: _Optional[float] = ..., height: _Optional[float] = ..., target: _Optional[str] = ...) -> None: ...
+
 class Ok(_message.Message):
     __slots__ = []
     def __init__(self) -> None: ...
 
 class Parameter(_message.Message):
-    __slots__ = ["choices", "default_value", "help", "max", "min", "name", "required", "type", "unit", "usual_max", "usual_min"]
+    __slots__ = ["choices", "default_value", "fields", "help", "max", "min", "name", "required", "type", "unit", "usual_max", "usual_min"]
     class Type(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     BOOLEAN: Parameter.Type
@@ -212,7 +324,9 @@ class Parameter(_message.Message):
     CHOICE: Parameter.Type
     CHOICES_FIELD_NUMBER: _ClassVar[int]
     DEFAULT_VALUE_FIELD_NUMBER: _ClassVar[int]
+    FIELDS_FIELD_NUMBER: _ClassVar[int]
     HELP_FIELD_NUMBER: _ClassVar[int]
+    LIST: Parameter.Type
     MAX_FIELD_NUMBER: _ClassVar[int]
     MIN_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
@@ -228,6 +342,7 @@ class Parameter(_message.Message):
     VECTOR: Parameter.Type
     choices: _containers.RepeatedScalarFieldContainer[str]
     default_value: _struct_pb2.Value
+    fields: _containers.RepeatedCompositeFieldContainer[Parameter]
     help: str
     max: float
     min: float
@@ -237,7 +352,7 @@ class Parameter(_message.Message):
     unit: str
     usual_max: float
     usual_min: float
-    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Parameter.Type, str]] = ..., unit: _Optional[str] = ..., help: _Optional[str] = ..., default_value: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., required: bool = ..., min: _Optional[float] = ..., max: _Optional[float] = ..., usual_min: _Optional[float] = ..., usual_max: _Optional[float] = ..., choices: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[_Union[Parameter.Type, str]] = ..., unit: _Optional[str] = ..., help: _Optional[str] = ..., default_value: _Optional[_Union[_struct_pb2.Value, _Mapping]] = ..., required: bool = ..., min: _Optional[float] = ..., max: _Optional[float] = ..., usual_min: _Optional[float] = ..., usual_max: _Optional[float] = ..., choices: _Optional[_Iterable[str]] = ..., fields: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ...) -> None: ...
 
 class Ping(_message.Message):
     __slots__ = ["client_time"]
@@ -254,17 +369,19 @@ class Pong(_message.Message):
     def __init__(self, client_time: _Optional[float] = ..., room_time: _Optional[float] = ...) -> None: ...
 
 class Pose(_message.Message):
-    __slots__ = ["angular_velocity", "camera", "cut", "driver", "fov", "input_sequence", "local_orientation", "orientation", "position", "rate", "source_time", "status", "targets", "time", "velocity"]
+    __slots__ = ["angular_velocity", "camera", "cut", "direction", "driver", "fov", "input_sequence", "local_orientation", "obstacles", "orientation", "position", "rate", "source_time", "status", "targets", "time", "velocity"]
     class Status(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
     CAMERA_FIELD_NUMBER: _ClassVar[int]
     CUT_FIELD_NUMBER: _ClassVar[int]
+    DIRECTION_FIELD_NUMBER: _ClassVar[int]
     DRIVER_FIELD_NUMBER: _ClassVar[int]
     FOV_FIELD_NUMBER: _ClassVar[int]
     HOLDING: Pose.Status
     INPUT_SEQUENCE_FIELD_NUMBER: _ClassVar[int]
     LOCAL_ORIENTATION_FIELD_NUMBER: _ClassVar[int]
+    OBSTACLES_FIELD_NUMBER: _ClassVar[int]
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     RATE_FIELD_NUMBER: _ClassVar[int]
@@ -279,10 +396,12 @@ class Pose(_message.Message):
     angular_velocity: _containers.RepeatedScalarFieldContainer[float]
     camera: str
     cut: int
+    direction: Direction
     driver: int
     fov: float
     input_sequence: int
     local_orientation: _containers.RepeatedScalarFieldContainer[float]
+    obstacles: _containers.RepeatedCompositeFieldContainer[Obstacle]
     orientation: _containers.RepeatedScalarFieldContainer[float]
     position: _containers.RepeatedScalarFieldContainer[float]
     rate: float
@@ -291,9 +410,15 @@ class Pose(_message.Message):
     targets: _containers.RepeatedCompositeFieldContainer[TargetPose]
     time: float
     velocity: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, camera: _Optional[str] = ..., time: _Optional[float] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., fov: _Optional[float] = ..., cut: _Optional[int] = ..., status: _Optional[_Union[Pose.Status, str]] = ..., velocity: _Optional[_Iterable[float]] = ..., angular_velocity: _Optional[_Iterable[float]] = ..., rate: _Optional[float] = ..., source_time: _Optional[float] = ..., driver: _Optional[int] = ..., input_sequence: _Optional[int] = ..., targets: _Optional[_Iterable[_Union[TargetPose, _Mapping]]] = ..., local_orientation: _Optional[_Iterable[float]] = ...) -> None: ...
+    def __init__(self, camera: _Optional[str] = ..., time: _Optional[float] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., fov: _Optional[float] = ..., cut: _Optional[int] = ..., status: _Optional[_Union[Pose.Status, str]] = ..., velocity: _Optional[_Iterable[float]] = ..., angular_velocity: _Optional[_Iterable[float]] = ..., rate: _Optional[float] = ..., source_time: _Optional[float] = ..., driver: _Optional[int] = ..., input_sequence: _Optional[int] = ..., targets: _Optional[_Iterable[_Union[TargetPose, _Mapping]]] = ..., local_orientation: _Optional[_Iterable[float]] = ..., direction: _Optional[_Union[Direction, _Mapping]] = ..., obstacles: _Optional[_Iterable[_Union[Obstacle, _Mapping]]] = ...) -> None: ...
 
 class RemoveCamera(_message.Message):
+    __slots__ = ["name"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    def __init__(self, name: _Optional[str] = ...) -> None: ...
+
+class RemoveObstacle(_message.Message):
     __slots__ = ["name"]
     NAME_FIELD_NUMBER: _ClassVar[int]
     name: str
@@ -306,13 +431,14 @@ class RemoveTarget(_message.Message):
     def __init__(self, name: _Optional[str] = ...) -> None: ...
 
 class ServerMessage(_message.Message):
-    __slots__ = ["attached", "challenge", "description", "error", "frame", "id", "ok", "pong", "welcome"]
+    __slots__ = ["attached", "challenge", "description", "error", "frame", "id", "level_part", "ok", "pong", "welcome"]
     ATTACHED_FIELD_NUMBER: _ClassVar[int]
     CHALLENGE_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     FRAME_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
+    LEVEL_PART_FIELD_NUMBER: _ClassVar[int]
     OK_FIELD_NUMBER: _ClassVar[int]
     PONG_FIELD_NUMBER: _ClassVar[int]
     WELCOME_FIELD_NUMBER: _ClassVar[int]
@@ -322,10 +448,11 @@ class ServerMessage(_message.Message):
     error: Error
     frame: Frame
     id: int
+    level_part: LevelPart
     ok: Ok
     pong: Pong
     welcome: Welcome
-    def __init__(self, id: _Optional[int] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., ok: _Optional[_Union[Ok, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., pong: _Optional[_Union[Pong, _Mapping]] = ..., challenge: _Optional[_Union[Challenge, _Mapping]] = ..., attached: _Optional[_Union[Attached, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., description: _Optional[_Union[Description, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., ok: _Optional[_Union[Ok, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., pong: _Optional[_Union[Pong, _Mapping]] = ..., challenge: _Optional[_Union[Challenge, _Mapping]] = ..., attached: _Optional[_Union[Attached, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., description: _Optional[_Union[Description, _Mapping]] = ..., level_part: _Optional[_Union[LevelPart, _Mapping]] = ...) -> None: ...
 
 class SetCamera(_message.Message):
     __slots__ = ["cut", "name", "params", "rig"]
@@ -338,6 +465,22 @@ class SetCamera(_message.Message):
     params: _struct_pb2.Struct
     rig: str
     def __init__(self, name: _Optional[str] = ..., rig: _Optional[str] = ..., params: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., cut: bool = ...) -> None: ...
+
+class SetLevel(_message.Message):
+    __slots__ = ["mesh", "more"]
+    MESH_FIELD_NUMBER: _ClassVar[int]
+    MORE_FIELD_NUMBER: _ClassVar[int]
+    mesh: Mesh
+    more: bool
+    def __init__(self, mesh: _Optional[_Union[Mesh, _Mapping]] = ..., more: bool = ...) -> None: ...
+
+class SetObstacle(_message.Message):
+    __slots__ = ["obstacle", "time"]
+    OBSTACLE_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    obstacle: Obstacle
+    time: float
+    def __init__(self, obstacle: _Optional[_Union[Obstacle, _Mapping]] = ..., time: _Optional[float] = ...) -> None: ...
 
 class SetTarget(_message.Message):
     __slots__ = ["mover", "name", "params"]
@@ -392,16 +535,18 @@ class TargetPose(_message.Message):
     def __init__(self, name: _Optional[str] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., cut: _Optional[int] = ...) -> None: ...
 
 class TargetUpdate(_message.Message):
-    __slots__ = ["name", "orientation", "position", "teleport"]
+    __slots__ = ["interest", "name", "orientation", "position", "teleport"]
+    INTEREST_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     TELEPORT_FIELD_NUMBER: _ClassVar[int]
+    interest: float
     name: str
     orientation: _containers.RepeatedScalarFieldContainer[float]
     position: _containers.RepeatedScalarFieldContainer[float]
     teleport: bool
-    def __init__(self, name: _Optional[str] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., teleport: bool = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., teleport: bool = ..., interest: _Optional[float] = ...) -> None: ...
 
 class Targets(_message.Message):
     __slots__ = ["time", "updates"]

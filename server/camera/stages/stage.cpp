@@ -1,0 +1,50 @@
+#include "camera/stages/stage.h"
+
+#include <algorithm>
+
+namespace camrig {
+
+Stages::Stages() {
+  const std::initializer_list<std::unique_ptr<Stage> (*)()> makers = {
+      // What keeps the camera clear of walls comes first, since it moves the camera.
+
+      // Then what frames the subject from there.
+  };
+  for (const auto make : makers) {
+    slots_.push_back({.stage = Boxed<Stage>(make())});
+  }
+}
+
+void Stages::configure(ParamReader& params, const RigType& type) {
+  need_ = Need::Never;
+  for (Slot& slot : slots_) {
+    slot.need = slot.stage->configure(params, type);
+    need_ = std::max(need_, slot.need);
+  }
+}
+
+void Stages::run(Shot& shot, const Moment& moment) {
+  running_ = false;
+  for (Slot& slot : slots_) {
+    const bool was_running = std::exchange(slot.running, is_due(slot.need, moment));
+    if (slot.running) {
+      Moment own = moment;
+      own.restart = moment.restart || !was_running;
+      slot.stage->apply(shot, own);
+      running_ = true;
+    }
+  }
+}
+
+void Stages::hash(StateHash& hash) const {
+  if (!running_) {
+    return;
+  }
+  for (const Slot& slot : slots_) {
+    if (slot.running) {
+      hash.add(*slot.stage);
+    }
+  }
+}
+
+}  // namespace camrig

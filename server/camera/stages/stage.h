@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "camera/rig.h"
+
+namespace camrig {
+
+// When a stage has work to do. Each includes those before it.
+enum class Need : std::uint8_t { Never, WithScenery, Always };
+
+// A correction to any rig's shot. It keeps its own state, so nothing feeds back into the rig.
+class Stage {
+ public:
+  virtual ~Stage() = default;
+  [[nodiscard]] virtual std::unique_ptr<Stage> clone() const = 0;
+
+  // As `Rig::configure`. A stage that makes no sense for `type` asks for no parameters.
+  virtual Need configure(ParamReader& params, const RigType& type) = 0;
+  // Called as `Rig::step` is, but only while it is needed. Its first call after a rest restarts it.
+  virtual void apply(Shot& shot, const Moment& moment) = 0;
+  virtual void hash(StateHash& hash) const = 0;
+};
+
+// The stages between a rig and its camera's transition, in order.
+class Stages {
+ public:
+  Stages();
+
+  void configure(ParamReader& params, const RigType& type);
+
+  void apply(Shot& shot, const Moment& moment) {
+    if (running_ || is_due(need_, moment)) {
+      run(shot, moment);
+    }
+  }
+
+  void hash(StateHash& hash) const;
+
+ private:
+  struct Slot {
+    Boxed<Stage> stage;
+    Need need = Need::Never;
+    bool running = false;
+  };
+
+  static bool is_due(Need need, const Moment& moment) {
+    return need == Need::Always || (need == Need::WithScenery && !moment.room.scenery.empty());
+  }
+  void run(Shot& shot, const Moment& moment);
+
+  // Of all the slots, so that a camera which needs none never loads them.
+  Need need_ = Need::Never;
+  bool running_ = false;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace camrig
