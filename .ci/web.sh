@@ -28,5 +28,5 @@ build_viewer() {
 
 # biome [FLAG...]
 biome() {
-  "$web/node_modules/.bin/biome" check --error-on-warnings "$@" "$web" tests/web
+  "$web/node_modules/.bin/biome" check --error-on-warnings "$@" "$web" tests/web tests/bench
 }
