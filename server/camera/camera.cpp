@@ -19,11 +19,12 @@ Result<CameraSetup> check_setup(const RigType& type, Tuning tuning) {
   Stages stages;
   read_camera(reader, type, *scratch, stages);
   CAMRIG_TRY(reader.verdict());
-  return CameraSetup{&type, std::move(tuning), std::string(scratch->watched_camera())};
+  return CameraSetup{&type, std::move(tuning), std::string(scratch->watched_camera()),
+                     scratch->sources()};
 }
 
-Camera::Camera(std::string name, CameraSetup setup, std::uint32_t last_cut)
-    : cuts_(last_cut), name_(std::move(name)) {
+Camera::Camera(std::string name, CameraSetup setup, std::uint32_t last_cut, std::uint64_t serial)
+    : cuts_(last_cut), name_(std::move(name)), serial_(serial) {
   change(std::move(setup), true);
 }
 
@@ -49,18 +50,54 @@ void Camera::change(CameraSetup setup, bool cut) {
                                                           : Pending::NewSettings);
   cut_ = cut_ || cut || settings_.transition.style == TransitionStyle::Cut;
   subject_.aim_at(settings_.target, settings_.pivot);
+  sources_ = std::move(setup.sources);
+
+  if (!std::exchange(stepped_, false)) {
+    setup.tuning.named.merge(changes_.named);
+    cut = cut || changes_.cut;
+  }
+  changes_ = {changes_.count + 1, std::move(setup.tuning.named), cut};
 }
 
-void Camera::step(const Surroundings& room, const Pose* watched) {
-  subject_point_.reset();
+void Camera::step(const Surroundings& room) {
   delay_ = settings_.delay ? *settings_.delay : subject_.suggested_delay(room.tracks);
   const Playhead::Step playhead = playhead_.advance(room.now, room.dt, lag(), cut_);
+  // While the playhead is still falling back, the camera must not see past `now - delay`.
+  const Seconds reach = playhead.lag < lag() ? playhead.lag - delay_ : settings_.foresight;
+  run(room, playhead, std::max(reach, 0.0), nullptr);
+}
+
+void Camera::step_as_copy(const Camera& original, const Moment& director) {
+  if (changes_.count != original.changes_.count) {
+    change({original.type_,
+            {original.params_, original.changes_.named},
+            std::string(original.watched_camera()),
+            original.sources_},
+           original.changes_.cut);
+    changes_.count = original.changes_.count;
+  }
+  const Seconds dt = director.dt > 0 ? director.dt : director.room.dt;
+  const Playhead::Step playhead{
+      .time = director.time, .previous = director.time - dt, .dt = dt, .jumped = director.restart};
+  // A fresh copy already has the effect of this tick's input.
+  const Controls none;
+  run(director.room, playhead, std::min(settings_.foresight, director.reach),
+      director.restart ? &none : &original.controls_);
+}
+
+void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Seconds reach,
+                 const Controls* given) {
+  subject_point_.reset();
+  stepped_ = true;
+  const bool was_steering = is_steering(std::exchange(controls_, {}));
   if (playhead.jumped || room.skipped) {
     start_afresh();
     subject_.restart();
   }
   if (watched_) {
-    watched_->observe(watched, playhead.time);
+    const Camera* watched = room.cameras.find(watched_camera());
+    watched_->observe(watched != nullptr && watched->pose_ ? &*watched->pose_ : nullptr,
+                      playhead.time);
   }
   if (!settings_.enabled && pose_) {
     driver_.take(room.now);  // Dropped.
@@ -70,7 +107,7 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
     return;
   }
 
-  const std::optional<Shot> before = view_before(room, playhead);
+  const std::optional<Shot> before = view_before(room, playhead, reach);
   const std::optional<Subject> subject = subject_.read(room.tracks, playhead.time, playhead.dt);
   if (!subject) {
     start_afresh();
@@ -80,34 +117,63 @@ void Camera::step(const Surroundings& room, const Pose* watched) {
   }
 
   // Input that came while there was nothing to film has waited for this, so none is lost.
-  const Controls controls = driver_.take(room.now);
+  controls_ = given != nullptr ? *given : driver_.take(room.now);
   const bool restart =
       (std::exchange(pending_, Pending::Nothing) == Pending::NewStart && !before) ||
       subject->jumped;
-  const bool cut = std::exchange(cut_, false) || restart;
   const Shot wanted = film({.room = room,
                             .subject = *subject,
                             .lens = settings_.lens,
                             .time = playhead.time,
-                            .controls = controls,
+                            .reach = reach,
+                            .controls = controls_,
                             .dt = pose_ ? playhead.dt : 0,
                             .input_dt = pose_ ? room.dt : 0,
                             .restart = restart},
-                           playhead);
-  const bool steering = is_steering(controls);
-  if (before && !cut) {
-    transition_.begin(*before, wanted, room.dt, steering || was_steering_);
+                           playhead.dt);
+  bool cut = std::exchange(cut_, false) || restart;
+  const Subject* shown = &*subject;
+  TransitionSettings transition = settings_.transition;
+  const Programme* programme = type_->directs ? rig_->programme() : nullptr;
+  if (programme != nullptr) {
+    if (programme->direction == nullptr) {
+      start_afresh();
+      hold(PoseStatus::TargetLost);
+      stamp(room, playhead, std::nullopt);
+      return;
+    }
+    cut = cut || programme->cut;
+    shown = &programme->subject;
+    if (programme->blend > 0) {
+      transition = {TransitionStyle::Blend, programme->blend};
+    }
   }
-  was_steering_ = steering;
-  publish(
-      cut ? transition_.cut_to(wanted) : transition_.apply(wanted, settings_.transition, room.dt),
-      *subject, cut, room.dt);
-  stamp(room, playhead, subject->target.source_time);
+  if (before && !cut) {
+    transition_.begin(*before, wanted, room.dt, was_steering || is_steering(controls_));
+  }
+  publish(cut ? transition_.cut_to(wanted) : transition_.apply(wanted, transition, room.dt), *shown,
+          cut, room.dt);
+  stamp(room, playhead, shown->target.source_time);
+}
+
+std::string_view Camera::subject_name() const {
+  const Programme* programme = rig_->programme();
+  return programme != nullptr && programme->direction ? programme->direction->subject
+                                                      : subject_.target();
+}
+
+Shot Camera::shot() const {
+  Shot shot = transition_.shown();
+  if (pose_) {
+    shot.position = pose_->position;
+    shot.orientation = pose_->orientation;
+  }
+  return shot;
 }
 
 void Camera::prefetch_self() const {
-  constexpr std::size_t kSeldomRead =
-      sizeof(Transition) - (3 * sizeof(Shot)) + sizeof(std::string) + sizeof(Params);
+  constexpr std::size_t kSeldomRead = sizeof(Transition) - (3 * sizeof(Shot)) + sizeof(name_) +
+                                      sizeof(params_) + sizeof(sources_) + sizeof(Changes);
   prefetch(this, sizeof(Camera) - kSeldomRead);
 }
 
@@ -118,7 +184,8 @@ void Camera::prefetch_parts() const {
 }
 
 // Where the changed rig would have stood at the last tick, if it carries on from there.
-std::optional<Shot> Camera::view_before(const Surroundings& room, const Playhead::Step& playhead) {
+std::optional<Shot> Camera::view_before(const Surroundings& room, const Playhead::Step& playhead,
+                                        Seconds reach) {
   if (pending_ == Pending::Nothing || (pending_ == Pending::NewStart && cut_)) {
     return std::nullopt;
   }
@@ -131,16 +198,14 @@ std::optional<Shot> Camera::view_before(const Surroundings& room, const Playhead
                .subject = *subject,
                .lens = settings_.lens,
                .time = playhead.previous,
+               .reach = reach,
                .restart = pending_ == Pending::NewStart},
-              playhead);
+              playhead.dt);
 }
 
-Shot Camera::film(Moment moment, const Playhead::Step& playhead) {
-  // While the playhead is still falling back, the camera must not see past `now - delay`.
-  const Seconds reach = playhead.lag < lag() ? playhead.lag - delay_ : settings_.foresight;
-  moment.reach = std::max(reach, 0.0);
+Shot Camera::film(Moment moment, Seconds playhead_dt) {
   const std::optional<Future> future =
-      reach > 0 ? subject_.future(playhead.dt, reach) : std::nullopt;
+      moment.reach > 0 ? subject_.future(playhead_dt, moment.reach) : std::nullopt;
   moment.future = future ? &*future : nullptr;
   const std::optional<Sighting> watched = watched_ ? watched_->at(moment.time) : std::nullopt;
   moment.watched = watched ? &*watched : nullptr;
@@ -150,8 +215,21 @@ Shot Camera::film(Moment moment, const Playhead::Step& playhead) {
   if (shot.fov_degrees == 0) {
     shot.fov_degrees = settings_.lens.fov_degrees;
   }
-  stages_.apply(shot, moment);
+  correct(shot, moment);
   return shot;
+}
+
+void Camera::correct(Shot& shot, const Moment& moment) {
+  if (!type_->directs) {
+    stages_.apply(shot, moment);
+    return;
+  }
+  const Programme& programme = *rig_->programme();
+  if (programme.direction != nullptr && programme.own) {
+    Moment own = moment.of(programme.subject, programme.future);
+    own.restart = moment.restart || programme.cut;
+    stages_.apply(shot, own);
+  }
 }
 
 void Camera::publish(const Shot& view, const Subject& subject, bool cut, Seconds dt) {
@@ -175,6 +253,11 @@ void Camera::publish(const Shot& view, const Subject& subject, bool cut, Seconds
   const bool starved =
       subject.target.evidence == Evidence::Stale || (watched_ && !watched_->at(pose.time));
   pose.status = starved ? PoseStatus::Holding : PoseStatus::Tracking;
+  pose.direction = nullptr;
+  if (type_->directs) {
+    pose.status = rig_->programme()->status;
+    pose.direction = rig_->programme()->direction;
+  }
   if (type_->poses_bone) {
     pose.local_orientation = same_sign(glm::conjugate(subject.target.facing()) * orientation,
                                        pose.local_orientation.value_or(kUnrotated));

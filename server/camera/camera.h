@@ -18,6 +18,7 @@ struct CameraSetup {
   const RigType* type = nullptr;
   Tuning tuning;
   std::string watched_camera;
+  std::vector<std::string> sources;
 };
 
 // Checks `tuning` as a whole, on a scratch rig.
@@ -27,13 +28,16 @@ Result<CameraSetup> check_setup(const RigType& type, Tuning tuning);
 class Camera {
  public:
   // Its first pose has the cut count `last_cut + 1`.
-  Camera(std::string name, CameraSetup setup, std::uint32_t last_cut);
+  Camera(std::string name, CameraSetup setup, std::uint32_t last_cut, std::uint64_t serial);
 
   // Takes effect in the next step: through a transition, or with `cut` at once.
   void change(CameraSetup setup, bool cut);
 
-  // `watched` is the latest pose of the camera that `watched_camera` names, if it has one.
-  void step(const Surroundings& room, const Pose* watched);
+  void step(const Surroundings& room);
+
+  // A director runs a copy of each source at its own playhead. The copy is given the changes and
+  // the input of `original`, which must have been followed in every tick since it was copied.
+  void step_as_copy(const Camera& original, const Moment& director);
 
   // Hints for a step that is coming. Each needs the memory that the one before it loads.
   void prefetch_self() const;
@@ -45,10 +49,18 @@ class Camera {
   // Those that have been set, in canonical form.
   [[nodiscard]] const Params& params() const { return params_; }
   [[nodiscard]] std::string_view watched_camera() const { return rig_->watched_camera(); }
+  [[nodiscard]] const std::vector<std::string>& sources() const { return sources_; }
+  [[nodiscard]] bool reads_cameras() const { return watched_ || type_->directs; }
+  // Differs from that of any other camera that has had the name.
+  [[nodiscard]] std::uint64_t serial() const { return serial_; }
   [[nodiscard]] Seconds lag() const { return delay_ + settings_.foresight; }
   [[nodiscard]] const Lens& lens() const { return settings_.lens; }
   // The point of interest at the last tick, if there is a target and it is not lost.
   [[nodiscard]] const std::optional<Vec3>& subject() const { return subject_point_; }
+  // The target that it films now. Empty if there is none, or several.
+  [[nodiscard]] std::string_view subject_name() const;
+  // The pose, with how far off its point of interest is. There must be one.
+  [[nodiscard]] Shot shot() const;
   [[nodiscard]] std::uint32_t cuts() const { return cuts_; }
   Driver& driver() { return driver_; }
 
@@ -61,13 +73,25 @@ class Camera {
   // What the next step must make up for. Each includes those before it.
   enum class Pending : std::uint8_t { Nothing, NewSettings, NewStart };
 
+  // The changes between two steps, taken together, for copies to follow.
+  struct Changes {
+    std::uint64_t count = 0;  // Of all so far.
+    Params named;
+    bool cut = false;
+  };
+
   void expect(Pending pending) { pending_ = std::max(pending_, pending); }
   void start_afresh() {
     pending_ = Pending::NewStart;
     cut_ = true;
   }
-  std::optional<Shot> view_before(const Surroundings& room, const Playhead::Step& playhead);
-  Shot film(Moment moment, const Playhead::Step& playhead);
+  // `given` stands in for the driver's controls.
+  void run(const Surroundings& room, const Playhead::Step& playhead, Seconds reach,
+           const Controls* given);
+  std::optional<Shot> view_before(const Surroundings& room, const Playhead::Step& playhead,
+                                  Seconds reach);
+  Shot film(Moment moment, Seconds playhead_dt);
+  void correct(Shot& shot, const Moment& moment);
   void publish(const Shot& view, const Subject& subject, bool cut, Seconds dt);
   void hold(PoseStatus status);
   void stamp(const Surroundings& room, const Playhead::Step& playhead,
@@ -80,11 +104,12 @@ class Camera {
   Pending pending_ = Pending::NewStart;
   bool cut_ = true;  // It is to be shown at once, and not through a transition.
   bool new_rig_ = false;
-  bool was_steering_ = false;
+  bool stepped_ = false;  // Since the last change.
   std::uint32_t cuts_;
   Seconds delay_ = 0;
   Playhead playhead_;
   Driver driver_;
+  Controls controls_;  // Of the last step.
   SubjectReader subject_;
   std::optional<Pose> pose_;
   std::optional<Vec3> subject_point_;
@@ -93,6 +118,9 @@ class Camera {
   // A steady step reads nothing from here on, nor most of `transition_`.
   std::string name_;
   Params params_;
+  std::vector<std::string> sources_;
+  Changes changes_;
+  std::uint64_t serial_;
 };
 
 }  // namespace camrig

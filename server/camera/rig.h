@@ -1,10 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/boxed.h"
 #include "camera/lens.h"
+#include "camera/pose.h"
 #include "camera/subject.h"
 #include "camera/surroundings.h"
 #include "math/smoother.h"
@@ -47,6 +50,25 @@ struct Moment {
   [[nodiscard]] Solids solids(Seconds ahead = 0) const {
     return room.scenery.at(room.tracks, time + ahead, subject.name);
   }
+
+  // The same step, for another subject.
+  [[nodiscard]] Moment of(const Subject& other, const std::optional<Future>& its_future) const {
+    return {room,   other,    lens,    time,    reach, controls,
+            dt,     input_dt, restart, new_rig, shown, its_future ? &*its_future : nullptr,
+            watched};
+  }
+};
+
+// What a director has on air, as of its last step.
+struct Programme {
+  std::shared_ptr<const Direction> direction;  // Null while there is nothing to show.
+  PoseStatus status = PoseStatus::Tracking;
+  bool cut = false;
+  Seconds blend = 0;  // If above 0, the length of the blend by which the shot is joined.
+  // A shot of the director's own goes through the camera's stages. A source has had its own.
+  bool own = false;
+  Subject subject;
+  std::optional<Future> future;
 };
 
 // How a camera moves. docs/adding-a-rig.md walks through writing one.
@@ -63,6 +85,10 @@ class Rig {
 
   // The name of another camera that the rig reads, or empty.
   [[nodiscard]] virtual std::string_view watched_camera() const { return {}; }
+
+  // For a rig that `directs`: the cameras that it may show, and what it is showing.
+  [[nodiscard]] virtual std::vector<std::string> sources() const { return {}; }
+  [[nodiscard]] virtual const Programme* programme() const { return nullptr; }
 };
 
 // A row of the catalogue.
@@ -72,6 +98,8 @@ struct RigType {
   bool needs_target = true;   // Without one, the subject is at the world's origin.
   bool rides_target = false;  // It looks out from its subject, and not at it.
   bool poses_bone = false;    // Its poses carry `local_orientation`.
+  // It has a `Programme`. Its stages (avoid and shake) get that subject, and only its own shots.
+  bool directs = false;
 };
 
 template <typename T>

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "camera/catalogue.h"
+#include "room/camera_links.h"
 
 namespace camrig {
 namespace {
@@ -61,29 +62,16 @@ Result<> Cameras::set(const SetCamera& command) {
   }
   Result<CameraSetup> setup = setup_after(command, existing);
   CAMRIG_TRY(setup);
-  CAMRIG_TRY(check_watching(command.name, setup->watched_camera));
+  CAMRIG_TRY(check_links(*this, command.name, *setup));
 
   const auto place = place_of(command.name);
   if (existing != nullptr) {
     (*place)->change(std::move(*setup), command.cut);
   } else {
-    cameras_.insert(place,
-                    std::make_unique<Camera>(command.name, std::move(*setup), removed_cuts_));
+    cameras_.insert(place, std::make_unique<Camera>(command.name, std::move(*setup), removed_cuts_,
+                                                    ++cameras_made_));
   }
   longest_lag_ = std::max(longest_lag_, find(command.name)->lag());
-  return {};
-}
-
-// No chain of watchers is ever a ring, so this ends.
-Result<> Cameras::check_watching(std::string_view name, std::string_view watched) const {
-  for (std::string_view next = watched; !next.empty();) {
-    if (next == name) {
-      return invalid_field("watch", "must name another camera: {} would watch itself{}",
-                           quote(name), watched == name ? "" : " through " + quote(watched));
-    }
-    const Camera* camera = find(next);
-    next = camera != nullptr ? camera->watched_camera() : std::string_view();
-  }
   return {};
 }
 
@@ -124,15 +112,15 @@ void Cameras::step(const Surroundings& room, StateHash& hash) {
     }
     Camera* camera = cameras_[index].get();
     longest_lag_ = std::max(longest_lag_, camera->lag());
-    if (camera->watched_camera().empty()) {
-      camera->step(room, nullptr);
+    if (!camera->reads_cameras()) {
+      camera->step(room);
       hash.add(*camera);
     } else {
       watchers_.push_back(camera);
     }
   }
   for (Camera* camera : watchers_) {
-    camera->step(room, pose_of(camera->watched_camera()));
+    camera->step(room);
     hash.add(*camera);
   }
 }

@@ -11,19 +11,19 @@
 namespace camrig {
 
 // A room's cameras.
-class Cameras {
+class Cameras final : public CameraIndex {
  public:
   Result<> set(const SetCamera& command);
   Result<> remove(std::string_view name);
   Result<> drive(std::string_view name, ClientId client, const InputState& state, Seconds now);
   void leave(ClientId client);
 
-  // Steps each camera and adds it to `hash`. Those that watch other cameras go last.
+  // Steps each camera and adds it to `hash`. Those that read other cameras go last.
   void step(const Surroundings& room, StateHash& hash);
 
   // In order of name.
   [[nodiscard]] std::span<const std::unique_ptr<Camera>> all() const { return cameras_; }
-  [[nodiscard]] const Camera* find(std::string_view name) const;
+  [[nodiscard]] const Camera* find(std::string_view name) const override;
   // Null if there is no such camera, or it has no pose yet.
   [[nodiscard]] const Pose* pose_of(std::string_view name) const;
 
@@ -37,13 +37,13 @@ class Cameras {
   using List = std::vector<std::unique_ptr<Camera>>;
 
   [[nodiscard]] List::const_iterator place_of(std::string_view name) const;
-  [[nodiscard]] Result<> check_watching(std::string_view name, std::string_view watched) const;
 
   List cameras_;
   std::vector<Camera*> watchers_;  // Scratch space for `step`.
   Seconds longest_lag_ = 0;
   // New cameras count on from removed ones, so a name that is used again still shows a cut.
   std::uint32_t removed_cuts_ = 0;
+  std::uint64_t cameras_made_ = 0;
 };
 
 }  // namespace camrig

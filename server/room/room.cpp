@@ -66,8 +66,9 @@ void Room::step(Tick tick) {
 
   StateHash hash;
   hash.add(tick, targets_);
-  cameras_.step(
-      {targets_.tracks(), events_, scenery_, now, dt, skipped, targets_.shared_clock_lead()}, hash);
+  cameras_.step({targets_.tracks(), events_, scenery_, cameras_, now, dt, skipped,
+                 targets_.shared_clock_lead()},
+                hash);
   state_hash_ = hash.value();
 }
 
