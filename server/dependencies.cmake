@@ -13,10 +13,17 @@ find_package(OpenSSL REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+find_package(Bullet REQUIRED)
+find_library(TINYOBJ_LIBRARY tinyobjloader_double REQUIRED)
+find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(WSLAY_LIBRARY wslay REQUIRED)
 find_library(HTTP_PARSER_LIBRARY http_parser REQUIRED)
 find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
+
+add_library(bullet INTERFACE)
+target_include_directories(bullet SYSTEM INTERFACE ${BULLET_INCLUDE_DIRS})
+target_link_libraries(bullet INTERFACE ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})
 
 # Asio's non-template half is compiled once, here, and not in every file that uses it.
 file(CONFIGURE OUTPUT asio_impl.cpp CONTENT "#include <asio/impl/src.hpp>\n")

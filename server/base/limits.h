@@ -39,6 +39,12 @@ inline constexpr double kDelaySeconds = 300;
 inline constexpr double kForesightSeconds = 30;
 inline constexpr double kCatchUpSeconds = 0.25;
 
+// Scenery
+inline constexpr std::size_t kLevelTriangles = 4'000'000;
+inline constexpr std::size_t kLevelVertices = 8'000'000;
+inline constexpr std::size_t kLevelFileBytes = 1024 * kMiB;
+inline constexpr std::size_t kObstaclesPerRoom = 1024;
+
 // Connections
 inline constexpr std::size_t kConnections = 16384;
 inline constexpr double kHelloSeconds = 60;

@@ -1,20 +1,19 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
-#include <vector>
+#include <optional>
 
 #include "base/result.h"
-#include "math/types.h"
+#include "world/contact.h"
+#include "world/mesh.h"
 
 namespace camrig {
 
-// Triangles in the program's own frame. They have two sides, and need not enclose anything.
-struct Mesh {
-  std::vector<Vec3> vertices;
-  std::vector<std::array<std::uint32_t, 3>> triangles;
-};
+class TriangleTree;
+
+// Refuses counts past the limits of a level.
+Result<> check_mesh_size(std::size_t vertices, std::size_t triangles);
 
 // The fixed geometry of a room, indexed for queries. It never changes, so threads can share it.
 class Level {
@@ -27,9 +26,17 @@ class Level {
   // A digest of the mesh. Never 0.
   [[nodiscard]] std::uint64_t id() const { return id_; }
 
+  // As those of `Solids`. Of triangles that tie, the first in the mesh answers.
+  [[nodiscard]] std::optional<Contact> nearest(const Vec3& point, Metres within) const;
+  [[nodiscard]] std::optional<Hit> sweep(const Vec3& from, const Vec3& to, Metres radius) const;
+  [[nodiscard]] bool blocked(const Vec3& from, const Vec3& to) const;
+
  private:
+  Level() = default;
+
   Mesh mesh_;
   std::uint64_t id_ = 0;
+  std::shared_ptr<const TriangleTree> tree_;
 };
 
 }  // namespace camrig

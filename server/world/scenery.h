@@ -9,19 +9,6 @@
 
 namespace camrig {
 
-// The point of a surface that is closest to another point.
-struct Contact {
-  Vec3 point{};
-  Vec3 normal{};        // Of unit length, out of the surface.
-  Metres distance = 0;  // Negative inside an obstacle.
-};
-
-// Where a moving sphere first touches a surface.
-struct Hit {
-  double fraction = 0;  // Of its way.
-  Vec3 normal{};        // Of unit length, from the surface to the sphere's centre.
-};
-
 class Scenery;
 
 // The level and the obstacles as they stand at one instant. It is cheap to make and to copy. No
