@@ -98,6 +98,8 @@ struct RigType {
   bool needs_target = true;   // Without one, the subject is at the world's origin.
   bool rides_target = false;  // It looks out from its subject, and not at it.
   bool poses_bone = false;    // Its poses carry `local_orientation`.
+  // Its user says where it stands, so it is not moved to keep its subject in sight unless asked.
+  bool placed = false;
   // It has a `Programme`. Its stages (avoid and shake) get that subject, and only its own shots.
   bool directs = false;
 };

@@ -179,6 +179,7 @@ RigType fly_rig() {
                .inputs = {"look", "roll", "move"}},
       .make = make_rig<Fly>,
       .needs_target = false,
+      .placed = true,
   };
 }
 
