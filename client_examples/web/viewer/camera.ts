@@ -2,6 +2,7 @@ import { type JsonValue, toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { Vector3 } from "three";
 import { type CameraInfo, type Kind, type Parameter, ParameterType, type Params } from "../client";
+import type { KnownParameter } from "./known-parameters";
 
 export function defaultOf(parameter: Parameter): JsonValue {
   return parameter.defaultValue ? toJson(ValueSchema, parameter.defaultValue) : null;
@@ -29,22 +30,27 @@ export class Camera {
     return String(this.value("target") ?? "");
   }
 
-  parameter(name: string): Parameter | undefined {
+  /** The picture's width over its height. */
+  get aspect(): number {
+    return this.number("lens.aspect") ?? 16 / 9;
+  }
+
+  parameter(name: KnownParameter): Parameter | undefined {
     return this.rig.parameters.find((parameter) => parameter.name === name);
   }
 
   /** Null if it is not set and has no default, or if the rig has no such parameter. */
-  value(name: string): JsonValue {
-    const parameter = this.parameter(name);
-    return this.params[name] ?? (parameter ? defaultOf(parameter) : null);
+  value(which: KnownParameter | Parameter): JsonValue {
+    const parameter = typeof which === "string" ? this.parameter(which) : which;
+    return parameter ? (this.params[parameter.name] ?? defaultOf(parameter)) : null;
   }
 
-  number(name: string): number | undefined {
+  number(name: KnownParameter): number | undefined {
     const value = this.value(name);
     return typeof value === "number" ? value : undefined;
   }
 
-  vector(name: string): Vector3 {
+  vector(name: KnownParameter): Vector3 {
     const value = this.value(name);
     return Array.isArray(value) ? new Vector3().fromArray(value.map(Number)) : new Vector3();
   }

@@ -45,10 +45,15 @@ export function rebuild(element: Element, key: unknown, build: () => (Node | str
   }
 }
 
-/** Offers `values`, and `chosen` even if it is not among them. The empty value reads "not set". */
-export function setOptions(select: HTMLSelectElement, values: string[], chosen: string): void {
+/** Offers `values`, and `chosen` even if it is not among them. The empty value reads `blank`. */
+export function setOptions(
+  select: HTMLSelectElement,
+  values: string[],
+  chosen: string,
+  blank = "not set",
+): void {
   const all = values.includes(chosen) ? values : [chosen, ...values];
-  rebuild(select, all, () => all.map((value) => new Option(value || "not set", value)));
+  rebuild(select, all, () => all.map((value) => new Option(value || blank, value)));
   if (select.value !== chosen) {
     select.value = chosen;
   }

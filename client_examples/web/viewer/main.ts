@@ -3,6 +3,7 @@
 import { find, make, messageOf } from "./dom";
 import { mountAddCamera } from "./panels/add-camera";
 import { mountCameraList } from "./panels/camera-list";
+import { mountFeeds } from "./panels/feeds";
 import { Inspector } from "./panels/inspector";
 import { mountNotice } from "./panels/notice";
 import { mountTopBar } from "./panels/top-bar";
@@ -13,7 +14,8 @@ function openSession(): Session {
   const query = new URLSearchParams(location.search);
   const socket = new URL("ws", location.href);
   socket.protocol = location.protocol === "https:" ? "wss:" : "ws:";
-  return new Session(socket.href, query.get("room") || "main", query.get("camera") ?? "");
+  const [camera, compared] = [query.get("camera") ?? "", query.get("compare") ?? ""];
+  return new Session(socket.href, query.get("room") || "main", camera, compared);
 }
 
 function animate(stage: Stage): void {
@@ -23,10 +25,15 @@ function animate(stage: Stage): void {
   });
 }
 
+for (const screen of document.querySelectorAll(".screen")) {
+  screen.prepend(find<HTMLTemplateElement>("#screen").content.cloneNode(true));
+}
+find("#picture .view").append(find("#hint"), find("#stick"));
 const session = openSession();
 mountTopBar(session);
 mountCameraList(session);
 mountAddCamera(session);
+mountFeeds(session);
 mountNotice(session);
 new Inspector(session);
 try {
@@ -34,6 +41,6 @@ try {
 } catch (error) {
   // The settings still work without a picture.
   const text = `The picture needs WebGL 2, which this browser did not start. ${messageOf(error)}`;
-  find("#picture").replaceChildren(make("p", { class: "error", role: "alert" }, text));
+  find("#screens").replaceChildren(make("p", { class: "error", role: "alert" }, text));
   find("#overview").hidden = true;
 }

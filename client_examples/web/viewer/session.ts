@@ -15,6 +15,8 @@ import { MAX_OVERVIEW_CAMERAS } from "./limits";
 const BUFFER_SECONDS = 0.1;
 const POLL_MS = 500;
 const PINGS_KEPT = 16;
+/** The cameras to open on, if the address names none. */
+const FIRST_CHOICES = ["director", "chase"];
 
 function seconds(): number {
   return performance.now() / 1000;
@@ -31,7 +33,7 @@ function unlessLost(error: unknown): void {
  * The viewer's knowledge of one room, and its choice of camera.
  *
  * A subscription has targets in every pose or in none. So there are two connections: `client`
- * takes the chosen camera with targets, and `others` takes all the cameras without.
+ * takes the shown cameras with targets, and `others` takes all the cameras without.
  */
 export class Session {
   readonly client: Client;
@@ -46,18 +48,23 @@ export class Session {
   /** The chosen camera, which need not exist. */
   chosen: Camera | undefined;
   chosenName = "";
+  /** The camera that is shown beside it, if any. */
+  compared: Camera | undefined;
+  comparedName = "";
 
   readonly #listeners: (() => void)[] = [];
   #pings: (Latency & { at: number })[] = [];
   #newestTick: number | undefined;
-  /** When the chosen camera's first pose arrived, since it was chosen. */
-  #streamStart: number | undefined;
+  /** When each shown camera's first pose arrived, since it was put on show. */
+  readonly #streamStarts = new Map<string, number>();
+  #shownKey = "";
   #followedKey = "";
 
   constructor(
     url: string,
     readonly room: string,
     camera: string,
+    compared: string,
   ) {
     this.client = connect(url, { room, buffer: BUFFER_SECONDS });
     this.others = connect(url, { room, buffer: BUFFER_SECONDS });
@@ -69,11 +76,13 @@ export class Session {
     });
     this.client.on("frame", (frame) => {
       this.#newestTick = Number(frame.tick);
-      if (frame.poses.some((pose) => pose.camera === this.chosenName)) {
-        this.#streamStart ??= seconds();
+      for (const { camera } of frame.poses) {
+        if (!this.#streamStarts.has(camera)) {
+          this.#streamStarts.set(camera, seconds());
+        }
       }
     });
-    this.choose(camera);
+    this.choose(camera, compared);
     void this.#poll();
   }
 
@@ -87,22 +96,30 @@ export class Session {
     listener();
   }
 
-  /** With "", it chooses `chase`, or else the first camera, as soon as there is one. */
-  choose(name: string): void {
-    const fallback = this.cameras.find((camera) => camera.name === "chase") ?? this.cameras[0];
-    const wanted = name || (fallback?.name ?? "");
-    if (wanted !== this.chosenName) {
-      this.chosenName = wanted;
-      this.#streamStart = undefined;
-      const cameras = wanted ? [wanted] : [];
+  /** With "", it chooses a camera as soon as there is one. `compared` may be "" for none. */
+  choose(name: string, compared = this.comparedName): void {
+    const first = FIRST_CHOICES.map((each) => this.camera(each)).find(Boolean) ?? this.cameras[0];
+    this.chosenName = name || (first?.name ?? "");
+    this.comparedName = compared === this.chosenName ? "" : compared;
+    this.chosen = this.camera(this.chosenName);
+    this.compared = this.camera(this.comparedName);
+    const cameras = [this.chosenName, this.comparedName].filter(Boolean);
+    const key = JSON.stringify(cameras);
+    if (key !== this.#shownKey) {
+      this.#shownKey = key;
       // A name that the server refuses is no camera's, which the page already says.
       this.client.subscribe({ cameras, targets: true, allowMissing: true }).catch(console.warn);
     }
-    this.chosen = this.cameras.find((camera) => camera.name === wanted);
-    if (!this.chosen?.hasPose) {
-      this.#streamStart = undefined;
+    for (const started of this.#streamStarts.keys()) {
+      if (!cameras.includes(started) || !this.camera(started)?.hasPose) {
+        this.#streamStarts.delete(started);
+      }
     }
     this.#announce();
+  }
+
+  camera(name: string): Camera | undefined {
+    return this.cameras.find((camera) => camera.name === name);
   }
 
   async refresh(): Promise<void> {
@@ -112,12 +129,12 @@ export class Session {
   }
 
   /**
-   * The chosen camera's pose. Nothing until its stream has filled the buffer, because the sampler
-   * may still hold poses from when it was last chosen.
+   * A shown camera's pose. Nothing until its stream has filled the buffer, because the sampler may
+   * still hold poses from when it was last shown.
    */
-  sample(now: number): Sample | undefined {
-    const filled = this.#streamStart !== undefined && now - this.#streamStart >= BUFFER_SECONDS;
-    return filled && this.chosen?.hasPose ? this.client.sample(this.chosenName, now) : undefined;
+  sample(camera: Camera | undefined, now: number): Sample | undefined {
+    const filled = camera && now - (this.#streamStarts.get(camera.name) ?? now) >= BUFFER_SECONDS;
+    return filled && camera.hasPose ? this.client.sample(camera.name, now) : undefined;
   }
 
   /** Seconds since the server made the newest frame, by the quickest of the recent pings. */
@@ -134,7 +151,7 @@ export class Session {
   #restart(): void {
     this.#pings = [];
     this.#newestTick = undefined;
-    this.#streamStart = undefined;
+    this.#streamStarts.clear();
     this.client.describe().then((description) => this.#accept(description), unlessLost);
   }
 

@@ -1,6 +1,8 @@
-import { Quaternion, Vector3 } from "three";
+import { Vector3 } from "three";
 import type { LookModel, Sample } from "../../client";
 import type { Camera } from "../camera";
+import type { KnownParameter } from "../known-parameters";
+import { pointOfInterest } from "../scene/framing";
 import type { Session } from "../session";
 
 /** What the user can do through the chosen camera, as it is set up now. */
@@ -36,7 +38,8 @@ export function lookModel(camera: Camera, sample: Sample): LookModel | undefined
   if (limited || camera.number("look_smoothing") !== 0 || camera.value("keep_level") === false) {
     return undefined;
   }
-  const limit = (name: string, otherwise: number): number => camera.number(name) ?? otherwise;
+  const limit = (name: KnownParameter, otherwise: number): number =>
+    camera.number(name) ?? otherwise;
   const response = {
     sensitivity: limit("sensitivity", 1),
     invertY: camera.value("invert_y") === true,
@@ -44,19 +47,10 @@ export function lookModel(camera: Camera, sample: Sample): LookModel | undefined
   if (!camera.parameter("elevation")) {
     return { ...response, pitchLimits: [limit("min_pitch", -90), limit("max_pitch", 90)] };
   }
+  const pivot = pointOfInterest(camera, sample) ?? camera.vector("pivot");
   return {
     ...response,
     pitchLimits: [-limit("max_elevation", 90), -limit("min_elevation", -90)],
-    pivotDistance: pivotOf(camera, sample).distanceTo(new Vector3().fromArray(sample.position)),
+    pivotDistance: pivot.distanceTo(new Vector3().fromArray(sample.position)),
   };
-}
-
-function pivotOf(camera: Camera, sample: Sample): Vector3 {
-  const pivot = camera.vector("pivot");
-  const subject = sample.targets.find(({ name }) => name === camera.target);
-  if (subject) {
-    pivot.applyQuaternion(new Quaternion().fromArray(subject.orientation));
-    pivot.add(new Vector3().fromArray(subject.position));
-  }
-  return pivot;
 }

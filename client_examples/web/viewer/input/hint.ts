@@ -17,8 +17,6 @@ export function showHint({ look, zoom, pan, roll, move }: Abilities): void {
   const hints = all.filter(([works]) => works);
   const element = find("#hint");
   rebuild(element, hints, () =>
-    hints.length === 0
-      ? [make("span", {}, "This rig drives itself. Tune it in the settings.")]
-      : hints.map(([, control, effect]) => make("span", {}, make("b", {}, control), ` ${effect}`)),
+    hints.map(([, control, effect]) => make("span", {}, make("b", {}, control), ` ${effect}`)),
   );
 }

@@ -67,9 +67,22 @@ function numberField(parameter: Parameter, commit: Commit): Field {
   const box = new TextBox({ ...labelled(parameter, "value"), placeholder: "not set" }, (text) =>
     commit(text === "" ? null : typedNumber(text)),
   );
+  // A second press on a word, such as "auto", goes back to the default.
+  const words = parameter.choices.map((word) => {
+    const button = make(
+      "button",
+      { type: "button", class: "word", ...labelled(parameter, word) },
+      word,
+    );
+    button.addEventListener("click", () => commit(button.ariaPressed === "true" ? null : word));
+    return button;
+  });
   const show = (value: JsonValue): void => {
     const number = typeof value === "number" ? value : min;
-    box.show(shortNumber(value));
+    box.show(typeof value === "string" ? value : shortNumber(value));
+    for (const button of words) {
+      button.ariaPressed = String(button.textContent === value);
+    }
     slider.valueAsNumber = number;
     const share = MathUtils.clamp(MathUtils.inverseLerp(min, max, number), 0, 1);
     slider.style.setProperty("--fill", `${share * 100}%`);
@@ -84,7 +97,7 @@ function numberField(parameter: Parameter, commit: Commit): Field {
     box.input,
     make("span", { class: "unit" }, unit),
   );
-  return { elements: [quantity, slider], show };
+  return { elements: [make("span", { class: "number" }, ...words, quantity), slider], show };
 }
 
 function vectorField(parameter: Parameter, commit: Commit): Field {

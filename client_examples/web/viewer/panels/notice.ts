@@ -1,3 +1,4 @@
+import type { Camera } from "../camera";
 import { find, make, rebuild } from "../dom";
 import type { Session } from "../session";
 
@@ -28,7 +29,8 @@ function shellWord(text: string): string {
   return /^[\w.:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }
 
-function roomNotice({ room, cameras, targets, chosen, chosenName }: Session): Notice | undefined {
+function roomNotice(session: Session): Notice | undefined {
+  const { room, cameras, targets, chosen, chosenName, compared, comparedName } = session;
   if (cameras.length === 0 && targets.length === 0) {
     const options = `--server ${shellWord(location.host)} --room ${shellWord(room)}`;
     return {
@@ -42,14 +44,21 @@ function roomNotice({ room, cameras, targets, chosen, chosenName }: Session): No
     const text = "Targets are arriving. Choose “Add camera” to film one.";
     return { kind: "no-cameras", title: "No cameras yet", text };
   }
-  if (!chosen) {
+  return (
+    cameraNotice(chosen, chosenName) ??
+    (comparedName ? cameraNotice(compared, comparedName) : undefined)
+  );
+}
+
+function cameraNotice(camera: Camera | undefined, name: string): Notice | undefined {
+  if (!camera) {
     const text = "It will show as soon as it is made. Or choose another from the list.";
-    return { kind: "no-such-camera", title: `No camera is named “${chosenName}”`, text };
+    return { kind: "no-such-camera", title: `No camera is named “${name}”`, text };
   }
-  if (!chosen.hasPose) {
-    const waiting = chosen.target ? `It is waiting for its target, “${chosen.target}”.` : "";
-    const text = chosen.value("enabled") === false ? "It is not enabled." : waiting;
-    return { kind: "no-pose", title: `“${chosen.name}” has no pose yet`, text };
+  if (!camera.hasPose) {
+    const waiting = camera.target ? `It is waiting for its target, “${camera.target}”.` : "";
+    const text = camera.value("enabled") === false ? "It is not enabled." : waiting;
+    return { kind: "no-pose", title: `“${name}” has no pose yet`, text };
   }
   return undefined;
 }

@@ -22,7 +22,7 @@ function changeFor(camera: Camera, parameter: Parameter, value: JsonValue): Para
     return change;
   }
   const widest = other.name.startsWith("min_") ? other.usualMin : other.usualMax;
-  const partner = value === null ? null : (camera.value(other.name) ?? widest ?? null);
+  const partner = value === null ? null : (camera.value(other) ?? widest ?? null);
   return { ...change, [other.name]: partner };
 }
 
@@ -67,9 +67,9 @@ export class ParameterRow {
     const changed = camera.params[name] !== undefined;
     this.#reset.disabled = !changed || required;
     this.element.classList.toggle("changed", changed);
-    this.element.classList.toggle("unset", camera.value(name) === null);
+    this.element.classList.toggle("unset", camera.value(this.#parameter) === null);
     if (!this.#sending) {
-      this.#field.show(camera.value(name));
+      this.#field.show(camera.value(this.#parameter));
     }
   }
 

@@ -15,16 +15,20 @@ function count(number: number, noun: string): string {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** The room picker and the connection's state. It also keeps the address a link to this view. */
+/** The pickers and the connection's state. It also keeps the address a link to this view. */
 export function mountTopBar(session: Session): void {
   const rooms = find<HTMLSelectElement>("#room");
   const connection = find("#connection");
   rooms.addEventListener("change", () => {
     location.search = new URLSearchParams({ room: rooms.value }).toString();
   });
+  const compare = find<HTMLSelectElement>("#compare");
+  compare.addEventListener("change", () => session.choose(session.chosenName, compare.value));
   session.watch(() => {
-    const { client, description, room, chosenName } = session;
+    const { client, description, room, chosenName, comparedName } = session;
     setOptions(rooms, description?.rooms.slice(0, MAX_LISTED) ?? [], room);
+    const others = session.cameras.map(({ name }) => name).filter((name) => name !== chosenName);
+    setOptions(compare, ["", ...others.slice(0, MAX_LISTED)], comparedName, "nothing");
     connection.dataset.state = client.state;
     setText(connection, STATE_NAMES[client.state]);
     if (description) {
@@ -36,7 +40,8 @@ export function mountTopBar(session: Session): void {
       ];
       setText(find("#summary"), facts.join(" · "));
     }
-    const query = `?${new URLSearchParams(chosenName ? { room, camera: chosenName } : { room })}`;
+    const link = Object.entries({ room, camera: chosenName, compare: comparedName });
+    const query = `?${new URLSearchParams(link.filter(([, value]) => value))}`;
     if (location.search !== query) {
       history.replaceState(null, "", query);
     }

@@ -73,7 +73,7 @@ function drawFrustum(
   const share = chosen ? FRUSTUM_SHARE.chosen : FRUSTUM_SHARE.other;
   const length = share * position.distanceTo(viewport.camera.position);
   const up = Math.tan(MathUtils.degToRad(sample.fov) / 2);
-  const across = up * (camera.number("lens.aspect") ?? 1);
+  const across = up * camera.aspect;
   const apex = viewport.project(position);
   const corners = CORNERS.map(([x, y]) => {
     const edge = new Vector3(x * across, y * up, -1).setLength(length);

@@ -1,19 +1,26 @@
-import { find } from "../dom";
+import { subjectOf } from "./framing";
+import { Guides } from "./guides";
+import type { FramingRecord } from "./record";
 import type { Shot } from "./shot";
 import { Viewport } from "./viewport";
 import type { World } from "./world";
 
-/** The view through the chosen camera. */
+/** The view through a camera. */
 export class Picture {
-  readonly #viewport = new Viewport(find("#picture .surface"));
+  readonly #guides = new Guides();
+  readonly #viewport: Viewport;
 
-  draw(world: World, shot: Shot): void {
+  constructor(surface: HTMLElement) {
+    this.#viewport = new Viewport(surface, this.#guides.canvas);
+  }
+
+  draw(world: World, shot: Shot, trace: FramingRecord | undefined): void {
     const { camera } = this.#viewport;
     camera.position.copy(shot.position);
     camera.quaternion.copy(shot.orientation);
     camera.fov = shot.sample.fov;
 
-    const subject = shot.camera.target;
+    const subject = subjectOf(shot.camera, shot.sample);
     const view = this.#viewport.frustum();
     const actors = world.actors
       .filter((actor) => world.inView(actor, view))
@@ -25,5 +32,6 @@ export class Picture {
       .map((actor) => ({ ...world.label(actor), chosen: actor.name === subject }))
       .sort((a, b) => Number(b.chosen) - Number(a.chosen));
     this.#viewport.draw(world.arrange(camera, actors), labels);
+    this.#guides.draw(this.#viewport.size, shot, trace);
   }
 }
