@@ -20,6 +20,7 @@ inline constexpr std::size_t kNameBytes = 128;
 inline constexpr double kCoordinateMetres = 1e9;
 inline constexpr double kClockSeconds = 1e11;
 inline constexpr double kInputTotal = 1e9;
+inline constexpr double kWeight = 1e6;  // An interest, a priority or an impulse.
 
 // Rooms
 inline constexpr std::size_t kRooms = 256;
@@ -30,6 +31,8 @@ inline constexpr std::size_t kSourcesPerDirector = 64;
 inline constexpr std::size_t kSourcesInAll = 256;  // Of one director, with its sources' sources.
 inline constexpr std::size_t kTargetsPerRoom = 16384;
 inline constexpr std::size_t kClocksPerRoom = 1024;
+inline constexpr std::size_t kEventsPerRoom = 16384;
+inline constexpr double kEventReachSeconds = 600;  // From its arrival, either way.
 inline constexpr std::size_t kPointsPerPath = 8192;
 inline constexpr std::size_t kTargetsPerFrame = 16384;  // Over all its poses.
 inline constexpr std::size_t kSamplesPerTrack = 131072;
@@ -76,6 +79,7 @@ inline constexpr double kFastestFeed = 1000;
 inline constexpr std::size_t kSceneBytes = 8 * kMiB;
 inline constexpr std::size_t kTableBytes = 4096 * kMiB;
 inline constexpr std::size_t kTableRows = 100'000'000;
+inline constexpr std::size_t kTableEvents = 1'000'000;
 inline constexpr std::size_t kTableRowBytes = kMiB;
 inline constexpr std::size_t kTableColumns = 16384;
 inline constexpr std::size_t kTableTopRows = 256;  // Searched for the header.

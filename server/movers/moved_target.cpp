@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "base/limits.h"
+
 namespace camrig {
 
 ParamTable MovedTarget::table_of(const MoverType& type) {
@@ -50,6 +52,13 @@ void MovedTarget::configure(ParamReader& params) {
       .range = kAnyYaw,
       .usual = kHalfTurns,
       .help = "Turns the target to face this way at once.",
+  });
+  interest_ = params.number({
+      .name = "interest",
+      .fallback = InterestHistory::kUsual,
+      .range = {0, limits::kWeight},
+      .usual = {0, 10},
+      .help = "How much a director wants it in view, against other targets. 0 is never.",
   });
   if (position && params.sets("position")) {
     body_.position = *position;

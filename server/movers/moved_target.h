@@ -25,6 +25,8 @@ class MovedTarget {
   [[nodiscard]] const MoverType& type() const { return *type_; }
   [[nodiscard]] std::string_view relative_to() const { return mover_->relative_to(); }
 
+  [[nodiscard]] double interest() const { return interest_; }
+
   // Those that have been set, in canonical form.
   [[nodiscard]] const Params& params() const { return params_; }
   Driver& driver() { return driver_; }
@@ -40,6 +42,7 @@ class MovedTarget {
   Params params_;
   Driver driver_;
   Body body_;
+  double interest_ = InterestHistory::kUsual;
   bool unplaced_;
   bool restart_ = true;
   bool teleported_ = false;

@@ -6,11 +6,27 @@
 namespace camrig {
 namespace {
 
+bool is_weight(double weight) {
+  return weight >= 0 && weight <= limits::kWeight;
+}
+
+Result<> check_stamp(std::optional<Seconds> time) {
+  if (time && !within(*time, limits::kClockSeconds)) {
+    return invalid_field("time", "must be in seconds, finite, and within {:g} of zero, not {:g}",
+                         limits::kClockSeconds, *time);
+  }
+  return {};
+}
+
 Result<> check_update(const TargetUpdate& update) {
   CAMRIG_TRY(check_name("name", update.name));
   if (!within(update.position, limits::kCoordinateMetres)) {
     return invalid_field("position", "of target {} must be finite, and within {:g} m of the origin",
                          quote(update.name), limits::kCoordinateMetres);
+  }
+  if (update.interest && !is_weight(*update.interest)) {
+    return invalid_field("interest", "of target {} must be from 0 to {:g}, not {:g}",
+                         quote(update.name), limits::kWeight, *update.interest);
   }
   if (update.orientation) {
     // Any sane scale is normalised. The bounds only catch what cannot have been meant.
@@ -29,12 +45,28 @@ Result<> check_update(const TargetUpdate& update) {
 }  // namespace
 
 Result<> check_values(const FeedTargets& feed) {
-  if (feed.time && !within(*feed.time, limits::kClockSeconds)) {
-    return invalid_field("time", "must be in seconds, finite, and within {:g} of zero, not {:g}",
-                         limits::kClockSeconds, *feed.time);
-  }
+  CAMRIG_TRY(check_stamp(feed.time));
   for (const TargetUpdate& update : feed.updates) {
     CAMRIG_TRY(check_update(update));
+  }
+  return {};
+}
+
+Result<> check_values(const AddEvent& add) {
+  const Event& event = add.event;
+  CAMRIG_TRY(check_stamp(add.time));
+  CAMRIG_TRY(check_name("kind", event.kind));
+  CAMRIG_TRY(event.subject.empty() ? Result<>() : check_name("subject", event.subject));
+  CAMRIG_TRY(event.other.empty() ? Result<>() : check_name("other", event.other));
+  for (const auto& [field, weight] :
+       {std::pair{"priority", event.priority}, std::pair{"impulse", event.impulse}}) {
+    if (!is_weight(weight)) {
+      return invalid_field(field, "must be from 0 to {:g}, not {:g}", limits::kWeight, weight);
+    }
+  }
+  if (event.position && !within(*event.position, limits::kCoordinateMetres)) {
+    return invalid_field("position", "must be finite, and within {:g} m of the origin",
+                         limits::kCoordinateMetres);
   }
   return {};
 }

@@ -8,5 +8,6 @@ namespace camrig {
 
 Result<> check_values(const FeedTargets& feed);
 Result<> check_values(const ApplyInput& input);
+Result<> check_values(const AddEvent& add);
 
 }  // namespace camrig

@@ -22,6 +22,7 @@ struct TargetUpdate {
   Vec3 position{};
   std::optional<Quat> orientation;
   bool teleport = false;
+  std::optional<double> interest;
 };
 
 struct FeedTargets {
@@ -65,7 +66,9 @@ struct SetLevel {
 };
 
 struct AddEvent {
-  Event event;  // The room fills in its time.
+  Event event;  // The room fills in its time and stamp.
+  std::string clock;
+  std::optional<Seconds> time;  // As in `FeedTargets`.
 };
 
 struct ClientLeft {};

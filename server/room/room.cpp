@@ -20,10 +20,7 @@ Room::Room(const RoomSettings& settings) : settings_(settings) {}
 Result<> Room::apply(const Command& command) {
   return std::visit(
       Overloaded{
-          [&](const FeedTargets& feed) -> Result<> {
-            CAMRIG_TRY(check_values(feed));
-            return targets_.feed(feed, command.time);
-          },
+          [&](const FeedTargets& targets) { return feed(targets, command.time); },
           [&](const SetTarget& set) { return targets_.set(set); },
           [&](const RemoveTarget& remove) { return targets_.remove(remove.name, command.time); },
           [&](const SetCamera& set) { return cameras_.set(set); },
@@ -38,12 +35,7 @@ Result<> Room::apply(const Command& command) {
             scenery_.set_level(set.level);
             return {};
           },
-          [&](const AddEvent& add) -> Result<> {
-            Event event = add.event;
-            event.time = command.time;
-            events_.add(std::move(event));
-            return {};
-          },
+          [&](const AddEvent& add) { return add_event(add, command.time); },
           [&](const ClientLeft& /*left*/) -> Result<> {
             cameras_.leave(command.client);
             targets_.leave(command.client);
@@ -51,6 +43,27 @@ Result<> Room::apply(const Command& command) {
           },
       },
       command.action);
+}
+
+Result<> Room::feed(const FeedTargets& command, Seconds arrival) {
+  CAMRIG_TRY(check_values(command));
+  const SourceClock* clock = targets_.clock(command.clock);
+  const std::uint32_t epoch = clock != nullptr ? clock->epoch() : 0;
+  CAMRIG_TRY(targets_.feed(command, arrival));
+  clock = targets_.clock(command.clock);
+  if (clock != nullptr && clock->epoch() != epoch) {
+    events_.remap(command.clock, *clock);
+  }
+  return {};
+}
+
+Result<> Room::add_event(const AddEvent& command, Seconds arrival) {
+  CAMRIG_TRY(check_values(command));
+  Event event = command.event;
+  event.time = arrival;
+  event.stamp = command.time ? std::optional(EventStamp{command.clock, *command.time, arrival})
+                             : std::nullopt;
+  return events_.admit(std::move(event), targets_.clock(command.clock));
 }
 
 void Room::step(Tick tick) {
@@ -63,8 +76,10 @@ void Room::step(Tick tick) {
   constexpr Seconds kSpare = 2;
   const Seconds history = std::max(limits::kHistorySeconds, cameras_.longest_lag() + kSpare);
   targets_.step(now, dt, now - history, cameras_);
+  events_.forget_before(now - history);
 
   StateHash hash;
+  hash.add(events_);
   hash.add(tick, targets_);
   cameras_.step({targets_.tracks(), events_, scenery_, cameras_, now, dt, skipped,
                  targets_.shared_clock_lead()},

@@ -48,6 +48,9 @@ class Room {
   }
 
  private:
+  Result<> feed(const FeedTargets& command, Seconds arrival);
+  Result<> add_event(const AddEvent& command, Seconds arrival);
+
   RoomSettings settings_;
   Targets targets_;
   Events events_;

@@ -17,6 +17,11 @@ bool Targets::empty() const {
   return movers_.empty() && std::ranges::all_of(tracks_.all(), removed);
 }
 
+const SourceClock* Targets::clock(std::string_view name) const {
+  const auto found = clocks_.find(name);
+  return found == clocks_.end() ? nullptr : &found->second;
+}
+
 std::optional<Seconds> Targets::shared_clock_lead() const {
   const auto shared = clocks_.find("");
   return shared == clocks_.end() ? std::nullopt : std::optional(shared->second.to_source(0));
@@ -73,8 +78,9 @@ Result<> Targets::feed(const FeedTargets& command, Seconds arrival) {
     sample.orientation =
         update.orientation ? std::optional(glm::normalize(*update.orientation)) : std::nullopt;
     sample.teleport = update.teleport;
-    tracks_.feed(update.name, sample, arrival);
+    tracks_.feed(update.name, sample, arrival, update.interest);
     remember(update.name, sample);
+    history_.add(update.interest);
   }
   return {};
 }
@@ -153,8 +159,9 @@ void Targets::step(Seconds now, Seconds dt, Seconds horizon, const Cameras& came
     const Pose* view = cameras.pose_of(target.relative_to());
     const Sample sample = target.step(
         now, dt, view != nullptr ? std::optional(twist_of(view->orientation)) : std::nullopt);
-    tracks_.place(name, sample);
+    tracks_.place(name, sample, target.interest());
     remember(name, sample);
+    history_.add(target.interest());
   }
   unstarted_movers_ = 0;
 

@@ -33,6 +33,9 @@ class Targets {
   [[nodiscard]] const Movers& movers() const { return movers_; }
   [[nodiscard]] bool empty() const;
 
+  // Null if no sample has been stamped on it.
+  [[nodiscard]] const SourceClock* clock(std::string_view name) const;
+
   // Source time minus room time on the clock that feeders share, once one has used it.
   [[nodiscard]] std::optional<Seconds> shared_clock_lead() const;
 

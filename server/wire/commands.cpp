@@ -27,6 +27,7 @@ Result<TargetUpdate> read_update(const v1::TargetUpdate& update, Frame frame) {
       .orientation =
           q.empty() ? std::nullopt : std::optional(frame.rotation_in({q[3], q[0], q[1], q[2]})),
       .teleport = update.teleport(),
+      .interest = update.has_interest() ? std::optional(update.interest()) : std::nullopt,
   };
 }
 
@@ -65,6 +66,26 @@ Result<Action> read_input(const v1::Input& input, Frame frame) {
   return ApplyInput{input.camera(), input.target(), state};
 }
 
+Result<Action> read_event(const v1::Event& event, const Dialect& dialect) {
+  AddEvent add{.event = {.kind = event.kind(),
+                         .subject = event.subject(),
+                         .other = event.other(),
+                         .impulse = event.impulse()},
+               .clock = dialect.clock};
+  if (event.has_time()) {
+    add.time = event.time();
+  }
+  if (event.has_priority()) {
+    add.event.priority = event.priority();
+  }
+  if (!event.position().empty()) {
+    Vec3 written{};
+    CAMRIG_TRY(read_axes("position", event.position(), written));
+    add.event.position = dialect.frame.point_in(written);
+  }
+  return add;
+}
+
 // A client's message and a logged command hold these under the same names.
 template <typename Message>
 Result<Action> read_body(const Message& message, const Dialect& dialect) {
@@ -73,6 +94,9 @@ Result<Action> read_body(const Message& message, const Dialect& dialect) {
   }
   if (message.has_input()) {
     return read_input(message.input(), dialect.frame);
+  }
+  if (message.has_event()) {
+    return read_event(message.event(), dialect);
   }
   if (message.has_set_camera()) {
     const v1::SetCamera& set = message.set_camera();
@@ -107,6 +131,23 @@ void write_targets(const FeedTargets& feed, v1::Targets& out) {
       set_numbers(*written.mutable_orientation(), *update.orientation);
     }
     written.set_teleport(update.teleport);
+    if (update.interest) {
+      written.set_interest(*update.interest);
+    }
+  }
+}
+
+void write_event(const AddEvent& add, v1::Event& out) {
+  if (add.time) {
+    out.set_time(*add.time);
+  }
+  out.set_kind(add.event.kind);
+  out.set_subject(add.event.subject);
+  out.set_other(add.event.other);
+  out.set_priority(add.event.priority);
+  out.set_impulse(add.event.impulse);
+  if (add.event.position) {
+    set_numbers(*out.mutable_position(), *add.event.position);
   }
 }
 
@@ -144,7 +185,7 @@ void write_body(const Action& action, Message& out) {
           [&](const RemoveTarget& gone) { out.mutable_remove_target()->set_name(gone.name); },
           [](const SetLevel& /*set*/) {},
           [](const ClientLeft& /*left*/) {},
-          [](const AddEvent& /*add*/) {},
+          [&](const AddEvent& add) { write_event(add, *out.mutable_event()); },
       },
       action);
 }
@@ -168,6 +209,8 @@ void write_logged(const Command& command, v1::LogCommand& out) {
   write_body(command.action, out);
   if (const auto* feed = std::get_if<FeedTargets>(&command.action)) {
     out.set_clock(feed->clock);
+  } else if (const auto* event = std::get_if<AddEvent>(&command.action)) {
+    out.set_clock(event->clock);
   } else if (const auto* camera = std::get_if<SetCamera>(&command.action)) {
     out.set_frame(std::string(camera->frame.name()));
   } else if (const auto* target = std::get_if<SetTarget>(&command.action)) {

@@ -69,6 +69,31 @@ class JsonWriter {
   fmt::memory_buffer out_;
 };
 
+void write_direction_json(const v1::Direction& direction, JsonWriter& json) {
+  json.open("direction", '{');
+  json.text("source", direction.source());
+  json.text("framing", direction.framing());
+  json.text("subject", direction.subject());
+  json.text("other", direction.other());
+  json.text("reason", v1::Direction::Reason_Name(direction.reason()));
+  json.text("event", direction.event());
+  json.number("since", direction.since());
+  json.close('}');
+}
+
+void write_obstacle_json(const v1::Obstacle& obstacle, JsonWriter& json) {
+  json.open("", '{');
+  json.text("name", obstacle.name());
+  json.text("shape", v1::Obstacle::Shape_Name(obstacle.shape()));
+  json.numbers("position", obstacle.position());
+  json.numbers("orientation", obstacle.orientation());
+  json.numbers("size", obstacle.size());
+  json.number("radius", obstacle.radius());
+  json.number("height", obstacle.height());
+  json.text("target", obstacle.target());
+  json.close('}');
+}
+
 void write_pose_json(const v1::Pose& pose, JsonWriter& json) {
   json.open("", '{');
   json.text("camera", pose.camera());
@@ -97,6 +122,14 @@ void write_pose_json(const v1::Pose& pose, JsonWriter& json) {
   }
   json.close(']');
   json.numbers("localOrientation", pose.local_orientation());
+  if (pose.has_direction()) {
+    write_direction_json(pose.direction(), json);
+  }
+  json.open("obstacles", '[');
+  for (const v1::Obstacle& obstacle : pose.obstacles()) {
+    write_obstacle_json(obstacle, json);
+  }
+  json.close(']');
   json.close('}');
 }
 

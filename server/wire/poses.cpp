@@ -28,22 +28,59 @@ v1::Pose::Status wire_status(PoseStatus status) {
   return v1::Pose::UNKNOWN;
 }
 
+v1::Direction::Reason wire_reason(CutReason reason) {
+  switch (reason) {
+    case CutReason::Opening:
+      return v1::Direction::OPENING;
+    case CutReason::Take:
+      return v1::Direction::TAKE;
+    case CutReason::Event:
+      return v1::Direction::EVENT;
+    case CutReason::Interest:
+      return v1::Direction::INTEREST;
+    case CutReason::Variety:
+      return v1::Direction::VARIETY;
+    case CutReason::SubjectGone:
+      return v1::Direction::SUBJECT_GONE;
+    case CutReason::ViewLost:
+      return v1::Direction::VIEW_LOST;
+  }
+  return v1::Direction::UNKNOWN;
+}
+
+void write_direction(const Direction& direction, v1::Direction& out) {
+  out.set_source(direction.source);
+  out.set_framing(direction.framing);
+  out.set_subject(direction.subject);
+  out.set_other(direction.other);
+  out.set_reason(wire_reason(direction.reason));
+  out.set_event(direction.event);
+  out.set_since(direction.since);
+}
+
 // Packs poses into frames that each fit a datagram, without yet knowing how many there will be.
 class PartPacker {
  public:
   void add(const v1::Pose& pose) {
     v1::Pose bare = pose;
     bare.clear_targets();
+    bare.clear_obstacles();
     const std::size_t bare_bytes = cost(bare);
     // A pose that fits a part of its own is never split.
     make_room(cost(pose) <= kRoom ? cost(pose) : kRoom);
     v1::Pose* open = open_pose(bare, bare_bytes);
-    for (const v1::TargetPose& target : pose.targets()) {
-      if (make_room(cost(target))) {
+    const auto pose_with_room = [&](const google::protobuf::MessageLite& item) {
+      if (make_room(cost(item))) {
         open = open_pose(bare, bare_bytes);
       }
-      *open->add_targets() = target;
-      used_ += cost(target);
+      used_ += cost(item);
+      return open;
+    };
+    for (const v1::TargetPose& target : pose.targets()) {
+      *pose_with_room(target)->add_targets() = target;
+    }
+    for (const v1::Obstacle& obstacle : pose.obstacles()) {
+      *pose_with_room(obstacle)->add_obstacles() = obstacle;
     }
   }
 
@@ -55,7 +92,7 @@ class PartPacker {
 
   // With its field's tag and length.
   static std::size_t cost(const google::protobuf::MessageLite& item) {
-    return item.ByteSizeLong() + 3;
+    return item.ByteSizeLong() + 4;
   }
 
   // Returns whether it had to start a new part.
@@ -101,6 +138,9 @@ void write_pose(const std::string& camera, const Pose& pose, Frame frame, v1::Po
   out.set_input_sequence(pose.input_sequence);
   if (pose.local_orientation) {
     set_numbers(*out.mutable_local_orientation(), rotation_for(frame, *pose.local_orientation));
+  }
+  if (pose.direction) {
+    write_direction(*pose.direction, *out.mutable_direction());
   }
 }
 

@@ -3,11 +3,23 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "base/result.h"
+#include "math/state_hash.h"
 #include "math/types.h"
+#include "world/source_clock.h"
 
 namespace camrig {
+
+// When a sender says that an event happened.
+struct EventStamp {
+  std::string clock;
+  Seconds time = 0;     // On that clock.
+  Seconds arrival = 0;  // Room time.
+  bool mapped = false;  // If not, the clock was not known, and the event lies at its arrival.
+};
 
 // Something that happened. `Event` in camrig.proto explains each field.
 struct Event {
@@ -18,12 +30,23 @@ struct Event {
   double priority = 1;
   double impulse = 0;
   std::optional<Vec3> position;
+  std::optional<EventStamp> stamp;
 };
 
 // A room's recent events, in order of time and then of arrival.
 class Events {
  public:
   void add(Event event);
+  // As `add`, at the time that `event.stamp` gives, and within the room's limits. `clock` is null
+  // if no sample has used it yet. An event says nothing about the delay of the network, since it
+  // may be sent late or ahead of time, so the clock learns nothing from it.
+  Result<> admit(Event event, const SourceClock* clock);
+
+  // Call when a clock has been mapped afresh. Moves the events that were waiting for it, and those
+  // that overtook its first sample after a restart or a pause.
+  void remap(std::string_view name, const SourceClock& clock);
+
+  // It may keep some for a while longer.
   void forget_before(Seconds time);
 
   // Those after `from`, up to and including `to`. It holds until the next change.
@@ -31,8 +54,12 @@ class Events {
 
   [[nodiscard]] std::size_t size() const { return events_.size(); }
 
+  // Covers every event so far.
+  void hash(StateHash& hash) const { hash.add(history_.value()); }
+
  private:
   std::vector<Event> events_;
+  StateHash history_;
 };
 
 }  // namespace camrig

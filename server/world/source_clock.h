@@ -16,6 +16,7 @@ class SourceClock {
 
   // These need at least one message.
   [[nodiscard]] Seconds to_source(Seconds room_time) const { return room_time - offset_; }
+  [[nodiscard]] Seconds to_room(Seconds stamp) const { return stamp + offset_; }
   [[nodiscard]] Seconds last_heard() const { return last_arrival_; }
 
   // Counts the times that the clock has been mapped afresh, from 1.

@@ -58,9 +58,13 @@ bool Track::add(const Sample& sample) {
   while (!entries_.empty() && newest().clock_epoch != sample.clock_epoch &&
          newest().time > sample.time) {
     entries_.pop_back();
+    interest_.drop_after(sample.time);
     ++rewrites_;
   }
   const bool extends = entries_.empty() || sample.time >= newest().time;
+  if (extends && !entries_.empty() && removed() && !interest_.empty()) {
+    interest_.set(sample.time, InterestHistory::kUsual);
+  }
   std::size_t index = extends ? entries_.end_index() : count_up_to(sample.time);
   if (entries_.end_index() - index > limits::kReorderSamples) {
     return false;
@@ -94,6 +98,7 @@ void Track::remove(Seconds time) {
 }
 
 void Track::forget_before(Seconds time) {
+  interest_.forget_before(time);
   while (entries_.size() > 1 && entries_[entries_.begin_index() + 1].sample.time <= time) {
     entries_.pop_front();
   }

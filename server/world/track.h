@@ -6,6 +6,7 @@
 
 #include "math/types.h"
 #include "world/auto_delay.h"
+#include "world/interest.h"
 #include "world/ring.h"
 
 namespace camrig {
@@ -70,6 +71,11 @@ class Track {
   [[nodiscard]] std::optional<Sighting> at(Seconds time, Cursor& cursor) const;
   [[nodiscard]] std::optional<Sighting> at(Seconds time) const;
 
+  // How much a director wants the target in view. It is 1 until given, and again when a removed
+  // target returns.
+  [[nodiscard]] double interest_at(Seconds time) const { return interest_.at(time); }
+  void set_interest(Seconds time, double interest) { interest_.set(time, interest); }
+
   // Starts loading what the next read from `cursor` will need.
   void prefetch_from(const Cursor& cursor) const;
 
@@ -111,6 +117,7 @@ class Track {
   Vec3 coast_velocity_{};
   Seconds suggested_delay_ = AutoDelay::kInitial;
   std::uint32_t rewrites_ = 0;
+  InterestHistory interest_;
 };
 
 }  // namespace camrig

@@ -20,21 +20,28 @@ Track& Tracks::track_for(const std::string& name) {
   return entry->second;
 }
 
-void Tracks::feed(const std::string& name, const Sample& sample, Seconds arrival) {
+void Tracks::feed(const std::string& name, const Sample& sample, Seconds arrival,
+                  std::optional<double> interest) {
   Feed& feed = feeds_[name];
   if (feed.track == nullptr) {
     feed.track = &track_for(name);
   }
   feed.filter.add(sample, arrival, *feed.track);
+  if (interest) {
+    feed.track->set_interest(sample.time, *interest);
+  }
   feed.track->forget_before(horizon_);
   if (feed.filter.is_holding() && !std::exchange(feed.listed, true)) {
     holding_.push_back(&feed);
   }
 }
 
-void Tracks::place(const std::string& name, const Sample& sample) {
+void Tracks::place(const std::string& name, const Sample& sample, std::optional<double> interest) {
   Track& track = track_for(name);
   track.add(sample);
+  if (interest) {
+    track.set_interest(sample.time, *interest);
+  }
   track.suggest_delay(0);
   track.forget_before(horizon_);
 }

@@ -25,8 +25,11 @@ class Tracks {
   [[nodiscard]] std::uint64_t generation() const { return generation_; }
 
   // Both make the track if it is new. A client's sample is cleaned; a mover's is exact.
-  void feed(const std::string& name, const Sample& sample, Seconds arrival);
-  void place(const std::string& name, const Sample& sample);
+  // An interest holds from the sample's time, even if the sample itself is left out.
+  void feed(const std::string& name, const Sample& sample, Seconds arrival,
+            std::optional<double> interest = std::nullopt);
+  void place(const std::string& name, const Sample& sample,
+             std::optional<double> interest = std::nullopt);
 
   // Releases whatever is held back from an existing track, and forgets its feed's habits.
   void end_feed(const std::string& name);

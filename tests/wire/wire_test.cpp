@@ -88,7 +88,9 @@ void fill_every_field(google::protobuf::Message& message) {
   const auto& access = *message.GetReflection();
   for (int index = 0; index < message.GetDescriptor()->field_count(); ++index) {
     const Field* field = message.GetDescriptor()->field(index);
-    if (field->cpp_type() == Field::CPPTYPE_MESSAGE) {
+    if (field->cpp_type() == Field::CPPTYPE_MESSAGE && !field->is_repeated()) {
+      fill_every_field(*access.MutableMessage(&message, field));
+    } else if (field->cpp_type() == Field::CPPTYPE_MESSAGE) {
       fill_every_field(*access.AddMessage(&message, field));
       access.AddMessage(&message, field);
     } else if (field->is_repeated()) {
