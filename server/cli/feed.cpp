@@ -13,6 +13,8 @@
 #include "cli/subcommand.h"
 #include "cli/table_options.h"
 #include "client/connection.h"
+#include "files/event_table.h"
+#include "files/text_file.h"
 #include "files/track_table.h"
 #include "wire/commands.h"
 
@@ -21,6 +23,7 @@ namespace {
 
 constexpr auto kFeedExamples = R"(Examples:
   camrig feed lap.csv
+  camrig feed round.csv --events kills.csv --frame source
   camrig feed match.csv --server 192.0.2.7:7760 --udp --loop --frame z_up
   camrig feed car.csv --speed 2 --time-unit ms --columns time=Timestamp,x=px,y=py,z=pz
 
@@ -30,15 +33,12 @@ constexpr std::size_t kRefusalsShown = 5;
 
 struct FeedOptions {
   std::string path;
+  std::optional<std::string> events;
   TableOptions table;
   client::Options connection;
   double speed = 1;
   bool loop = false;
 };
-
-std::string feed_tally(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 // The leading samples that share one time.
 std::span<const TrackSample> first_instant(std::span<const TrackSample> samples) {
@@ -60,8 +60,9 @@ Seconds lap_length(const TrackTable& table) {
 // Plays a table into a connection. Every deadline counts from the start, so lateness never adds up.
 class TablePlayer {
  public:
-  TablePlayer(const FeedOptions& options, const TrackTable& table, client::Connection& connection)
-      : options_(options), table_(table), connection_(connection) {}
+  TablePlayer(const FeedOptions& options, const TrackTable& table, std::span<const Event> events,
+              client::Connection& connection)
+      : options_(options), table_(table), events_(events), connection_(connection) {}
 
   Result<> play() {
     const Seconds length = lap_length(table_);
@@ -71,11 +72,12 @@ class TablePlayer {
     }
     CAMRIG_TRY(connection_.flush());
     CAMRIG_TRY(listen({}));
-    fmt::print(stderr, "sent {} at {} by {} in {:.1f} s\n", feed_tally(samples_, "sample"),
-               feed_tally(instants_, "instant"), options_.connection.udp ? "UDP" : "TCP",
+    fmt::print(stderr, "sent {} at {} by {} {}in {:.1f} s\n", counted(samples_, "sample"),
+               counted(instants_, "instant"), options_.connection.udp ? "UDP" : "TCP",
+               events_.empty() ? "" : fmt::format("and {} ", counted(events_sent_, "event")),
                elapsed().count());
     if (refusals_ > 0) {
-      return invalid("the server refused {}", feed_tally(refusals_, "message"));
+      return invalid("the server refused {}", counted(refusals_, "message"));
     }
     return {};
   }
@@ -87,6 +89,7 @@ class TablePlayer {
 
   Result<> play_lap(Seconds lap_start) {
     starts_lap_.assign(table_.targets.size(), options_.loop);
+    std::span events = events_;
     for (std::span rest = table_.samples; !rest.empty();) {
       const auto instant = first_instant(rest);
       const Seconds due = (lap_start + instant.front().time) / options_.speed;
@@ -96,8 +99,25 @@ class TablePlayer {
       }
       CAMRIG_TRY(send_instant(instant, table_.start + due));
       rest = rest.subspan(instant.size());
+      // Before the next instant, so that whoever knows the tracks up to some time knows its events.
+      while (!events.empty() &&
+             (rest.empty() || events.front().time - table_.start <= rest.front().time)) {
+        CAMRIG_TRY(send_event(events.front(), lap_start));
+        events = events.subspan(1);
+      }
     }
     return {};
+  }
+
+  Result<> send_event(const Event& event, Seconds lap_start) {
+    const Seconds due = (lap_start + (event.time - table_.start)) / options_.speed;
+    constexpr Seconds kLongestLead = 1;
+    CAMRIG_TRY(wait_until(client::Duration(due - kLongestLead)));
+    if (interrupted()) {
+      return {};
+    }
+    ++events_sent_;
+    return connection_.send(to_message(AddEvent{.event = event, .time = table_.start + due}));
   }
 
   Result<> send_instant(std::span<const TrackSample> samples, Seconds stamp) {
@@ -134,22 +154,33 @@ class TablePlayer {
 
   const FeedOptions& options_;
   const TrackTable& table_;
+  std::span<const Event> events_;
   client::Connection& connection_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
   std::vector<bool> starts_lap_;  // By target: its next sample is its first of a lap.
   std::size_t samples_ = 0;
   std::size_t instants_ = 0;
+  std::size_t events_sent_ = 0;
   std::size_t refusals_ = 0;
 };
 
 Result<> feed_table(const FeedOptions& options) {
   const auto table = load_tracks(options.path, options.table);
   CAMRIG_TRY(table);
+  const Seconds end = table->start + table->duration();
+  const auto events = options.events ? load_events(*options.events, options.table) : EventTable();
+  CAMRIG_TRY(events);
+  std::string summary = table->summary;
+  if (options.events) {
+    const auto of_events = summarise_events(*events, table->start, end, table->targets);
+    CAMRIG_TRY(of_events);
+    summary += "\n" + *of_events;
+  }
   auto connection = client::Connection::open(options.connection);
   CAMRIG_TRY(connection);
   catch_interruptions();
-  fmt::print(stderr, "{}\n", table->summary);
-  return TablePlayer(options, *table, *connection).play();
+  fmt::print(stderr, "{}\n", summary);
+  return TablePlayer(options, *table, events->during(table->start, end), *connection).play();
 }
 
 }  // namespace
@@ -158,6 +189,8 @@ void add_feed(CLI::App& app, Job& job) {
   CLI::App* feed = app.add_subcommand("feed", "Play a track table into a server in real time");
   const auto options = std::make_shared<FeedOptions>();
   feed->add_option("TRACKS", options->path, "A track table, or - for standard input")->required();
+  feed->add_option("--events", options->events, "A table of events to send with it")
+      ->type_name("FILE");
   add_server_options(*feed, options->connection);
   feed->add_option("--clock", options->connection.clock,
                    "A source clock of its own, for times unrelated to other feeders'")
@@ -178,6 +211,9 @@ void add_feed(CLI::App& app, Job& job) {
       throw CLI::ValidationError(
           "--speed",
           fmt::format("must be from {} to {}", limits::kSlowestFeed, limits::kFastestFeed));
+    }
+    if (options->path == kStandardStream && options->events == options->path) {
+      throw CLI::ValidationError("only one of TRACKS and --events can be standard input");
     }
     job = [options] { return feed_table(*options); };
   });

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "files/cells.h"
+#include "files/event_table.h"
 #include "files/track_columns.h"
 
 namespace camrig {
@@ -23,9 +24,9 @@ std::vector<std::string> comma_separated(const std::string& text) {
   return parts;
 }
 
-Result<> read_columns(const std::string& text, TableOptions& options) {
+Result<> read_choices(const std::string& text, const TableSchema& schema, ColumnChoices& choices) {
   std::vector<std::string_view> roles;
-  for (const Role& role : track_columns::schema(options).roles) {
+  for (const Role& role : schema.roles) {
     roles.push_back(role.name);
   }
   for (const std::string& pair : comma_separated(text)) {
@@ -37,11 +38,19 @@ Result<> read_columns(const std::string& text, TableOptions& options) {
     if (std::ranges::find(roles, role) == roles.end()) {
       return invalid("the left of {} must be {}", quote(pair), either_of(roles));
     }
-    if (!options.columns.emplace(role, pair.substr(equals + 1)).second) {
+    if (!choices.emplace(role, pair.substr(equals + 1)).second) {
       return invalid("{} is given twice", role);
     }
   }
   return {};
+}
+
+Result<> read_columns(const std::string& text, TableOptions& options) {
+  return read_choices(text, track_columns::schema(options), options.columns);
+}
+
+Result<> read_event_columns(const std::string& text, TableOptions& options) {
+  return read_choices(text, event_schema(options), options.event_columns);
 }
 
 Result<> read_time_unit(const std::string& text, TableOptions& options) {
@@ -110,7 +119,11 @@ void add_table_options(CLI::App& command, TableOptions& options) {
     return command.add_option(name, read_each, help)->type_name(type)->group("Table options");
   };
   add("--columns", "ROLE=COLUMN,...", read_columns,
-      "Which column, by name or number, is time, id, x, y, z, qx, qy, qz, qw, yaw or teleport")
+      "Which column, by name or number, is time, id, x, y, z, qx, qy, qz, qw, yaw, teleport or "
+      "interest")
+      ->take_all();
+  add("--event-columns", "ROLE=COLUMN,...", read_event_columns,
+      "The same for --events: time, kind, subject, other, priority, impulse, x, y or z")
       ->take_all();
   CLI::Option* const unit =
       add("--time-unit", "UNIT", read_time_unit, "The unit of time: s (the default), ms, us or ns");

@@ -8,8 +8,8 @@ class App;
 
 namespace camrig {
 
-// Adds --columns, --time-unit, --rate, --frame, --scale, --missing, --forward and --up to a
-// subcommand. Parsing fills `options`, which must live as long as `command`.
+// Adds --columns, --event-columns, --time-unit, --rate, --frame, --scale, --missing, --forward and
+// --up to a subcommand. Parsing fills `options`, which must live as long as `command`.
 void add_table_options(CLI::App& command, TableOptions& options);
 
 }  // namespace camrig

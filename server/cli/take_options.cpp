@@ -17,9 +17,10 @@ namespace camrig {
 namespace {
 
 void check_take_paths(const TakeOptions& options, const std::string& out) {
-  const std::array sources{options.tracks, options.scene, options.inputs};
+  const std::array sources{options.tracks, options.scene, options.inputs, options.events};
   if (std::ranges::count(sources, std::string(kStandardStream)) > 1) {
-    throw CLI::ValidationError("only one of TRACKS, --scene and --inputs can be standard input");
+    throw CLI::ValidationError(
+        "only one of TRACKS, --scene, --inputs and --events can be standard input");
   }
   if (out == kStandardStream) {
     return;
@@ -53,6 +54,8 @@ void add_take_options(CLI::App& command, TakeOptions& options) {
       ->check(above_zero_up_to(limits::kTickRate));
   command.add_option("--inputs", options.inputs, "A table of look, zoom, pan and move input")
       ->type_name("TABLE");
+  command.add_option("--events", options.events, "A table of events, for directors and shake")
+      ->type_name("FILE");
   command.add_option("--duration", options.duration, "Film for this long (default: all of TRACKS)")
       ->type_name("SECONDS")
       ->check(above_zero_up_to(limits::kBakeSeconds));
@@ -82,6 +85,9 @@ Result<BakeJob> load_take(const TakeOptions& options) {
   if (options.inputs) {
     CAMRIG_TRY(load_inputs(*options.inputs, options.table).map(into(job.inputs)));
   }
+  if (options.events) {
+    CAMRIG_TRY(load_events(*options.events, options.table).map(into(job.events)));
+  }
   if (options.tracks) {
     CAMRIG_TRY(load_tracks(*options.tracks, options.table).map(into(job.tracks)));
     fmt::print(stderr, "{}\n", job.tracks.summary);
@@ -91,6 +97,11 @@ Result<BakeJob> load_take(const TakeOptions& options) {
         scene_of_rig(*options.rig, *params, options.table.frame, job.tracks).map(into(job.scene)));
   }
   job.scene.settings.tick_rate = options.tick_rate.value_or(job.scene.settings.tick_rate);
+  if (options.events) {
+    const auto plan = plan_bake(job);
+    CAMRIG_TRY(plan);
+    fmt::print(stderr, "{}\n", plan->events_summary);
+  }
   return job;
 }
 

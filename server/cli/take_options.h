@@ -19,6 +19,7 @@ struct TakeOptions {
   std::optional<std::string> tracks;
   std::optional<std::string> scene;
   std::optional<std::string> inputs;
+  std::optional<std::string> events;
   std::optional<std::string> rig;
   std::vector<std::string> assignments;
   std::optional<std::uint32_t> tick_rate;
@@ -32,7 +33,7 @@ void add_take_options(CLI::App& command, TakeOptions& options);
 // Throws a CLI11 error if something is missing, or if writing to `out` would replace an input.
 void check_take_usage(const TakeOptions& options, const std::string& out);
 
-// Reads the files, and prints the track table's summary to standard error.
+// Reads the files, and prints the tables' summaries to standard error.
 Result<BakeJob> load_take(const TakeOptions& options);
 
 CLI::Validator above_zero_up_to(double most);

@@ -9,6 +9,7 @@
 
 #include "base/result.h"
 #include "camera/pose.h"
+#include "files/event_table.h"
 #include "files/input_table.h"
 #include "files/scene.h"
 #include "files/track_table.h"
@@ -16,12 +17,13 @@
 
 namespace camrig {
 
-// What to film. Either table may be empty. The bake covers the tracks' span; with no tracks it
+// What to film. Any table may be empty. The bake covers the tracks' span; with no tracks it
 // starts at time 0 if there is a duration, and otherwise covers the inputs' span.
 struct BakeJob {
   Scene scene;
   TrackTable tracks;
   InputTable inputs;
+  EventTable events;
   std::optional<Seconds> duration;  // In place of the length of that span.
   std::optional<double> fps;        // The tick rate if absent.
   // Those whose poses are wanted; all if empty. The others still run, as they may be watched.

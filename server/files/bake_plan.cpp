@@ -138,6 +138,20 @@ void settle_playheads(const Room& room, BakePlan& plan) {
   }
 }
 
+Result<> choose_events(const BakeJob& job, const Room& room, Seconds length, BakePlan& plan) {
+  const auto cast = cast_of(room, job.tracks);
+  CAMRIG_TRY(cast);
+  // Filming only the start of the tracks is no sign of another clock.
+  const Seconds end = plan.start + std::max(length, job.tracks.duration());
+  const auto summary =
+      summarise_events(job.events, plan.start, end,
+                       std::vector<std::string>(cast->targets.begin(), cast->targets.end()));
+  CAMRIG_TRY(summary);
+  plan.events = job.events.during(plan.start, end);
+  plan.events_summary = *summary;
+  return {};
+}
+
 Result<> settle_span(const BakeJob& job, const Room& room, BakePlan& plan) {
   const InputTable& inputs = job.inputs;
   const bool inputs_lead = job.tracks.samples.empty() && !job.duration;
@@ -169,7 +183,7 @@ Result<> settle_span(const BakeJob& job, const Room& room, BakePlan& plan) {
                 length, poses, limits::kBakePoses);
   }
   plan.frames = static_cast<std::uint64_t>((length + kSameInstant) * plan.fps) + 1;
-  return {};
+  return job.events.events.empty() ? Result<>() : choose_events(job, room, length, plan);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,9 +21,14 @@ struct BakePlan {
   std::map<std::string, Seconds> foresights;  // For every camera.
   std::map<std::string, double> aspects;      // For each camera whose poses are wanted.
   std::size_t scene_targets = 0;
+  // Those of the job that lie in the span of the bake or of its tracks.
+  // Their times are on the tables' clock.
+  std::span<const Event> events;
+  std::string events_summary;  // For standard error. Empty if the job has none.
 };
 
-// Refuses, quickly, a job that would film nothing or would run for too long.
+// Refuses, quickly, a job that would film nothing or would run for too long. `job` must outlive
+// the plan.
 Result<BakePlan> plan_bake(const BakeJob& job);
 
 // A scene of one camera, named "camera". If the rig needs a target and `params` names none, it is

@@ -17,6 +17,7 @@ BakeRun::BakeRun(const BakeJob& job, const BakePlan& plan)
       plan_(&plan),
       room_(job.scene.settings),
       feeder_(job.tracks),
+      events_to_come_(plan.events),
       sequences_(job.inputs.tracks.size()) {}
 
 Result<> BakeRun::open() {
@@ -31,6 +32,7 @@ Result<> BakeRun::open() {
 
 Result<> BakeRun::step() {
   CAMRIG_TRY(feeder_.feed_for(next_tick_, room_));
+  CAMRIG_TRY(add_due_events());
   for (std::size_t at = 0; at < sequences_.size(); ++at) {
     CAMRIG_TRY(drive(job_->inputs.tracks[at], sequences_[at]));
   }
@@ -40,6 +42,22 @@ Result<> BakeRun::step() {
 
 bool BakeRun::has_filmed(Seconds time) const {
   return next_tick_ > 0 && room_.time_of(next_tick_ - 1) >= time + longest_foresight_;
+}
+
+// No camera sees past the room's time, whatever its foresight, so that is soon enough.
+Result<> BakeRun::add_due_events() {
+  for (; !events_to_come_.empty(); events_to_come_ = events_to_come_.subspan(1)) {
+    const Event& event = events_to_come_.front();
+    const Seconds time = snapped_to_tick(event.time - plan_->start, room_);
+    if (time > room_.time_of(next_tick_)) {
+      break;
+    }
+    if (const Result<> added = room_.apply({.action = AddEvent{event}, .time = time}); !added) {
+      return fail(added.error().code, "{}: at {:.3f} s, {}", job_->events.source_name, event.time,
+                  added.error().message);
+    }
+  }
+  return {};
 }
 
 // Input takes effect at once, so a camera's is read at its playhead to land on the right pose.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -9,7 +10,7 @@
 
 namespace camrig {
 
-// A job's room under a virtual clock, given its samples and input a tick at a time.
+// A job's room under a virtual clock, given its samples, events and input a tick at a time.
 class BakeRun {
  public:
   // `job` and `plan` must outlive the run.
@@ -24,12 +25,14 @@ class BakeRun {
   [[nodiscard]] const Room& room() const { return room_; }
 
  private:
+  Result<> add_due_events();
   Result<> drive(const InputTrack& track, std::uint32_t& sequence);
 
   const BakeJob* job_;
   const BakePlan* plan_;
   Room room_;
   TrackFeeder feeder_;
+  std::span<const Event> events_to_come_;
   std::vector<std::uint32_t> sequences_;  // By input track.
   Seconds longest_foresight_ = 0;
   Tick next_tick_ = 0;

@@ -21,6 +21,10 @@ struct TableTop {
   std::vector<Row> rows;
   std::optional<Error> error;  // What stopped the reading, if anything did.
   std::size_t fit = 0;
+  std::optional<std::size_t> header;  // Of `rows`.
+
+  // Where rows need only one number, a title or a name can supply it. A header is surer.
+  [[nodiscard]] std::pair<bool, std::size_t> merit() const { return {header && fit > 0, fit}; }
 };
 
 std::size_t numbers_in(const Row& row) {
@@ -115,12 +119,13 @@ Result<TableLayout> find_layout(std::string_view text, std::string_view source_n
   std::optional<TableTop> best;
   for (const char separator : kSeparators) {
     TableTop top = read_top(text, source_name, separator, numbers_needed(schema));
-    if (!best || top.fit > best->fit || (best->fit == 0 && top.error)) {
+    top.header = named_header(top.rows, schema);
+    if (!best || top.merit() > best->merit() || (best->fit == 0 && top.error)) {
       best = std::move(top);
     }
   }
   const std::vector<Row>& rows = best->rows;
-  const std::optional<std::size_t> header = named_header(rows, schema);
+  const std::optional<std::size_t> header = best->header;
   if (best->fit == 0 || (header && *header + 1 == rows.size())) {
     return best->error ? Failure(*best->error)
                        : invalid(

@@ -13,9 +13,10 @@ namespace camrig {
 // From a role, such as "time", to the name of a column, its number counted from 1, or "" for none.
 using ColumnChoices = std::map<std::string, std::string, std::less<>>;
 
-// How to read a track table. Each is the command-line option of the same name in docs/tables.md.
+// How to read tables. Each is the command-line option of the same name in docs/tables.md.
 struct TableOptions {
   ColumnChoices columns;
+  ColumnChoices event_columns;
   std::optional<double> times_per_second;  // From --time-unit or --rate.
   bool frame_numbers = false;  // --rate was given, so a column named "frame" is the time.
   Frame frame;

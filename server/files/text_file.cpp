@@ -65,6 +65,10 @@ Failure at_line(std::string_view source_name, std::size_t line, Error error) {
   return Failure(std::move(error));
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string system_reason() {
   return std::generic_category().message(errno);
 }

@@ -20,6 +20,9 @@ std::string source_name_of(const std::string& path);
 // The error, with its message as "source:line: message".
 [[nodiscard]] Failure at_line(std::string_view source_name, std::size_t line, Error error);
 
+// "1 row" or "2 rows".
+std::string counted(std::size_t count, std::string_view noun);
+
 // What the last failed call to the system said, such as "No such file or directory".
 std::string system_reason();
 

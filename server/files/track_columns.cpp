@@ -27,26 +27,41 @@ Result<> check_length_unit(std::string_view unit, const TableOptions& options) {
 
 }  // namespace
 
+Role position_role(std::size_t axis, bool required) {
+  const std::array<std::vector<std::string_view>, 3> headings{
+      {{"x", "px", "tx", "posx", "positionx"},
+       {"y", "py", "ty", "posy", "positiony"},
+       {"z", "pz", "tz", "posz", "positionz"}}};
+  return {.name = headings.at(axis).front(), .headings = headings.at(axis), .required = required};
+}
+
+Result<> check_length_units(const Table& table, std::size_t x, const TableOptions& options) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    CAMRIG_TRY(check_length_unit(table.unit(x + axis), options));
+  }
+  return {};
+}
+
 TableSchema schema(const TableOptions& options) {
-  return {
-      .roles = {time_role(options),
-                {.name = "id", .headings = {"id", "target"}, .text = true},
-                {.name = "x", .headings = {"x", "px", "tx", "posx", "positionx"}, .required = true},
-                {.name = "y", .headings = {"y", "py", "ty", "posy", "positiony"}, .required = true},
-                {.name = "z", .headings = {"z", "pz", "tz", "posz", "positionz"}, .required = true},
-                {.name = "qx"},
-                {.name = "qy"},
-                {.name = "qz"},
-                {.name = "qw"},
-                {.name = "yaw"},
-                {.name = "teleport"}},
-      .usual_orders = {{kTime, kX, kX + 1, kX + 2},
-                       {kTime, kX, kX + 1, kX + 2, kQx, kQx + 1, kQx + 2, kQx + 3},
-                       {kTime, kId, kX, kX + 1, kX + 2},
-                       {kTime, kId, kX, kX + 1, kX + 2, kYaw},
-                       {kTime, kId, kX, kX + 1, kX + 2, kQx, kQx + 1, kQx + 2, kQx + 3}},
-      .option = "--columns",
-      .choices = options.columns};
+  return {.roles = {time_role(options),
+                    {.name = "id", .headings = {"id", "target"}, .text = true},
+                    position_role(0, true),
+                    position_role(1, true),
+                    position_role(2, true),
+                    {.name = "qx"},
+                    {.name = "qy"},
+                    {.name = "qz"},
+                    {.name = "qw"},
+                    {.name = "yaw"},
+                    {.name = "teleport"},
+                    {.name = "interest"}},
+          .usual_orders = {{kTime, kX, kX + 1, kX + 2},
+                           {kTime, kX, kX + 1, kX + 2, kQx, kQx + 1, kQx + 2, kQx + 3},
+                           {kTime, kId, kX, kX + 1, kX + 2},
+                           {kTime, kId, kX, kX + 1, kX + 2, kYaw},
+                           {kTime, kId, kX, kX + 1, kX + 2, kQx, kQx + 1, kQx + 2, kQx + 3}},
+          .option = "--columns",
+          .choices = options.columns};
 }
 
 Result<> check(const Table& table, const TableOptions& options) {
@@ -61,9 +76,7 @@ Result<> check(const Table& table, const TableOptions& options) {
           list_columns(table.header()));
     }
   }
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    CAMRIG_TRY(check_length_unit(table.unit(kX + axis), options));
-  }
+  CAMRIG_TRY(check_length_units(table, kX, options));
   if (!table.has(kQx) && table.unit(kYaw).starts_with("rad")) {
     return invalid("yaw must be in degrees, but the header says {}; --columns yaw= leaves it out",
                    quote(table.unit(kYaw)));

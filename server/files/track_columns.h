@@ -17,8 +17,15 @@ inline constexpr std::size_t kX = 2;   // Then y and z.
 inline constexpr std::size_t kQx = 5;  // Then qy, qz and qw.
 inline constexpr std::size_t kYaw = 9;
 inline constexpr std::size_t kTeleport = 10;
+inline constexpr std::size_t kInterest = 11;
 
 TableSchema schema(const TableOptions& options);
+
+// The role x, y or z, which other tables have too.
+Role position_role(std::size_t axis, bool required);
+
+// Refuses a heading whose unit of length contradicts the options. `x` is the first of three roles.
+Result<> check_length_units(const Table& table, std::size_t x, const TableOptions& options);
 
 // Refuses a set of columns that is incomplete, or whose headings contradict the options.
 Result<> check(const Table& table, const TableOptions& options);

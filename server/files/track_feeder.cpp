@@ -1,5 +1,6 @@
 #include "files/track_feeder.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -8,14 +9,13 @@ namespace {
 
 constexpr Seconds kLead = 1;
 
-// Rounding must not put a first sample just after its tick, or a last one just before.
+}  // namespace
+
 Seconds snapped_to_tick(Seconds time, const Room& room) {
   const Seconds nearest =
-      room.time_of(static_cast<Tick>(std::round(time * room.settings().tick_rate)));
+      room.time_of(static_cast<Tick>(std::round(std::max(time, 0.0) * room.settings().tick_rate)));
   return std::abs(nearest - time) <= kSameInstant ? nearest : time;
 }
-
-}  // namespace
 
 TrackFeeder::TrackFeeder(const TrackTable& tracks)
     : tracks_(&tracks),

@@ -13,6 +13,9 @@ namespace camrig {
 // of a double that holds epoch seconds.
 inline constexpr Seconds kSameInstant = 1e-6;
 
+// Rounding must not put something just after the tick that it is meant for, or just before.
+Seconds snapped_to_tick(Seconds time, const Room& room);
+
 // Gives a room a table's samples ahead of time, so that it never has to extrapolate, yet only a few
 // at once, because a track's history is bounded. Room time 0 is the table's start.
 class TrackFeeder {
@@ -20,7 +23,8 @@ class TrackFeeder {
   // `tracks` must outlive the feeder.
   explicit TrackFeeder(const TrackTable& tracks);
 
-  // Call this before each step.
+  // Call this before each step. Afterwards the room has every sample up to the tick's time, and
+  // no target is there before its first.
   Result<> feed_for(Tick tick, Room& room);
 
  private:

@@ -38,10 +38,6 @@ Result<Quat> body_rotation(const TableOptions& options) {
   return invalid("the body's forward and up lie on one axis; give both --forward and --up");
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 // Names are exact, so a slip of the shift key splits a track in two.
 std::string note_on_letter_case(const std::vector<std::string>& names) {
   std::map<std::string, std::string_view> by_lower_case;
@@ -80,9 +76,15 @@ class TrackImport {
     CAMRIG_TRY(teleport);
     const auto orientation = table_->has(columns::kQx) ? read_quaternion() : read_yaw();
     CAMRIG_TRY(orientation);
+    const auto interest = table_->number(columns::kInterest);
+    CAMRIG_TRY(interest);
+    if (const double given = interest->value_or(0); given < 0 || given > limits::kWeight) {
+      return invalid_field("interest", "must be from 0 to {:g}, not {:g}", limits::kWeight, given);
+    }
 
     TrackSample sample{
         .time = **time, .position = **position, .target = *target, .teleport = *teleport};
+    sample.interest = interest->value_or(sample.interest);
     if (*orientation) {
       sample.orientation = static_cast<std::uint32_t>(tracks_.orientations.size());
       tracks_.orientations.push_back(**orientation * body_);
@@ -298,6 +300,9 @@ TargetUpdate TrackTable::update(const TrackSample& sample) const {
       .name = targets[sample.target], .position = sample.position, .teleport = sample.teleport};
   if (sample.orientation != TrackSample::kUnoriented) {
     result.orientation = orientations[sample.orientation];
+  }
+  if (sample.interest >= 0) {
+    result.interest = sample.interest;
   }
   return result;
 }

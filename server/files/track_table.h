@@ -19,6 +19,7 @@ struct TrackSample {
 
   Seconds time = 0;  // Since `TrackTable::start`, so that epoch stamps lose no digits.
   Vec3 position{};
+  double interest = -1;                     // Negative if the row gives none.
   std::uint32_t orientation = kUnoriented;  // An index into `TrackTable::orientations`.
   std::uint16_t target = 0;                 // An index into `TrackTable::targets`.
   bool teleport = false;

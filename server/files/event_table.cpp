@@ -1,0 +1,209 @@
+#include "files/event_table.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "files/cells.h"
+#include "files/table.h"
+#include "files/text_file.h"
+#include "files/track_columns.h"
+#include "files/track_feeder.h"
+#include "room/checks.h"
+
+namespace camrig {
+namespace {
+
+// Indices into the schema's roles.
+constexpr std::size_t kEventTime = 0;
+constexpr std::size_t kEventKind = 1;
+constexpr std::size_t kEventSubject = 2;
+constexpr std::size_t kEventOther = 3;
+constexpr std::size_t kEventPriority = 4;
+constexpr std::size_t kEventImpulse = 5;
+constexpr std::size_t kEventX = 6;  // Then y and z.
+
+Result<> check_event_columns(const Table& table, const TableOptions& options) {
+  if (!table.has(kEventTime) || !table.has(kEventKind)) {
+    return invalid("--event-columns time and kind must each name a column");
+  }
+  const TableSchema schema = event_schema(options);
+  std::vector<std::string_view> absent;
+  for (std::size_t role = kEventSubject; role < kEventX; ++role) {
+    if (!table.has(role) && !schema.choices.contains(schema.roles[role].name)) {
+      absent.push_back(schema.roles[role].name);
+    }
+  }
+  // These are optional, so a misspelt one would otherwise do nothing in silence.
+  for (std::size_t column = 0; column < table.header().size(); ++column) {
+    const std::string& heading = table.header()[column].text;
+    if (const std::string guess = did_you_mean(heading, absent);
+        !guess.empty() && !table.uses(column)) {
+      return invalid("an event has no {}{} Say which column that is, or none, with --event-columns",
+                     quote(heading), guess);
+    }
+  }
+  return track_columns::check_length_units(table, kEventX, options);
+}
+
+// None if a horizontal coordinate is empty. An empty height is the ground.
+Result<std::optional<Vec3>> read_event_position(Table& table, const TableOptions& options) {
+  const Vec3 up = options.frame.direction_out(kUp);
+  Vec3 written{};
+  bool placed = true;
+  bool marked_missing = options.missing.has_value();
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto value = table.number(kEventX + axis);
+    CAMRIG_TRY(value);
+    written[axis] = value->value_or(0);
+    placed = placed && (*value || up[axis] != 0);
+    marked_missing = marked_missing && (!*value || *value == options.missing);
+  }
+  if (!placed || marked_missing) {
+    return std::nullopt;
+  }
+  return options.frame.point_in(written * options.scale);
+}
+
+// None if the row has no time or no kind.
+Result<std::optional<Event>> read_event_row(Table& table, const TableOptions& options) {
+  const double per_second = table.times_per_second(kEventTime, options);
+  const auto time = table.time(kEventTime, per_second);
+  CAMRIG_TRY(time);
+  if (!*time || table.text(kEventKind).empty()) {
+    return std::nullopt;
+  }
+  const auto priority = table.number(kEventPriority);
+  CAMRIG_TRY(priority);
+  const auto impulse = table.number(kEventImpulse);
+  CAMRIG_TRY(impulse);
+  const auto position = read_event_position(table, options);
+  CAMRIG_TRY(position);
+  const auto name = [&](std::size_t role) {
+    return is_no_value(table.text(role)) ? std::string() : std::string(table.text(role));
+  };
+  AddEvent add{.event = {.time = **time / per_second,
+                         .kind = std::string(table.text(kEventKind)),
+                         .subject = name(kEventSubject),
+                         .other = name(kEventOther),
+                         .priority = priority->value_or(1),
+                         .impulse = impulse->value_or(0),
+                         .position = *position}};
+  CAMRIG_TRY(check_values(add));
+  return std::move(add.event);
+}
+
+std::string note_on_parties(std::span<const Event> events, std::span<const std::string> targets) {
+  const std::set<std::string_view> known(targets.begin(), targets.end());
+  std::set<std::string_view> unknown;
+  bool names_any = false;
+  for (const Event& event : events) {
+    for (const std::string* name : {&event.subject, &event.other}) {
+      names_any = names_any || !name->empty();
+      if (!name->empty() && !known.contains(*name)) {
+        unknown.insert(*name);
+      }
+    }
+  }
+  if (unknown.empty()) {
+    return names_any ? "" : "; none has a subject or other";
+  }
+  const std::string_view first = *unknown.begin();
+  return fmt::format(
+      "; warning: there is no target {}{}{}", quote(first),
+      unknown.size() > 1 ? fmt::format(", nor {}", counted(unknown.size() - 1, "other name")) : "",
+      did_you_mean(first, std::vector(known.begin(), known.end())));
+}
+
+}  // namespace
+
+std::span<const Event> EventTable::during(Seconds from, Seconds to) const {
+  const auto first = std::ranges::lower_bound(events, from - kSameInstant, {}, &Event::time);
+  return {first,
+          std::ranges::upper_bound(first, events.end(), to + kSameInstant, {}, &Event::time)};
+}
+
+TableSchema event_schema(const TableOptions& options) {
+  return {.roles = {time_role(options),
+                    {.name = "kind",
+                     .headings = {"kind", "event", "type", "eventtype"},
+                     .required = true,
+                     .text = true},
+                    {.name = "subject", .headings = {"subject", "attacker", "actor"}, .text = true},
+                    {.name = "other", .headings = {"other", "victim"}, .text = true},
+                    {.name = "priority"},
+                    {.name = "impulse"},
+                    track_columns::position_role(0, false),
+                    track_columns::position_role(1, false),
+                    track_columns::position_role(2, false)},
+          .usual_orders = {{kEventTime, kEventKind},
+                           {kEventTime, kEventKind, kEventSubject},
+                           {kEventTime, kEventKind, kEventSubject, kEventOther},
+                           {kEventTime, kEventKind, kEventSubject, kEventOther, kEventPriority}},
+          .option = "--event-columns",
+          .choices = options.event_columns};
+}
+
+Result<EventTable> load_events(const std::string& path, const TableOptions& options) {
+  const auto text = read_text(path, limits::kTableBytes);
+  CAMRIG_TRY(text);
+  return parse_events(*text, source_name_of(path), options);
+}
+
+Result<EventTable> parse_events(std::string_view text, std::string_view source_name,
+                                const TableOptions& options) {
+  auto table = Table::open(text, source_name, event_schema(options));
+  CAMRIG_TRY(table);
+  if (const Result<> checked = check_event_columns(*table, options); !checked) {
+    return table->at_header(checked.error());
+  }
+  EventTable read{.source_name = std::string(source_name)};
+  const auto read_row = [&]() -> Result<> {
+    auto row = read_event_row(*table, options);
+    CAMRIG_TRY(row);
+    std::optional<Event>& event = *row;
+    if (!event) {
+      ++read.incomplete_rows;
+    } else if (read.events.size() == limits::kTableEvents) {
+      return fail(ErrorCode::ResourceExhausted, "the table has more than the limit of {} events",
+                  limits::kTableEvents);
+    } else {
+      read.events.push_back(std::move(*event));
+    }
+    return {};
+  };
+  CAMRIG_TRY(table->for_each_row(read_row));
+  if (read.events.empty()) {
+    return invalid("{} has no complete row: each lacks its time or kind", source_name);
+  }
+  read.comment_lines = table->comments_among_rows();
+  std::ranges::stable_sort(read.events, {}, &Event::time);
+  return read;
+}
+
+Result<std::string> summarise_events(const EventTable& table, Seconds from, Seconds to,
+                                     std::span<const std::string> targets) {
+  const std::span<const Event> used = table.during(from, to);
+  if (used.empty()) {
+    return invalid(
+        "{} has no event from {:.3f} to {:.3f} s: its own run from {:.3f} to {:.3f} s. They must "
+        "be on the same clock as the tracks",
+        table.source_name, from, to, table.events.front().time, table.events.back().time);
+  }
+  std::string text = fmt::format("{}: {}", table.source_name, counted(used.size(), "event"));
+  const auto note = [&](std::size_t count, std::string_view noun, std::string_view cause) {
+    if (count > 0) {
+      text += fmt::format("; {} left out for {}", counted(count, noun), cause);
+    }
+  };
+  note(table.events.size() - used.size(), "event",
+       fmt::format("lying outside {:.3f} to {:.3f} s", from, to));
+  note(table.incomplete_rows, "row", "a missing value");
+  note(table.comment_lines, "line", "starting with #");
+  return text + note_on_parties(used, targets);
+}
+
+}  // namespace camrig
