@@ -30,6 +30,18 @@ export interface Update {
   position: number[];
   orientation?: number[];
   teleport?: boolean;
+  interest?: number;
+}
+
+/** The fields of `Event` in camrig.proto. */
+export interface GameEvent {
+  kind: string;
+  subject?: string;
+  other?: string;
+  time?: number;
+  priority?: number;
+  impulse?: number;
+  position?: number[];
 }
 
 /** The fields of `Subscribe` in camrig.proto. */
@@ -72,7 +84,7 @@ export function connect(url: string, options: ConnectOptions = {}): Client {
  * A connection to one room, which renews itself until it is closed or refused.
  *
  * A request rejects with ServerError if it is refused, and with ConnectionError if there is no
- * connection or that ends first. Targets and input are dropped while there is none.
+ * connection or that ends first. Targets, events and input are dropped while there is none.
  */
 export class Client {
   readonly #options: ConnectOptions;
@@ -175,6 +187,16 @@ export class Client {
   /** Says where targets are at `time`, in seconds on the source clock. */
   sendTargets(updates: Update[], time?: number): void {
     this.#connection.send({ case: "targets", value: { updates, time } });
+  }
+
+  /** Tells directors of something that has happened, or will. A refusal goes to "error". */
+  sendEvent(event: GameEvent): void {
+    this.#connection.send({ case: "event", value: event });
+  }
+
+  /** Puts `camera` on air, by a cut or a blend of that many seconds. "" hands back. */
+  async take(director: string, camera: string, blend = 0): Promise<void> {
+    await this.setCamera(director, { params: { take: camera, take_blend: blend } });
   }
 
   /** The controls of a camera, or of a target with a mover: one object until it is removed. */

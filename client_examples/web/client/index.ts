@@ -1,6 +1,14 @@
 /** The camrig client, for browsers and Node. README.md in the folder above shows it in use. */
 
-export type { ClientEvents, ConnectOptions, Latency, Params, Subscription, Update } from "./client";
+export type {
+  ClientEvents,
+  ConnectOptions,
+  GameEvent,
+  Latency,
+  Params,
+  Subscription,
+  Update,
+} from "./client";
 export { Client, connect } from "./client";
 export type { State } from "./connection";
 export { Controls } from "./controls";
@@ -8,6 +16,7 @@ export { ConnectionError, ServerError } from "./errors";
 export type {
   CameraInfo,
   Description,
+  Direction,
   Frame,
   Kind,
   Parameter,
@@ -16,6 +25,7 @@ export type {
   TargetPose,
 } from "./gen/camrig/v1/camrig_pb";
 export {
+  Direction_Reason as CutReason,
   Error_Code as ErrorCode,
   Parameter_Type as ParameterType,
   Pose_Status as PoseStatus,
