@@ -31,7 +31,8 @@ clang_format() {
 }
 
 # clang_tidy JOBS [LAYER...]
-# Most of its time goes on library headers, so it reads each layer as one unity file.
+# Most of its time goes on library headers, so it reads each layer as one unity file. Releases
+# before 22 also run every check on those headers, and take several times as long.
 clang_tidy() {
   local jobs=$1 layers protos
   shift
@@ -44,7 +45,7 @@ clang_tidy() {
   if [[ cli =~ ^($layers)$ ]]; then
     patterns+=('/camrig\.dir/')
   fi
-  run-clang-tidy-19 -quiet -j "$jobs" -p "$tidy_folder" "${patterns[@]}" 2>&1 |
+  run-clang-tidy-22 -quiet -j "$jobs" -p "$tidy_folder" "${patterns[@]}" 2>&1 |
     sed -E '/^([0-9]+ warnings? generated\.)?$/d'
 }
 

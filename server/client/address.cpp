@@ -10,9 +10,8 @@ namespace {
 
 Result<std::uint16_t> parse_port(std::string_view text) {
   std::uint16_t port = 0;
-  const char* const end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, port);
-  if (parsed.ec != std::errc() || parsed.ptr != end || port == 0) {
+  const auto parsed = std::from_chars(text.data(), text.data() + text.size(), port);
+  if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size() || port == 0) {
     return invalid("the port must be a number from 1 to 65535, not {}", quote(text));
   }
   return port;

@@ -87,18 +87,19 @@ Result<InputTrack*> track_of_row(const Table& table, Seconds time, InputTracks& 
 
 Result<> read_keys(Table& table, Seconds time, Frame frame, InputTrack& track) {
   for (std::size_t channel = 0; channel < kChannelNames.size(); ++channel) {
-    const auto value = table.number(kFirstChannel + channel);
-    CAMRIG_TRY(value);
-    if (!*value) {
+    const auto cell = table.number(kFirstChannel + channel);
+    CAMRIG_TRY(cell);
+    const std::optional<double> value = *cell;
+    if (!value) {
       continue;
     }
     const double most = channel < InputTrack::kTotals ? limits::kInputTotal : 1;
-    if (std::abs(**value) > most) {
+    if (std::abs(*value) > most) {
       return invalid_field(kChannelNames.at(channel), "must be from {:g} to {:g}, not {:g}", -most,
-                           most, **value);
+                           most, *value);
     }
     const bool is_yaw = channel == 0;
-    track.channels.at(channel).push_back({time, is_yaw ? **value * frame.handedness() : **value});
+    track.channels.at(channel).push_back({time, is_yaw ? *value * frame.handedness() : *value});
   }
   return {};
 }

@@ -74,7 +74,7 @@ Result<> set_room_key(Scene& scene, const TomlNode& node) {
   static constexpr std::array<std::string_view, 3> kKeys{"name", "tick_rate", "frame"};
   CAMRIG_TRY(check_key("[room]", node.key, kKeys));
   if (node.key == "tick_rate") {
-    const double* rate = node.value.as<double>();
+    const auto* rate = node.value.as<double>();
     if (rate == nullptr || *rate != std::floor(*rate) || *rate < 1 || *rate > limits::kTickRate) {
       return invalid_field(node.key, "must be a whole number from 1 to {}, not {}",
                            limits::kTickRate, to_text(node.value));

@@ -43,7 +43,7 @@ class Table {
   // A cell of the current row. It is empty, or has no value, if the role has no column.
   [[nodiscard]] std::string_view text(std::size_t role) const;
   Result<std::optional<double>> number(std::size_t role);
-  Result<bool> flag(std::size_t role) const;
+  [[nodiscard]] Result<bool> flag(std::size_t role) const;
   // A number or a date, in units of which `per_second` make a second.
   Result<std::optional<double>> time(std::size_t role, double per_second);
   [[nodiscard]] std::size_t line() const { return rows_.row().line; }

@@ -116,31 +116,32 @@ Result<TableLayout> find_layout(std::string_view text, std::string_view source_n
   if (text.substr(0, 16).find('\0') != std::string_view::npos) {
     return invalid("{} is not UTF-8 text; save it as CSV in UTF-8", source_name);
   }
-  std::optional<TableTop> best;
+  TableTop best;
   for (const char separator : kSeparators) {
     TableTop top = read_top(text, source_name, separator, numbers_needed(schema));
     top.header = named_header(top.rows, schema);
-    if (!best || top.merit() > best->merit() || (best->fit == 0 && top.error)) {
+    if (separator == kSeparators.front() || top.merit() > best.merit() ||
+        (best.fit == 0 && top.error)) {
       best = std::move(top);
     }
   }
-  const std::vector<Row>& rows = best->rows;
-  const std::optional<std::size_t> header = best->header;
-  if (best->fit == 0 || (header && *header + 1 == rows.size())) {
-    return best->error ? Failure(*best->error)
-                       : invalid(
-                             "{} has no rows of numbers separated by commas, semicolons, tabs "
-                             "or spaces",
-                             source_name);
+  const std::vector<Row>& rows = best.rows;
+  const std::optional<std::size_t> header = best.header;
+  if (best.fit == 0 || (header && *header + 1 == rows.size())) {
+    return best.error ? Failure(*best.error)
+                      : invalid(
+                            "{} has no rows of numbers separated by commas, semicolons, tabs "
+                            "or spaces",
+                            source_name);
   }
   if (header) {
-    return TableLayout{best->separator, rows[*header], rows[*header + 1]};
+    return TableLayout{best.separator, rows[*header], rows[*header + 1]};
   }
   const std::size_t first = first_data_row(rows);
   if (first > 0 && rows[first - 1].cells.size() == rows[first].cells.size()) {
-    return TableLayout{best->separator, rows[first - 1], rows[first]};
+    return TableLayout{best.separator, rows[first - 1], rows[first]};
   }
-  return TableLayout{best->separator, commented_header(text, rows[first], schema), rows[first]};
+  return TableLayout{best.separator, commented_header(text, rows[first], schema), rows[first]};
 }
 
 }  // namespace camrig

@@ -60,13 +60,15 @@ class TrackImport {
         up_(options.frame.direction_out(kUp)) {}
 
   Result<> read_row() {
-    const auto time = table_->time(columns::kTime, per_second_);
-    CAMRIG_TRY(time);
-    const auto position = read_position();
-    CAMRIG_TRY(position);
+    const auto time_cell = table_->time(columns::kTime, per_second_);
+    CAMRIG_TRY(time_cell);
+    const auto position_cells = read_position();
+    CAMRIG_TRY(position_cells);
+    const std::optional<double> time = *time_cell;
+    const std::optional<Vec3> position = *position_cells;
     const std::string_view id =
         table_->has(columns::kId) ? table_->text(columns::kId) : kOnlyTarget;
-    if (!*time || !*position || id.empty()) {
+    if (!time || !position || id.empty()) {
       ++incomplete_;
       return {};
     }
@@ -83,11 +85,11 @@ class TrackImport {
     }
 
     TrackSample sample{
-        .time = **time, .position = **position, .target = *target, .teleport = *teleport};
+        .time = *time, .position = *position, .target = *target, .teleport = *teleport};
     sample.interest = interest->value_or(sample.interest);
-    if (*orientation) {
+    if (const std::optional<Quat> rotation = *orientation) {
       sample.orientation = static_cast<std::uint32_t>(tracks_.orientations.size());
-      tracks_.orientations.push_back(**orientation * body_);
+      tracks_.orientations.push_back(*rotation * body_);
     }
     tracks_.samples.push_back(sample);
     return {};
@@ -127,11 +129,11 @@ class TrackImport {
     bool has_height = true;
     bool marked_missing = options_->missing.has_value();
     for (int axis = 0; axis < 3; ++axis) {
-      const auto value = table_->number(columns::kX + axis);
-      CAMRIG_TRY(value);
-      if (*value) {
-        written[axis] = **value;
-        marked_missing = marked_missing && *value == options_->missing;
+      const auto cell = table_->number(columns::kX + axis);
+      CAMRIG_TRY(cell);
+      if (const std::optional<double> value = *cell) {
+        written[axis] = *value;
+        marked_missing = marked_missing && value == options_->missing;
       } else if (table_->has(columns::kX + axis)) {
         (up_[axis] != 0 ? has_height : placed) = false;
       }
@@ -160,12 +162,13 @@ class TrackImport {
   Result<std::optional<Quat>> read_quaternion() {
     std::array<double, 4> parts{};
     for (std::size_t part = 0; part < parts.size(); ++part) {
-      const auto value = table_->number(columns::kQx + part);
-      CAMRIG_TRY(value);
-      if (!*value) {
+      const auto cell = table_->number(columns::kQx + part);
+      CAMRIG_TRY(cell);
+      const std::optional<double> value = *cell;
+      if (!value) {
         return std::nullopt;
       }
-      parts.at(part) = **value;
+      parts.at(part) = *value;
     }
     const auto [x, y, z, w] = parts;
     const Quat written(w, x, y, z);
@@ -177,15 +180,16 @@ class TrackImport {
   }
 
   Result<std::optional<Quat>> read_yaw() {
-    const auto yaw = table_->number(columns::kYaw);
-    CAMRIG_TRY(yaw);
-    if (!*yaw) {
+    const auto cell = table_->number(columns::kYaw);
+    CAMRIG_TRY(cell);
+    const std::optional<double> yaw = *cell;
+    if (!yaw) {
       return std::nullopt;
     }
-    if (std::abs(**yaw) > limits::kInputTotal) {
-      return invalid_field("yaw", "{:g} is past the limit of {:g}", **yaw, limits::kInputTotal);
+    if (std::abs(*yaw) > limits::kInputTotal) {
+      return invalid_field("yaw", "{:g} is past the limit of {:g}", *yaw, limits::kInputTotal);
     }
-    return yaw_rotation(to_radians(**yaw) * options_->frame.handedness());
+    return yaw_rotation(to_radians(*yaw) * options_->frame.handedness());
   }
 
   Result<std::uint16_t> intern(std::string_view id) {

@@ -53,10 +53,10 @@ class WebSocketTransport final : public Transport {
   }
 
   void frame(std::string_view message, std::string& out) override {
+    const std::uint8_t opcode =
+        encoding_ == Encoding::Binary ? WSLAY_BINARY_FRAME : WSLAY_TEXT_FRAME;
     const wslay_event_msg queued{
-        .opcode = encoding_ == Encoding::Binary ? WSLAY_BINARY_FRAME : WSLAY_TEXT_FRAME,
-        .msg = as_octets(message),
-        .msg_length = message.size()};
+        .opcode = opcode, .msg = as_octets(message), .msg_length = message.size()};
     // This is refused once a close is on its way, and nothing may follow that.
     wslay_event_queue_msg(context_.get(), &queued);
     drain(out);

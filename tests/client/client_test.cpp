@@ -42,7 +42,7 @@ v1::ClientMessage crowd(int count) {
   message.mutable_targets()->set_time(12.5);
   for (int index = 0; index < count; ++index) {
     v1::TargetUpdate& update = *message.mutable_targets()->add_updates();
-    update.set_name(std::string(1 + (index * 37 % limits::kNameBytes), 'n'));
+    update.set_name(std::string(1 + (std::size_t{37} * index % limits::kNameBytes), 'n'));
     update.mutable_position()->Resize(3, index);
   }
   return message;

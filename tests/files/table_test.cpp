@@ -38,7 +38,7 @@ TargetUpdate first_update(std::string_view text, const TableOptions& options = {
   return table.update(table.samples.front());
 }
 
-MATCHER_P(PointsAlong, direction, "") {
+MATCHER_P(points_along, direction, "") {
   return glm::distance(arg, direction) < 1e-9;
 }
 
@@ -179,15 +179,15 @@ TEST(TrackTable, ScaleAppliesToTheTablesOwnAxesBeforeItsFrame) {
 
 TEST(TrackTable, YawTurnsInTheHandednessOfTheFrame) {
   const std::string_view text = "time,x,y,z,yaw,teleport\n0,0,0,0,90,TRUE\n";
-  EXPECT_THAT(*first_update(text).orientation * kForward, PointsAlong(-kRight));
+  EXPECT_THAT(*first_update(text).orientation * kForward, points_along(-kRight));
   EXPECT_THAT(*first_update(text, {.frame = *Frame::named("unity")}).orientation * kForward,
-              PointsAlong(kRight));
+              points_along(kRight));
   EXPECT_TRUE(first_update(text).teleport);
 }
 
 TEST(TrackTable, AQuaternionIsNormalisedAndWinsOverYaw) {
   const Quat rotation = *first_update("t,x,y,z,yaw,qx,qy,qz,qw\n0,0,0,0,45,3,0,0,3\n").orientation;
-  EXPECT_THAT(rotation * kForward, PointsAlong(kUp));
+  EXPECT_THAT(rotation * kForward, points_along(kUp));
   EXPECT_FALSE(first_update("t,x,y,z,qx,qy,qz,qw\n0,0,0,0,,,,\n").orientation);
 }
 
@@ -198,8 +198,8 @@ TEST(TrackTable, ABodyMayHaveItsOwnAxes) {
   EXPECT_THAT(samples_of(text, options), HasSubstr("--forward and --up"));
   options.up = Vec3{0, -1, 0};
   const Quat rotation = *first_update(text, options).orientation;
-  EXPECT_THAT(rotation * kForward, PointsAlong(kForward));
-  EXPECT_THAT(rotation * kUp, PointsAlong(kUp));
+  EXPECT_THAT(rotation * kForward, points_along(kForward));
+  EXPECT_THAT(rotation * kUp, points_along(kUp));
 }
 
 TEST(Cells, DatesAreSecondsSince1970) {
