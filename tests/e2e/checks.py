@@ -12,7 +12,8 @@ def assert_every_tick(ticks, server):
     steps = [later - earlier for earlier, later in pairwise(map(int, ticks))]
     assert min(steps) == 1
     gaps = [step for step in steps if step > 1]
-    assert len(gaps) <= server.stderr.text.count("stalled"), gaps
+    # The frames can be read before the warning has been collected.
+    server.stderr.wait_for(rf"(?s)(stalled.*?){{{len(gaps)}}}")
 
 
 def assert_log_verifies(folder):
