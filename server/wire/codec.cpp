@@ -1,5 +1,7 @@
 #include "wire/codec.h"
 
+#include <array>
+
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/stubs/logging.h>
 #include <google/protobuf/util/json_util.h>
@@ -14,13 +16,15 @@ namespace {
 
 namespace pb = google::protobuf;
 
-// Calls `visit(letter, depth)` for each byte of JSON. Brackets count as inside what they enclose.
+// Calls `visit(position, depth, in_text)` for each byte of JSON. Brackets count as inside what they
+// enclose.
 template <typename Visit>
 void walk_json(std::string_view json, Visit visit) {
   int depth = 0;
   char open_quote = 0;  // Protobuf's reader takes single quotes too.
   bool escaped = false;
-  for (const char letter : json) {
+  for (std::size_t position = 0; position < json.size(); ++position) {
+    const char letter = json[position];
     const bool in_text = open_quote != 0;
     if (in_text) {
       open_quote = !escaped && letter == open_quote ? '\0' : open_quote;
@@ -29,10 +33,68 @@ void walk_json(std::string_view json, Visit visit) {
       open_quote = letter;
     }
     depth += !in_text && (letter == '{' || letter == '[') ? 1 : 0;
-    visit(letter, depth);
+    visit(position, depth, in_text);
     depth -= !in_text && (letter == '}' || letter == ']') ? 1 : 0;
   }
 }
+
+// Protobuf's reader drops a null in a list and flattens a list in a list, so that [1,null,2,3]
+// would pass for a position. This finds the first of either. Parameters keep both, and check their
+// own.
+class ListCheck {
+ public:
+  explicit ListCheck(std::string_view json) : json_(json) {}
+
+  // Takes each byte that is outside text, in order.
+  void visit(std::size_t position, int depth) {
+    if (depth < 1 || depth > limits::kNestingDepth) {
+      return;
+    }
+    Scope& scope = scopes_[static_cast<std::size_t>(depth)];
+    const char letter = json_[position];
+    if (letter == '{' || letter == '[') {
+      const Scope& outer = scopes_[static_cast<std::size_t>(depth) - 1];
+      scope = {outer.field, letter == '[', outer.in_params || outer.field == "params"};
+      key_start_ = position + 1;
+      if (scope.is_list) {
+        refuse_in(outer, "another list");
+      }
+    } else if (letter == ',') {
+      key_start_ = position + 1;
+    } else if (letter == ':') {
+      scope.field = unquoted(json_.substr(key_start_, position - key_start_));
+      key_start_ = position + 1;
+    } else if (letter == 'n' && json_.substr(position).starts_with("null")) {
+      refuse_in(scope, "null, which is how JavaScript writes NaN and infinity");
+    }
+  }
+
+  [[nodiscard]] const Result<>& outcome() const { return outcome_; }
+
+ private:
+  struct Scope {
+    std::string_view field;  // An object's latest key, or the key that a list is under.
+    bool is_list = false;
+    bool in_params = false;
+  };
+
+  static std::string_view unquoted(std::string_view key) {
+    constexpr std::string_view kAround = " \t\r\n\"'";
+    key.remove_prefix(std::min(key.find_first_not_of(kAround), key.size()));
+    return key.substr(0, key.find_last_not_of(kAround) + 1);
+  }
+
+  void refuse_in(const Scope& scope, std::string_view what) {
+    if (outcome_ && scope.is_list && !scope.in_params && !scope.field.empty()) {
+      outcome_ = invalid_field(printable(scope.field), "is a list that cannot hold {}", what);
+    }
+  }
+
+  std::string_view json_;
+  std::array<Scope, limits::kNestingDepth + 1> scopes_{};  // By depth.
+  std::size_t key_start_ = 0;
+  Result<> outcome_;
+};
 
 // The last key that starts before `position`.
 std::string_view key_before(std::string_view json, std::size_t position) {
@@ -89,7 +151,13 @@ bool has_too_many_values(std::string_view json) {
 Result<> decode_json(std::string_view json, v1::ClientMessage& out) {
   // Protobuf's JSON reader takes a microsecond a value, and quadratic time over deep nesting.
   int deepest = 0;
-  walk_json(json, [&](char /*letter*/, int depth) { deepest = std::max(deepest, depth); });
+  ListCheck lists(json);
+  walk_json(json, [&](std::size_t position, int depth, bool in_text) {
+    deepest = std::max(deepest, depth);
+    if (!in_text) {
+      lists.visit(position, depth);
+    }
+  });
   if (deepest > limits::kNestingDepth) {
     return invalid("the message is nested {} deep; the limit is {}", deepest,
                    limits::kNestingDepth);
@@ -102,7 +170,7 @@ Result<> decode_json(std::string_view json, v1::ClientMessage& out) {
   if (!status.ok()) {
     return Failure(json_error(status.message().as_string(), json));
   }
-  return {};
+  return lists.outcome();
 }
 
 pb::io::CodedInputStream stream_of(std::string_view bytes) {
@@ -126,9 +194,9 @@ Result<> decode_binary(std::string_view bytes, v1::ClientMessage& out) {
 std::optional<std::uint32_t> salvage_json_id(std::string_view json) {
   std::string shallow;
   int last_depth = 0;
-  walk_json(json, [&](char letter, int depth) {
+  walk_json(json, [&](std::size_t position, int depth, bool /*in_text*/) {
     if (depth <= 1) {
-      shallow += letter;
+      shallow += json[position];
     } else if (last_depth <= 1) {
       shallow += "null";
     }

@@ -60,10 +60,24 @@ BAD_VALUES = {
     "move past full": (drive(move=[0, 0, 2]), "move"),
 }
 
+# Protobuf's own reader would drop the nulls and flatten the lists, and find nothing wrong.
+BAD_LISTS = {
+    "null look": (drive(look=[None, None]), "look"),
+    "null quaternion": (feed(orientation=[None] * 4), "orientation"),
+    "null among enough numbers": (feed(position=[1, None, 2, 3]), "position"),
+    "nested position": (feed(position=[[1, 2], [3]]), "position"),
+    "null update": (
+        {"targets": {"updates": [{"name": "a", "position": [0] * 3}, None]}},
+        "updates",
+    ),
+    "null camera": ({"subscribe": {"cameras": [None]}}, "cameras"),
+}
+
 BAD_JSON = {
     "unknown field": (b'{"setCamera":{"name":"tv","rigg":"fly"}}', "rigg"),
     "unknown message": (b'{"setCamara":{"name":"tv"}}', "setCamara"),
     "word for a number": (b'{"input":{"camera":"tv","sequence":1,"zoom":"far"}}', "zoom"),
+    "null under a bare key": (b"{input:{camera:'tv', look :[ null,null]}}", "look is a list"),
     "cut short": (b'{"removeCamera":{"name":"tv"', "not valid"),
     "not an object": (b"[1,2,3]", "not valid"),
     "not utf-8": (b'{"removeCamera":{"name":"\xff\xfe"}}', "UTF-8"),
@@ -123,6 +137,22 @@ def test_a_bad_value_is_refused_by_its_field(any_client, case):
 
     assert_invalid(any_client.hello().refused(**message), field)
     assert "pong" in any_client.ask(ping={})
+
+
+@pytest.mark.parametrize("case", BAD_LISTS)
+def test_a_null_or_a_list_inside_a_json_list_is_refused_by_its_field(server, connect, case):
+    message, field = BAD_LISTS[case]
+
+    assert_invalid(connect(server).hello().refused(**message), field)
+
+
+def test_nulls_and_lists_are_still_read_where_they_have_a_meaning(server, connect):
+    client = connect(server).hello(room="other")
+
+    client.place("params", [0, 0, 0], orientation=None)
+    client.set_camera("[null, [", "follow", target="params", smoothing=None)
+    client.ok(subscribe={"cameras": ["[null, ["]})
+    client.ok(setTarget={"name": "a", "mover": "path", "params": {"points": [[0] * 3, [1] * 3]}})
 
 
 @pytest.mark.parametrize("number", [math.nan, math.inf])
