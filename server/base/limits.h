@@ -41,6 +41,7 @@ inline constexpr double kHistorySeconds = 60;
 inline constexpr double kDelaySeconds = 300;
 inline constexpr double kForesightSeconds = 30;
 inline constexpr double kCatchUpSeconds = 0.25;
+inline constexpr std::size_t kRoomTurnWork = 1024;  // Cameras, targets, poses and sends.
 
 // Scenery
 inline constexpr std::size_t kLevelTriangles = 4'000'000;
@@ -51,6 +52,8 @@ inline constexpr std::size_t kObstaclesPerRoom = 1024;
 // Connections
 inline constexpr std::size_t kConnections = 16384;
 inline constexpr double kHelloSeconds = 60;
+inline constexpr int kVanishedSeconds = 60;
+inline constexpr double kConnectionTurnSeconds = 0.001;
 inline constexpr std::size_t kIdleBufferBytes = 16 * kKiB;
 inline constexpr std::size_t kReplyBacklogBytes = kMiB;
 inline constexpr double kReplyBacklogSeconds = 10;

@@ -4,22 +4,28 @@
 #include <cctype>
 
 #include <asio/co_spawn.hpp>
+#include <asio/post.hpp>
 #include <asio/redirect_error.hpp>
 #include <asio/use_awaitable.hpp>
 #include <netinet/tcp.h>
+#include <spdlog/spdlog.h>
 
 #include "net/http_transport.h"
+#include "net/listen.h"
+#include "net/liveness.h"
 #include "net/rethrow.h"
 
 namespace camrig {
 namespace {
 
-// Also the most that one client is served before the others and the tick get a turn.
+// The others and the tick get a turn after each read.
 constexpr std::size_t kReadBytes = 4096;
 
 // Closing with input unread resets the connection, which can destroy the last reply. So the server
 // reads on, and gives the client this long to close first.
 constexpr Seconds kLingerSeconds = 1;
+
+constexpr Seconds kHostCheckSeconds = 5;
 
 }  // namespace
 
@@ -34,7 +40,7 @@ void Connection::start() {
   asio::error_code ignored;
   socket_.non_blocking(true, ignored);
   socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
-  socket_.set_option(asio::socket_base::keep_alive(true), ignored);
+  probe_when_idle(socket_);
   // Keeps a backlog out of the kernel, where a newer frame could not replace it.
   const int most_unsent = kReadBytes;
   setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &most_unsent,
@@ -88,23 +94,38 @@ void Connection::receive(std::string_view bytes) {
 }
 
 asio::awaitable<void> Connection::handle_received() {
+  Seconds turn_began = context_.clock.now();
   while (!closing_) {
-    if (!is_backed_up()) {
-      if (!handle(transport_->next())) {
-        break;
-      }
+    if (is_backed_up()) {
+      co_await wait_for_replies_to_be_read();
+    } else if (context_.clock.now() - turn_began > limits::kConnectionTurnSeconds) {
+      co_await asio::post(socket_.get_executor(), asio::use_awaitable);
+    } else if (handle(transport_->next())) {
       continue;
+    } else {
+      break;
     }
-    // A client that does not read its replies is not read from, which bounds them.
-    asio::error_code woken;
-    drained_.expires_at(context_.clock.at(context_.clock.now() + limits::kReplyBacklogSeconds));
-    co_await drained_.async_wait(asio::redirect_error(asio::use_awaitable, woken));
-    if (!woken) {
-      refuse({ErrorCode::ResourceExhausted,
-              fmt::format("over {} bytes of replies went unread for {} s",
-                          limits::kReplyBacklogBytes, limits::kReplyBacklogSeconds)});
-    }
+    turn_began = context_.clock.now();
   }
+}
+
+// A client that does not read its replies is not read from, which bounds them.
+asio::awaitable<void> Connection::wait_for_replies_to_be_read() {
+  asio::error_code woken;
+  drained_.expires_at(context_.clock.at(context_.clock.now() + limits::kReplyBacklogSeconds));
+  co_await drained_.async_wait(asio::redirect_error(asio::use_awaitable, woken));
+  if (woken || closing_) {
+    co_return;
+  }
+  const Error error{ErrorCode::ResourceExhausted,
+                    fmt::format("over {} bytes of replies went unread for {} s",
+                                limits::kReplyBacklogBytes, limits::kReplyBacklogSeconds)};
+  // The error waits behind those replies, so the log may be the only place where it is seen.
+  asio::error_code ignored;
+  spdlog::warn("closing the connection from {}: {}", address_text(socket_.remote_endpoint(ignored)),
+               error.message);
+  outbox_.add_bytes(transport_->farewell(error));
+  close_within(limits::kReplyBacklogSeconds);
 }
 
 bool Connection::handle(Incoming incoming) {
@@ -152,10 +173,13 @@ void Connection::send_frame(const std::shared_ptr<const std::string>& message) {
 }
 
 bool Connection::is_backed_up() const {
-  return socket_.is_open() && outbox_.front().size() > limits::kReplyBacklogBytes;
+  return outbox_.front().size() > limits::kReplyBacklogBytes;
 }
 
 void Connection::flush() {
+  if (output_ended_) {
+    outbox_ = {};
+  }
   asio::error_code error;
   while (!waiting_to_write_ && !error && !outbox_.front().empty()) {
     outbox_.consume(*transport_, socket_.send(asio::buffer(outbox_.front()), 0, error));
@@ -170,11 +194,22 @@ void Connection::flush() {
                            self->drained_.cancel();
                          }
                        });
-  } else if (error || (input_ended_ && outbox_.front().empty())) {
+  } else if (input_ended_ && (error || outbox_.front().empty())) {
     close_now();
+  } else if (error) {
+    // The socket stays open for the reader, to apply the commands that arrived before the client
+    // went. The shutdown makes sure that it then comes to an end.
+    end_output();
+    socket_.shutdown(asio::socket_base::shutdown_both, error);
   } else if (closing_ && outbox_.front().empty()) {
     socket_.shutdown(asio::socket_base::shutdown_send, error);
   }
+}
+
+void Connection::end_output() {
+  output_ended_ = true;
+  outbox_ = {};
+  drained_.cancel();
 }
 
 void Connection::close_within(Seconds seconds) {
@@ -194,14 +229,16 @@ void Connection::close_now() {
   asio::error_code ignored;
   socket_.close(ignored);
   deadline_.cancel();
-  drained_.cancel();
+  end_output();
   context_.connections.erase(this);
 }
 
 void Connection::set_deadline(Seconds from_now) {
   deadline_.expires_at(context_.clock.at(context_.clock.now() + from_now));
   deadline_.async_wait([self = shared_from_this()](const asio::error_code& cancelled) {
-    if (!cancelled) {
+    // A wait that has already ended cannot be cancelled, though the deadline may since have moved.
+    if (!cancelled && self->socket_.is_open() &&
+        self->deadline_.expiry() <= ServerClock::Steady::now()) {
       self->on_deadline();
     }
   });
@@ -213,6 +250,13 @@ void Connection::on_deadline() {
   } else if (!client_ || !context_.service.has_said_hello(*client_)) {
     refuse({ErrorCode::FailedPrecondition,
             fmt::format("no hello came within {} s", limits::kHelloSeconds)});
+  } else if (has_vanished(socket_)) {
+    // A reset, so that the kernel stops trying too.
+    asio::error_code ignored;
+    socket_.set_option(asio::socket_base::linger(true, 0), ignored);
+    close_now();
+  } else {
+    set_deadline(kHostCheckSeconds);
   }
 }
 

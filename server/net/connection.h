@@ -26,16 +26,20 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   void send_reply(std::string_view message) override;
   void send_frame(const std::shared_ptr<const std::string>& message) override;
   [[nodiscard]] bool is_backed_up() const override;
+  [[nodiscard]] bool is_busy() const override { return waiting_to_write_ || output_ended_; }
+  [[nodiscard]] bool is_gone() const override { return output_ended_; }
 
  private:
   asio::awaitable<void> read_until_closed(std::shared_ptr<Connection> self);
   void receive(std::string_view bytes);
   asio::awaitable<void> handle_received();
+  asio::awaitable<void> wait_for_replies_to_be_read();
   // False if there was nothing to do.
   bool handle(Incoming incoming);
   void end_session();
 
   void flush();
+  void end_output();
   void close_within(Seconds seconds);
   void close_now();
   void on_deadline();
@@ -43,7 +47,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
 
   asio::ip::tcp::socket socket_;
   NetContext& context_;
-  asio::steady_timer deadline_;  // For the hello, and then for closing.
+  asio::steady_timer deadline_;  // For the hello, then checks on the host, then closing.
   asio::steady_timer drained_;   // Cancelled to wake a reader that waits for the outbox.
 
   // JSON until the first byte says otherwise, so that even a silent client is told why it is
@@ -55,6 +59,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   bool waiting_to_write_ = false;
   bool closing_ = false;
   bool input_ended_ = false;
+  bool output_ended_ = false;
 };
 
 }  // namespace camrig

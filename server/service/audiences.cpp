@@ -1,5 +1,7 @@
 #include "service/audiences.h"
 
+#include <algorithm>
+
 #include "camrig/v1/camrig.pb.h"
 #include "wire/codec.h"
 #include "wire/poses.h"
@@ -61,14 +63,25 @@ void Audiences::fill_frame(const Room& room, const Subscription& subscription) {
   }
 }
 
-void Audiences::broadcast(const Room& room, DatagramSender& udp) {
+std::size_t Audiences::broadcast(const Room& room, bool next_is_due, DatagramSender& udp) {
+  const auto is_busy = [](const Session* member) { return member->link.is_busy(); };
+  std::size_t work = 0;
   for (const auto& [subscription, members] : groups_) {
+    work += members.size();
+    if (next_is_due && subscription.delivery != Delivery::Datagrams &&
+        std::ranges::all_of(members, is_busy)) {
+      continue;
+    }
     fill_frame(room, subscription);
+    for (const v1::Pose& pose : message_->frame().poses()) {
+      work += 1 + static_cast<std::size_t>(pose.targets_size());
+    }
     if (message_->frame().poses().empty()) {
       continue;
     }
     if (subscription.delivery == Delivery::Datagrams) {
       for (const std::string& datagram : to_datagrams(message_->frame())) {
+        work += members.size();
         for (const Session* member : members) {
           if (const std::optional<UdpPath>& path = member->udp.path()) {
             udp.send(*path, datagram);
@@ -84,6 +97,7 @@ void Audiences::broadcast(const Room& room, DatagramSender& udp) {
       member->link.send_frame(bytes);
     }
   }
+  return work;
 }
 
 }  // namespace camrig

@@ -39,8 +39,10 @@ class Audiences {
   void subscribe(const Session& session, Subscription subscription);
   void unsubscribe(const Session& session);
 
-  // Sends everyone the tick that the room has just run.
-  void broadcast(const Room& room, DatagramSender& udp);
+  // Sends everyone the tick that the room has just run. If the next is already due, a group whose
+  // links are all busy is left out, since that frame would replace this one. Returns the work done,
+  // as a count of poses, targets and sends.
+  std::size_t broadcast(const Room& room, bool next_is_due, DatagramSender& udp);
 
  private:
   using Groups = std::map<Subscription, std::vector<const Session*>>;

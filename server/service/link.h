@@ -21,6 +21,10 @@ class Link {
   virtual void send_frame(const std::shared_ptr<const std::string>& message) = 0;
   // Whether replies are waiting for the client to read them.
   [[nodiscard]] virtual bool is_backed_up() const = 0;
+  // Whether a frame would have to wait for earlier bytes to leave.
+  [[nodiscard]] virtual bool is_busy() const = 0;
+  // Whether nothing more can reach the client. What it sent before it went may still arrive.
+  [[nodiscard]] virtual bool is_gone() const = 0;
 };
 
 // Where a datagram came from, and which of our addresses it came to. IPv4 addresses are mapped.

@@ -25,12 +25,15 @@ void LiveRoom::advance(Seconds now, DatagramSender& udp) {
                  behind, missed);
     next_tick_ += missed;
   }
-  while (next_deadline() <= now) {
+  // Work is counted and not timed, since this layer has no clock.
+  std::size_t work = 0;
+  while (next_deadline() <= now && work < limits::kRoomTurnWork) {
     if (script_) {
       feed_from_script();
     }
     room_.step(next_tick_++);
-    audiences_.broadcast(room_, udp);
+    work += room_.cameras().all().size() + room_.targets().tracks().all().size();
+    work += audiences_.broadcast(room_, next_deadline() <= now, udp);
     if (journal_) {
       journal_->stepped(room_);
     }

@@ -24,8 +24,9 @@ class LiveRoom {
 
   void run_each_tick(Script script) { script_ = std::move(script); }
 
-  // Runs and broadcasts every tick that is due. After a long stall it skips to the newest, so room
-  // time stays with the clock and every delay is at once what it was set to.
+  // Runs and broadcasts the ticks that are due, until it has done a turn's work. After a long stall
+  // it skips to the newest, so room time stays with the clock and every delay is at once what it
+  // was set to.
   void advance(Seconds now, DatagramSender& udp);
 
   // Deadlines are counted from the room's opening, so lateness never adds up.

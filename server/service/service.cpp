@@ -36,6 +36,11 @@ void answer(const Session& session, RequestId id, const Result<>& outcome,
   session.link.send_reply(with_id(std::move(reply), id, session.encoding));
 }
 
+// These change nothing, and their answers can be long.
+bool only_reads(const v1::ClientMessage& message) {
+  return message.has_describe() || message.has_get_level();
+}
+
 // Datagrams keep coming when the client has stopped reading, so their answers must not pile up.
 void answer_datagram(const Session& session, RequestId id, const Result<>& outcome) {
   if (!session.link.is_backed_up()) {
@@ -89,6 +94,9 @@ void Service::receive(ClientId client, std::string_view message, Seconds now) {
   v1::ClientMessage request;
   if (const Result<> decoded = decode(session.encoding, message, request); !decoded) {
     answer(session, salvage_id(session.encoding, message), decoded);
+    return;
+  }
+  if (session.link.is_gone() && only_reads(request)) {
     return;
   }
   v1::ServerMessage reply;

@@ -44,7 +44,8 @@ class Service {
   void receive(ClientId client, std::string_view message, Seconds now);
   void receive_datagram(const UdpPath& path, std::string_view bytes, Seconds now);
 
-  // Runs the ticks that are due. Call it again by `next_deadline`.
+  // Gives each room a turn at the ticks that are due. Call it again by `next_deadline`, which is
+  // already past if a room has more.
   void advance(Seconds now) { rooms_.advance(now, udp_); }
   [[nodiscard]] Seconds next_deadline() const { return rooms_.next_deadline(); }
 

@@ -20,6 +20,8 @@ struct MemoryLink final : Link {
     frames.push_back(message);
   }
   [[nodiscard]] bool is_backed_up() const override { return backed_up; }
+  [[nodiscard]] bool is_busy() const override { return busy; }
+  [[nodiscard]] bool is_gone() const override { return gone; }
 
   [[nodiscard]] std::vector<std::uint64_t> ticks() const {
     std::vector<std::uint64_t> ticks;
@@ -36,6 +38,8 @@ struct MemoryLink final : Link {
   std::vector<v1::ServerMessage> replies;
   std::vector<std::shared_ptr<const std::string>> frames;
   bool backed_up = false;
+  bool busy = false;
+  bool gone = false;
 };
 
 struct MemoryUdp final : DatagramSender {
@@ -108,6 +112,45 @@ TEST_F(ServiceTest, AShortDelayIsCaughtUpAndALongStallIsSkipped) {
   advance_to(0.051);
   advance_to(2.001);
   EXPECT_THAT(alice.ticks(), ElementsAre(0, 1, 2, 3, 120));
+}
+
+TEST_F(ServiceTest, AHeavyRoomCatchesUpInTurnsAndALightOneAtOnce) {
+  join(alice, R"(,"room":"heavy")");
+  for (std::size_t number = 0; number < limits::kRoomTurnWork; ++number) {
+    ask(alice, fmt::format(R"({{"id":1,"setCamera":{{"name":"c{}","rig":"fly"}}}})", number));
+  }
+  ask(alice, R"({"id":2,"subscribe":{"cameras":["c0"]}})");
+  join(bob);
+  ask(bob, R"({"id":1,"subscribe":{"all":true}})");
+
+  advance_to(0.051);
+  EXPECT_THAT(alice.ticks(), ElementsAre(0));
+  EXPECT_THAT(bob.ticks(), ElementsAre(0, 1, 2, 3));
+  while (service.next_deadline() <= now) {
+    advance_to(now);
+  }
+  EXPECT_THAT(alice.ticks(), ElementsAre(0, 1, 2, 3));
+}
+
+TEST_F(ServiceTest, CatchingUpEncodesOnlyTheNewestFrameForABusyLink) {
+  join(alice);
+  join(bob);
+  ask(alice, R"({"id":1,"subscribe":{"all":true}})");
+  ask(bob, R"({"id":1,"subscribe":{"cameras":["tv"]}})");
+  alice.busy = true;
+  advance_to(0.051);
+  EXPECT_THAT(alice.ticks(), ElementsAre(3));
+  EXPECT_THAT(bob.ticks(), ElementsAre(0, 1, 2, 3));
+}
+
+TEST_F(ServiceTest, AClientThatHasGoneIsObeyedButNothingIsDescribedToIt) {
+  join(alice);
+  alice.gone = true;
+  service.receive(alice.id, binary_of(R"({"describe":{}})"), now);
+  service.receive(alice.id, binary_of(R"({"removeCamera":{"name":"tv"}})"), now);
+  EXPECT_EQ(alice.replies.size(), 1);
+  join(bob);
+  EXPECT_EQ(ask(bob, R"({"describe":{}})").description().cameras_size(), 0);
 }
 
 TEST_F(ServiceTest, AFrameIsEncodedOnceForAllWhoWantTheSameThing) {
