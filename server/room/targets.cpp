@@ -69,9 +69,11 @@ Result<> Targets::feed(const FeedTargets& command, Seconds arrival) {
   CAMRIG_TRY(check_feed(command));
   Sample sample{.time = arrival, .stamp = command.time};
   if (command.time) {
-    SourceClock& clock = clocks_[command.clock];
+    const auto [entry, is_new] = clocks_.try_emplace(command.clock, clocks_made_);
+    clocks_made_ += is_new ? 1 : 0;
+    SourceClock& clock = entry->second;
     sample.time = clock.map(*command.time, arrival);
-    sample.clock_epoch = clock.epoch();
+    sample.mapping = clock.mapping();
   }
   for (const TargetUpdate& update : command.updates) {
     sample.position = update.position;

@@ -52,6 +52,7 @@ class Targets {
   Tracks tracks_;
   Movers movers_;
   std::map<std::string, SourceClock, std::less<>> clocks_;
+  std::uint32_t clocks_made_ = 0;
   std::size_t unstarted_movers_ = 0;  // At most this many have no track yet.
 
   Seconds next_sweep_ = 0;

@@ -117,7 +117,7 @@ bool FeedFilter::is_teleport(const Sample& to, const Vec3& velocity_after) const
 }
 
 bool FeedFilter::is_out_of_order(const Sample& sample) const {
-  if (seen_ == 0 || sample.clock_epoch != last_seen_.clock_epoch) {
+  if (seen_ == 0 || sample.mapping != last_seen_.mapping) {
     return false;
   }
   return sample.stamp && last_seen_.stamp ? *sample.stamp <= *last_seen_.stamp
@@ -139,14 +139,33 @@ void FeedFilter::add_late(const Sample& sample, Track& track) {
     accept(sample, sample.teleport, track);
     return;
   }
+  if (sample.teleport) {
+    add_late_teleport(sample, track);
+    return;
+  }
   const std::optional<Sighting> expected = track.at(sample.time);
   const Metres off = expected ? glm::distance(expected->position, sample.position) : 0;
   const Metres usual = kLeapRatio * glm::length(velocity_) * interval_;
-  if (!sample.teleport && reach_ >= kKnownReach && off > std::max({reach_, kShortestLeap, usual})) {
+  if (reach_ >= kKnownReach && off > std::max({reach_, kShortestLeap, usual})) {
     ++counts_.outliers;
   } else {
     ++(track.add(sample) ? counts_.reordered : counts_.dropped);
     repeats_in_track_ = 0;  // They may no longer be the newest.
+  }
+}
+
+// The sample that overtook it looked like a teleport too, and there must be only one.
+void FeedFilter::add_late_teleport(const Sample& sample, Track& track) {
+  release(track);
+  repeats_in_track_ = 0;
+  if (!track.add(sample)) {
+    ++counts_.dropped;
+    return;
+  }
+  ++counts_.reordered;
+  if (found_after_ < sample.time && sample.time < found_by_) {
+    track.join_at(std::exchange(found_by_, found_after_));
+    --counts_.teleports;
   }
 }
 
@@ -195,9 +214,17 @@ void FeedFilter::settle_doubt(const Sample& next, Track& track) {
     ++counts_.outliers;
     return;
   }
-  const bool teleport = is_teleport(doubtful, next.teleport ? Vec3(0) : onward);
-  counts_.teleports += teleport ? 1 : 0;
-  accept(doubtful, teleport, track);
+  accept_leap(doubtful, next.teleport ? Vec3(0) : onward, track);
+}
+
+void FeedFilter::accept_leap(const Sample& leap, const Vec3& velocity_after, Track& track) {
+  const bool teleport = is_teleport(leap, velocity_after);
+  if (teleport) {
+    ++counts_.teleports;
+    found_after_ = anchor_.time;
+    found_by_ = leap.time;
+  }
+  accept(leap, teleport, track);
 }
 
 void FeedFilter::expire(Seconds now, Track& track) {
@@ -216,9 +243,7 @@ void FeedFilter::release(Track& track) {
     ++repeats_in_track_;
   }
   if (const std::optional<Sample> doubtful = std::exchange(doubtful_, std::nullopt)) {
-    const bool teleport = is_teleport(*doubtful, Vec3(0));
-    counts_.teleports += teleport ? 1 : 0;
-    accept(*doubtful, teleport, track);
+    accept_leap(*doubtful, Vec3(0), track);
   }
 }
 

@@ -46,10 +46,12 @@ class FeedFilter {
   [[nodiscard]] bool is_out_of_order(const Sample& sample) const;
 
   void add_late(const Sample& sample, Track& track);
+  void add_late_teleport(const Sample& sample, Track& track);
   void add_repeat(const Sample& sample, Track& track);
   void end_repeats(const Sample& next, Track& track);
   void settle_doubt(const Sample& next, Track& track);
   void release(Track& track);
+  void accept_leap(const Sample& leap, const Vec3& velocity_after, Track& track);
   void accept(Sample sample, bool teleport, Track& track);
   void learn_scale(const Sample& sample);
 
@@ -63,6 +65,9 @@ class FeedFilter {
   Vec3 velocity_{};
   std::optional<Sample> doubtful_;
   std::optional<Sample> repeat_;
+  // The newest teleport that was found, and not flagged, lies between these times.
+  Seconds found_after_ = 0;
+  Seconds found_by_ = 0;
   std::size_t repeats_in_track_ = 0;
   std::size_t repeats_in_run_ = 0;
 

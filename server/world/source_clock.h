@@ -11,6 +11,9 @@ namespace camrig {
 // of arrival. Drift is slewed out; a clock that restarts, leaps or pauses is mapped afresh.
 class SourceClock {
  public:
+  // No two of a room's clocks, past or present, have the same `serial`.
+  explicit SourceClock(std::uint32_t serial = 0) : serial_(serial) {}
+
   // Learns from one message, and returns its room time.
   Seconds map(Seconds stamp, Seconds arrival);
 
@@ -21,6 +24,8 @@ class SourceClock {
 
   // Counts the times that the clock has been mapped afresh, from 1.
   [[nodiscard]] std::uint32_t epoch() const { return epoch_; }
+  // Stamps can be compared only if this was the same for both. It is never 0.
+  [[nodiscard]] std::uint64_t mapping() const { return (std::uint64_t{serial_} << 32U) | epoch_; }
 
  private:
   bool has_broken(Seconds stamp, Seconds arrival);
@@ -30,6 +35,7 @@ class SourceClock {
   Seconds newest_stamp_ = 0;
   Seconds last_arrival_ = 0;
   std::optional<Seconds> late_since_;
+  std::uint32_t serial_;
   std::uint32_t epoch_ = 0;
 
   // The least of arrival minus stamp, in the present window and the one before.

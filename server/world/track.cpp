@@ -18,6 +18,8 @@ constexpr Seconds kChordSeconds = 0.09;
 
 // A target with no orientation keeps its heading below this speed, in metres a second.
 constexpr double kTurningSpeed = 0.2;
+// Nor does it turn more tightly than this, so that one which sways on the spot does not spin.
+constexpr Metres kTurningRadius = 1;
 
 // Samples further apart than this are single placements, and say nothing about velocity.
 constexpr Seconds kStreamSeconds = 1.5;
@@ -31,7 +33,7 @@ std::optional<Seconds> source_time_between(const Sample& from, const Sample& to,
   if (!from.stamp) {
     return std::nullopt;
   }
-  const bool same_clock = to.stamp && to.clock_epoch == from.clock_epoch;
+  const bool same_clock = to.stamp && to.mapping == from.mapping;
   return *from.stamp + (fraction * (same_clock ? *to.stamp - *from.stamp : to.time - from.time));
 }
 
@@ -55,8 +57,7 @@ void Track::drop_newest(std::size_t count) {
 
 bool Track::add(const Sample& sample) {
   // A clock that is mapped afresh can step back over samples that it had placed in the future.
-  while (!entries_.empty() && newest().clock_epoch != sample.clock_epoch &&
-         newest().time > sample.time) {
+  while (!entries_.empty() && newest().mapping != sample.mapping && newest().time > sample.time) {
     entries_.pop_back();
     interest_.drop_after(sample.time);
     ++rewrites_;
@@ -91,6 +92,19 @@ bool Track::add(const Sample& sample) {
   }
   coast_velocity_ = steady_velocity();
   return true;
+}
+
+void Track::join_at(Seconds time) {
+  const std::size_t next = count_up_to(time);
+  if (next == entries_.begin_index()) {
+    return;
+  }
+  entries_[next - 1].sample.teleport = false;
+  for (std::size_t index = next - 1; index < entries_.end_index(); ++index) {
+    derive(index);
+  }
+  coast_velocity_ = steady_velocity();
+  ++rewrites_;
 }
 
 void Track::remove(Seconds time) {
@@ -194,7 +208,7 @@ std::optional<std::size_t> Track::same_instant(const Sample& sample, std::size_t
     }
     const Sample& other = entries_[index].sample;
     const bool same_stamp =
-        sample.stamp && sample.stamp == other.stamp && sample.clock_epoch == other.clock_epoch;
+        sample.stamp && sample.stamp == other.stamp && sample.mapping == other.mapping;
     if (same_stamp || std::abs(other.time - sample.time) <= kInstant) {
       return index;
     }
@@ -247,6 +261,13 @@ std::optional<Radians> Track::own_heading(std::size_t index) const {
   return slow ? std::nullopt : yaw_of(velocity);
 }
 
+// Since the entry before, for a target that has no orientation.
+Radians Track::most_turn(std::size_t index) const {
+  const Vec3 velocity = chord_velocity(chord_start(index, kChordSeconds), index);
+  const Seconds interval = entries_[index].sample.time - entries_[index - 1].sample.time;
+  return glm::length(Vec2{velocity.x, velocity.z}) * interval / kTurningRadius;
+}
+
 // Works out what an entry takes from those before it.
 void Track::derive(std::size_t index) {
   Entry& entry = entries_[index];
@@ -266,6 +287,9 @@ void Track::derive(std::size_t index) {
       index - 1 == entries_.begin_index() || entries_[index - 2].segment != before.segment;
   if (continues && sets_off && !before.sample.orientation) {
     before.heading = entry.heading;
+  } else if (continues && !entry.sample.orientation) {
+    const Radians most = most_turn(index);
+    entry.heading = std::clamp(entry.heading, before.heading - most, before.heading + most);
   }
 }
 

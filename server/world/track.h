@@ -17,7 +17,7 @@ struct Sample {
   Vec3 position{};
   std::optional<Quat> orientation;  // Of unit length.
   std::optional<Seconds> stamp;     // The same instant on the feeder's clock.
-  std::uint32_t clock_epoch = 0;    // Changes when that clock is mapped afresh.
+  std::uint64_t mapping = 0;        // Of that clock: `SourceClock::mapping`.
   bool teleport = false;
 };
 
@@ -54,6 +54,9 @@ class Track {
 
   // A sample for an instant that already has one replaces it. False if it is too late to place.
   bool add(const Sample& sample);
+
+  // The sample at `time` was taken for a teleport, but follows on from the one before it.
+  void join_at(Seconds time);
 
   // Takes back the newest samples, but never the last one left.
   void drop_newest(std::size_t count);
@@ -111,6 +114,7 @@ class Track {
   [[nodiscard]] Vec3 chord_velocity(std::size_t start, std::size_t end) const;
   [[nodiscard]] Vec3 steady_velocity() const;
   [[nodiscard]] std::optional<Radians> own_heading(std::size_t index) const;
+  [[nodiscard]] Radians most_turn(std::size_t index) const;
   void derive(std::size_t index);
 
   Ring<Entry> entries_;

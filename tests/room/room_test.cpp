@@ -70,6 +70,45 @@ TEST(Feeds, AFeederThatRestartsWithItsClockAtZeroKeepsItsDelay) {
   EXPECT_NEAR(studio.pose().position.x, 99, 1e-6);
 }
 
+TEST(Feeds, ATargetCanMoveToAnotherClockWithEarlierStamps) {
+  // After the longer silence the first clock has been forgotten, so its name makes a new one.
+  for (const auto& [name, silence] : {std::pair{"other", 0.0}, std::pair{"game", 90.0}}) {
+    Studio studio;
+    studio.camera("follow", {{"delay", 0.1}, {"smoothing", 0}});
+    for (int message = 0; message <= 120; ++message) {
+      const Seconds sent = message * 0.05;
+      const bool restarted = message >= 60;
+      studio.run_to(sent + (restarted ? silence : 0));
+      studio.must(FeedTargets{
+          restarted ? name : "game", sent + (restarted ? -3 : 500), {{"hero", {10 * sent, 0, 0}}}});
+    }
+    EXPECT_NEAR(studio.pose().position.x, 59, 0.2) << name;
+  }
+}
+
+TEST(Feeds, AFlaggedTeleportThatIsOvertakenIsStillOneCut) {
+  for (const int overtaken_by : {1, 2, 3}) {
+    Studio studio;
+    studio.camera("follow", {{"delay", 0.3}, {"smoothing", 0}});
+    const auto send = [&](int message) {
+      const Vec3 position{(0.5 * message) + (message >= 40 ? 1000 : 0), 0, 0};
+      studio.must(FeedTargets{.time = message * 0.05,
+                              .updates = {{"hero", position, std::nullopt, message == 40}}});
+    };
+    for (int message = 0; message <= 80; ++message) {
+      studio.run_to(message * 0.05);
+      if (message != 40) {
+        send(message);
+      }
+      if (message == 40 + overtaken_by) {
+        send(40);
+      }
+    }
+    EXPECT_EQ(studio.pose().cut, 2) << overtaken_by;
+    EXPECT_NEAR(studio.pose().position.x, 1037, 0.2);
+  }
+}
+
 TEST(Feeds, NamedClocksAreIndependent) {
   Studio studio;
   for (int message = 0; message <= 40; ++message) {

@@ -78,6 +78,21 @@ TEST(Track, ItKeepsItsHeadingWhenSlowOrGoingStraightUp) {
   EXPECT_NEAR(to_degrees(seen_at(track, 1.9).heading), -90, 0.1);
 }
 
+TEST(Track, ItTurnsByARadianForEachMetreSoThatSwayDoesNotSpinIt) {
+  // It walks along +X to x = 1, then straight back, at 1 m/s.
+  Track track;
+  for (int number = 0; number <= 60; ++number) {
+    const Seconds time = number * 0.1;
+    track.add({.time = time, .position = {1 - std::abs(time - 1), 0, 0}});
+  }
+  const auto turned = [&](Seconds time) {
+    return std::abs(seen_at(track, time).heading + (kPi / 2));
+  };
+  EXPECT_NEAR(turned(1.1), 0.1, 1e-9);
+  EXPECT_NEAR(turned(3), 2, 1e-9);
+  EXPECT_NEAR(turned(5), kPi, 1e-9);
+}
+
 TEST(Track, OrientationTakesTheShortWayWhateverTheQuaternionsSign) {
   Track track;
   track.add({.time = 0, .orientation = turn_about(kUp, 170)});
