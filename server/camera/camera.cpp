@@ -95,9 +95,7 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
     subject_.restart();
   }
   if (watched_) {
-    const Camera* watched = room.cameras.find(watched_camera());
-    watched_->observe(watched != nullptr && watched->pose_ ? &*watched->pose_ : nullptr,
-                      playhead.time);
+    observe_watched(room, playhead.time);
   }
   if (!settings_.enabled && pose_) {
     driver_.take(room.now);  // Dropped.
@@ -156,6 +154,11 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
   stamp(room, playhead, shown->target.source_time);
 }
 
+void Camera::observe_watched(const Surroundings& room, Seconds time) {
+  const Camera* watched = room.cameras.find(watched_camera());
+  watched_->observe(watched != nullptr && watched->pose_ ? &*watched->pose_ : nullptr, time);
+}
+
 std::string_view Camera::subject_name() const {
   const Programme* programme = rig_->programme();
   return programme != nullptr && programme->direction ? programme->direction->subject
@@ -172,8 +175,9 @@ Shot Camera::shot() const {
 }
 
 void Camera::prefetch_self() const {
-  constexpr std::size_t kSeldomRead = sizeof(Transition) - (3 * sizeof(Shot)) + sizeof(name_) +
-                                      sizeof(params_) + sizeof(sources_) + sizeof(Changes);
+  constexpr std::size_t kSeldomRead = sizeof(Transition) - (3 * sizeof(Shot)) +
+                                      sizeof(std::string) + sizeof(Params) +
+                                      sizeof(std::vector<std::string>) + sizeof(Changes);
   prefetch(this, sizeof(Camera) - kSeldomRead);
 }
 

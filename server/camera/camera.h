@@ -88,6 +88,7 @@ class Camera {
   // `given` stands in for the driver's controls.
   void run(const Surroundings& room, const Playhead::Step& playhead, Seconds reach,
            const Controls* given);
+  void observe_watched(const Surroundings& room, Seconds time);
   std::optional<Shot> view_before(const Surroundings& room, const Playhead::Step& playhead,
                                   Seconds reach);
   Shot film(Moment moment, Seconds playhead_dt);

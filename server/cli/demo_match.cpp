@@ -34,7 +34,7 @@ Vec2 capped(const Vec2& vector, double most) {
 
 }  // namespace
 
-// NOLINTNEXTLINE(cert-msc32-c,cert-msc51-cpp): the same match every time.
+// The same match every time.
 DemoMatch::DemoMatch() : ball_(0, kBallRadius, 0), random_(7) {
   for (const auto& [team, attack] : {std::pair{"red", 1.0}, std::pair{"blue", -1.0}}) {
     for (std::size_t number = 0; number < kFormation.size(); ++number) {

@@ -108,7 +108,7 @@ void add_threshold_option(CLI::App& command, const Measure& measure,
   const bool is_percent = measure.unit == "%";
   const auto take = [&measure, &thresholds, is_percent](const std::string& text) {
     const double limit = parse_number(text).value_or(-1);
-    if (!(limit >= 0 && limit <= (is_percent ? 100 : std::numeric_limits<double>::max()))) {
+    if (!std::isfinite(limit) || limit < 0 || (is_percent && limit > 100)) {
       throw CLI::ValidationError(std::string(measure.option),
                                  fmt::format("must be a number from 0 {}, not {}",
                                              is_percent ? "to 100" : "up", quote(text)));

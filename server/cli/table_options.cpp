@@ -26,6 +26,7 @@ std::vector<std::string> comma_separated(const std::string& text) {
 
 Result<> read_choices(const std::string& text, const TableSchema& schema, ColumnChoices& choices) {
   std::vector<std::string_view> roles;
+  roles.reserve(schema.roles.size());
   for (const Role& role : schema.roles) {
     roles.push_back(role.name);
   }

@@ -29,8 +29,8 @@ class Solids {
 
  private:
   const Scenery* scenery_;
-  const Tracks* tracks_;
-  Seconds time_;
+  [[maybe_unused]] const Tracks* tracks_;
+  [[maybe_unused]] Seconds time_;
   std::string_view ignored_;
 };
 

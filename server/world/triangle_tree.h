@@ -44,7 +44,7 @@ class TriangleTree {
 
   static constexpr std::uint32_t kLeaf = 1U << 31U;
   // No split leaves more than two thirds on a side, so the largest level is under 48 deep.
-  static constexpr std::size_t kMostPending = 48 * (kWidth - 1);
+  static constexpr std::size_t kMostPending = 48 * std::size_t{kWidth - 1};
   static constexpr double kRounding = 2e-6;
   static constexpr Metres kLeastMargin = 1e-5;
 

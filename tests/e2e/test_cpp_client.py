@@ -235,6 +235,7 @@ def test_describe_gives_what_was_set_and_what_json_clients_see(driver, server, c
     for kind in expected["rigs"] + expected["movers"]:
         for parameter in kind["parameters"]:
             parameter["type"] = pb.Parameter.Type.Value(parameter["type"])
+            assert parameter.pop("fields") == []
             for bound in ("min", "max", "usualMin", "usualMax"):
                 parameter.setdefault(bound, None)
     assert (room["rigs"], room["movers"]) == (expected["rigs"], expected["movers"])

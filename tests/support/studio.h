@@ -131,12 +131,14 @@ class Studio {
   std::map<std::string, std::uint32_t> sequences_;
 };
 
-// The largest of `measure` over a take.
+// The largest of `measure` over a take. It is NaN, which fails any comparison, if one measure is or
+// the take is empty.
 template <typename Measure>
 double peak(const std::vector<Pose>& poses, Measure measure) {
-  double most = 0;
+  double most = poses.empty() ? std::nan("") : 0;
   for (const Pose& pose : poses) {
-    most = std::max(most, measure(pose));
+    const double value = measure(pose);
+    most = std::isnan(value) ? value : std::max(most, value);
   }
   return most;
 }

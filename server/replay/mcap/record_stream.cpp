@@ -84,7 +84,7 @@ Result<> RecordStream::read_record() {
   FieldReader fields(prefix_);
   opcode_ = fields.opcode();
   const std::uint64_t length = fields.u64();
-  if (opcode_ == Opcode{}) {
+  if (opcode_ == Opcode::Invalid) {
     return damaged("no record starts there");
   }
   if (length > limits::kLogRecordBytes) {

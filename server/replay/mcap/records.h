@@ -23,6 +23,7 @@ inline constexpr std::string_view kZstd = "zstd";
 inline constexpr std::size_t kRecordPrefixBytes = 9;
 
 enum class Opcode : std::uint8_t {
+  Invalid = 0x00,
   Header = 0x01,
   Footer = 0x02,
   Schema = 0x03,
