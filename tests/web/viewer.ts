@@ -190,6 +190,23 @@ scenario("two cameras show side by side, each at its own instant", async () => {
   assert.deepEqual(faults, []);
 });
 
+scenario("a narrow window has a picture, and readouts that do not overlap", async () => {
+  const { page } = await open("");
+  await showing(page, "chase");
+
+  for (const width of [768, 390]) {
+    await page.setViewportSize({ width, height: 800 });
+    const picture = await page.locator("#picture").boundingBox();
+    assert.ok(picture && picture.width > 0.9 * width, `at ${width}: ${JSON.stringify(picture)}`);
+    const overflowing = await page
+      .locator("html, #pose, #pose > *")
+      .evaluateAll((all) =>
+        all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.id || one.tagName),
+      );
+    assert.deepEqual(overflowing, [], `at ${width}`);
+  }
+});
+
 scenario("the catalogue has every parameter that the viewer knows by name", async () => {
   const { rigs } = await (await joined()).describe();
 
