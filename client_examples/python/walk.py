@@ -24,18 +24,24 @@ AT_REST = 0.001  # Metres, or degrees, a second.
 def set_up(client: camrig.Client, state: camrig.State) -> None:
     if state is not camrig.State.CONNECTED:
         return
-    client.set_target("hero", "steer", camera="view")
+    client.set_target("walker", "steer", camera="view")
     client.set_camera(
-        "view", "orbit", target="hero", pivot=EYES, distance=5, azimuth=0, elevation=START_ELEVATION
+        "view",
+        "orbit",
+        target="walker",
+        pivot=EYES,
+        distance=5,
+        azimuth=0,
+        elevation=START_ELEVATION,
     )
-    client.set_camera("head", "head", target="hero", watch="view", pivot=EYES, gaze="along")
+    client.set_camera("head", "head", target="walker", watch="view", pivot=EYES, gaze="along")
     client.subscribe("view", "head")
 
 
 def play(client: camrig.Client) -> dict[str, camrig.Pose]:
     """Runs the game loop until the script is over and the view is at rest. Returns the poses."""
     mouse = client.controls(camera="view")
-    keys = client.controls(target="hero")
+    keys = client.controls(target="walker")
     poses: dict[str, camrig.Pose] = {}
     while "view" not in poses:  # The player starts once there is a picture.
         poses.update((pose.camera, pose) for pose in next(client.frames(timeout=5)).poses)

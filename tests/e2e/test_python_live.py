@@ -303,13 +303,17 @@ def test_the_look_example_predicts_each_frame_while_the_buffered_view_trails(ser
     assert any(buffered < asked - 1 for asked, _, buffered in rows)
 
 
-def test_the_example_in_the_readme_runs(server):
-    readme = (REPOSITORY / "client_examples" / "python" / "README.md").read_text()
+def test_the_example_in_the_readme_runs_after_the_scripts_above_it(server):
+    folder = REPOSITORY / "client_examples" / "python"
+    for script, *brief in (["follow.py", "--seconds=0.1"], ["walk.py"], ["look.py", "--frames=1"]):
+        command = [sys.executable, folder / script, f"--port={server.port}", *brief]
+        subprocess.check_output(command, timeout=PATIENCE)
+    readme = (folder / "README.md").read_text()
     code = readme.split("```python")[1].split("```")[0].replace("7760", str(server.port))
 
     output = subprocess.check_output(
         [sys.executable, "-c", code],
-        cwd=REPOSITORY / "client_examples" / "python",
+        cwd=folder,
         text=True,
         timeout=PATIENCE,
     )
