@@ -63,6 +63,17 @@ std::optional<double> parse_number(std::string_view cell) {
   return number;
 }
 
+std::optional<double> parse_rate(std::string_view text) {
+  const std::size_t slash = text.find('/');
+  const std::optional<double> above = parse_number(text.substr(0, slash));
+  const std::optional<double> below =
+      slash == std::string_view::npos ? 1 : parse_number(text.substr(slash + 1));
+  if (!above || !below || *below == 0 || !std::isfinite(*above / *below)) {
+    return std::nullopt;
+  }
+  return *above / *below;
+}
+
 bool may_be_thousands(std::string_view cell) {
   cell.remove_prefix(cell.starts_with('-') || cell.starts_with('+') ? 1 : 0);
   const std::size_t comma = cell.find(',');

@@ -15,6 +15,9 @@ bool is_no_value(std::string_view cell);
 // A finite number, with a decimal point or a decimal comma.
 std::optional<double> parse_number(std::string_view cell);
 
+// A number, or a ratio of two such as 30000/1001.
+std::optional<double> parse_rate(std::string_view text);
+
 // True for "1,234", which is a thousand times larger in some countries than in others.
 bool may_be_thousands(std::string_view cell);
 

@@ -79,6 +79,17 @@ void yield_to_choices(const TableSchema& schema, ColumnMap& columns) {
   }
 }
 
+Result<> check_distinct(const TableSchema& schema, const ColumnMap& columns) {
+  for (std::size_t role = 0; role < columns.size(); ++role) {
+    const std::size_t first = std::ranges::find(columns, columns[role]) - columns.begin();
+    if (const std::optional<std::size_t> column = columns[role]; column && first != role) {
+      return invalid("{} names column {} as both {} and {}", schema.option, *column + 1,
+                     schema.roles[first].name, schema.roles[role].name);
+    }
+  }
+  return {};
+}
+
 std::optional<ColumnMap> usual_order(const TableSchema& schema,
                                      std::span<const std::string> first_row) {
   const auto fits = [&](std::size_t role, const std::string& cell) {
@@ -119,11 +130,13 @@ Result<> check_required(const TableSchema& schema, const ColumnMap& columns,
                         std::span<const Heading> header) {
   std::vector<std::string_view> lacking;
   std::vector<std::string> to_type;
+  std::string_view advice;
   for (std::size_t at = 0; at < columns.size(); ++at) {
     const Role& role = schema.roles[at];
     if (const auto choice = schema.choices.find(role.name); choice != schema.choices.end()) {
       to_type.push_back(fmt::format("{}={}", role.name, printable(choice->second)));
     } else if (role.required && !columns[at]) {
+      advice = lacking.empty() ? role.advice : "";
       lacking.push_back(role.name);
       to_type.push_back(fmt::format("{}={}", role.name, likely_choice(role, header)));
     }
@@ -134,11 +147,11 @@ Result<> check_required(const TableSchema& schema, const ColumnMap& columns,
   if (schema.option.empty()) {
     return invalid("the header has no column named {}", either_of(lacking));
   }
-  const bool counts_frames =
-      lacking.front() == "time" && !columns_where(header, &Heading::key, "frame").empty();
-  return invalid("cannot tell which column is {}; say so, as in {} {}{}", either_of(lacking),
-                 schema.option, fmt::join(to_type, ","),
-                 counts_frames ? "\nTo take the time from the frame number, give --rate" : "");
+  if (lacking.front() == "time" && !columns_where(header, &Heading::key, "frame").empty()) {
+    advice = "To take the time from the frame number, give --rate";
+  }
+  return invalid("cannot tell which column is {}; say so, as in {} {}{}{}", either_of(lacking),
+                 schema.option, fmt::join(to_type, ","), advice.empty() ? "" : "\n", advice);
 }
 
 Result<ColumnMap> match_roles(const TableSchema& schema, std::span<const Heading> header,
@@ -150,6 +163,7 @@ Result<ColumnMap> match_roles(const TableSchema& schema, std::span<const Heading
     columns.push_back(*column);
   }
   yield_to_choices(schema, columns);
+  CAMRIG_TRY(check_distinct(schema, columns));
   CAMRIG_TRY(check_required(schema, columns, header));
   return columns;
 }

@@ -19,7 +19,8 @@ struct Role {
   // The headings that have this meaning, best first, as `Heading::key`. If empty, just `name`.
   std::vector<std::string_view> headings;
   bool required = false;
-  bool text = false;  // It holds names, not numbers.
+  bool text = false;        // It holds names, not numbers.
+  std::string_view advice;  // For a table that lacks only this role.
 };
 
 // What a kind of table holds. A role is known by its index in `roles`.
@@ -30,6 +31,7 @@ struct TableSchema {
   // The option that `choices` come from, for messages. Empty if there is none.
   std::string_view option;
   ColumnChoices choices;
+  std::optional<Seconds> time_near;  // As in `TableOptions`.
 };
 
 // The column that every kind of table has.

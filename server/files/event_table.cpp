@@ -144,7 +144,8 @@ TableSchema event_schema(const TableOptions& options) {
                            {kEventTime, kEventKind, kEventSubject, kEventOther},
                            {kEventTime, kEventKind, kEventSubject, kEventOther, kEventPriority}},
           .option = "--event-columns",
-          .choices = options.event_columns};
+          .choices = options.event_columns,
+          .time_near = options.time_near};
 }
 
 Result<EventTable> load_events(const std::string& path, const TableOptions& options) {

@@ -33,7 +33,8 @@ constexpr Seconds kKeyTolerance = 1e-6;
 TableSchema input_schema(const TableOptions& options) {
   TableSchema schema{.roles = {time_role(options),
                                {.name = "camera", .text = true},
-                               {.name = "target", .text = true}}};
+                               {.name = "target", .text = true}},
+                     .time_near = options.time_near};
   for (const std::string_view name : kChannelNames) {
     schema.roles.push_back({.name = name});
   }

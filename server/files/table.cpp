@@ -45,6 +45,7 @@ Table::Table(std::string_view text, std::string_view source_name, TableSchema sc
       layout_(std::move(layout)),
       header_(layout_.header.cells.begin(), layout_.header.cells.end()),
       rows_(text, layout_.separator),
+      days_(schema_.time_near),
       // Spreadsheets separate with semicolons exactly where the comma is the decimal mark.
       commas_are_decimal_(layout_.separator == ';') {}
 
@@ -92,8 +93,11 @@ Result<> Table::check_width() const {
 }
 
 std::string_view Table::text(std::size_t role) const {
+  return text_in(columns_[role].value_or(rows_.row().cells.size()));
+}
+
+std::string_view Table::text_in(std::size_t column) const {
   const std::vector<std::string>& cells = rows_.row().cells;
-  const std::size_t column = columns_[role].value_or(cells.size());
   return column < cells.size() ? cells[column] : std::string_view();
 }
 
@@ -125,12 +129,19 @@ Result<bool> Table::flag(std::size_t role) const {
 Result<std::optional<double>> Table::time(std::size_t role, double per_second) {
   const std::string_view cell = text(role);
   const std::string_view name = schema_.roles[role].name;
-  if (cell.find(':') != std::string_view::npos) {
-    if (const std::optional<Seconds> date = parse_date_time(cell)) {
-      return *date * per_second;
+  if (const std::size_t colon = cell.find(':'); colon != std::string_view::npos) {
+    const bool has_date = colon > 2;
+    if (const std::optional<Seconds> read = parse_date_time(cell)) {
+      const Result<Seconds> placed = has_date ? Result<Seconds>(*read) : days_.place(*read);
+      CAMRIG_TRY(placed);
+      return *placed * per_second;
     }
-    return invalid_field(name, "must be a number, or a date as 2024-03-05T14:30:00.5Z is, not {}",
-                         quote(cell));
+    // Spreadsheets save times as mm:ss.0 unless told otherwise, which loses hours and decimals.
+    const bool lacks_a_part = !has_date && colon == cell.rfind(':');
+    return invalid_field(
+        name, "{} is not a number, hh:mm:ss or a date such as 2024-03-05T14:30:00.5Z{}",
+        quote(cell),
+        lacks_a_part ? "; in a spreadsheet, give the column the format hh:mm:ss.000" : "");
   }
   auto stamp = number(role);
   if (const double size = std::abs(stamp.value_or(std::nullopt).value_or(0));

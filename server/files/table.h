@@ -9,6 +9,7 @@
 
 #include "base/result.h"
 #include "files/columns.h"
+#include "files/day_clock.h"
 #include "files/row_reader.h"
 #include "files/table_layout.h"
 
@@ -44,11 +45,14 @@ class Table {
   [[nodiscard]] std::string_view text(std::size_t role) const;
   Result<std::optional<double>> number(std::size_t role);
   [[nodiscard]] Result<bool> flag(std::size_t role) const;
-  // A number or a date, in units of which `per_second` make a second.
+  // A number, a date or a time of day, in units of which `per_second` make a second.
   Result<std::optional<double>> time(std::size_t role, double per_second);
+  // A cell of the current row by its column, from 0.
+  [[nodiscard]] std::string_view text_in(std::size_t column) const;
   [[nodiscard]] std::size_t line() const { return rows_.row().line; }
 
   [[nodiscard]] bool has(std::size_t role) const { return columns_[role].has_value(); }
+  void assign(std::size_t role, std::size_t column) { columns_[role] = column; }
   // Whether the column, from 0, has a role.
   [[nodiscard]] bool uses(std::size_t column) const;
   // The unit that the role's heading states, in lower case, or "".
@@ -81,6 +85,7 @@ class Table {
   std::vector<Heading> header_;
   ColumnMap columns_;
   RowReader rows_;
+  DayClock days_;
   std::size_t rows_read_ = 0;
   std::size_t comments_above_ = 0;
 

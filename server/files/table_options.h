@@ -25,6 +25,9 @@ struct TableOptions {
   // The body's own axes, as the table's x, y and z. By default they are those of the frame.
   std::optional<Vec3> forward;
   std::optional<Vec3> up;
+  // Not an option: the middle of the tracks that this table goes with. It decides which side of
+  // midnight a time of day lies on.
+  std::optional<Seconds> time_near;
 };
 
 }  // namespace camrig

@@ -32,7 +32,13 @@ Role position_role(std::size_t axis, bool required) {
       {{"x", "px", "tx", "posx", "positionx"},
        {"y", "py", "ty", "posy", "positiony"},
        {"z", "pz", "tz", "posz", "positionz"}}};
-  return {.name = headings.at(axis).front(), .headings = headings.at(axis), .required = required};
+  constexpr std::array<std::string_view, 3> kIfFlat{
+      "", "If the table is flat, with x and z on the ground, give --columns y=",
+      "If the table is flat, with x and y on the ground, give --columns z= --frame z_up"};
+  return {.name = headings.at(axis).front(),
+          .headings = headings.at(axis),
+          .required = required,
+          .advice = kIfFlat.at(axis)};
 }
 
 Result<> check_length_units(const Table& table, std::size_t x, const TableOptions& options) {

@@ -11,6 +11,7 @@
 #include "files/cells.h"
 #include "files/cleaning_summary.h"
 #include "files/table.h"
+#include "files/target_ids.h"
 #include "files/text_file.h"
 #include "files/track_columns.h"
 #include "math/rotation.h"
@@ -102,18 +103,12 @@ class TrackImport {
     }
     put_in_order();
     const std::size_t rows = tracks_.samples.size();
-    // Without this, several targets would be read as one that leaps between them.
-    if (merge_repeats() * 4 > rows && !options_->columns.contains("id") &&
-        !table_->has(columns::kId)) {
-      return table_->at_header(
-          invalid("many rows share a time, so name the column that tells targets apart with "
-                  "--columns id=NAME, or say that there is none with --columns id={}{}",
-                  table_->header().empty() ? "" : "\nThe columns are ",
-                  list_columns(table_->header()))
-              .value());
-    }
+    CAMRIG_TRY(check_clashes(merge_repeats()));
     repeats_ = rows - tracks_.samples.size();
     start_clock();
+    if (may_hide_targets() && alternate_between_paths(tracks_.samples)) {
+      return ask_for_id("the rows alternate between several paths", "");
+    }
     tracks_.summary = summary(source_name);
     if (const std::string repairs = repairs_text(count_cleaning(tracks_)); !repairs.empty()) {
       tracks_.summary += "; found " + repairs;
@@ -122,6 +117,36 @@ class TrackImport {
   }
 
  private:
+  [[nodiscard]] bool may_hide_targets() const {
+    return !table_->has(columns::kId) && !options_->columns.contains("id");
+  }
+
+  [[nodiscard]] Failure ask_for_id(std::string_view sign, std::string_view other_cause) const {
+    return table_->at_header(
+        invalid("{}, so name the column that tells targets apart with --columns id=NAME, or say "
+                "that there is none with --columns id={}{}{}",
+                sign, other_cause, table_->header().empty() ? "" : "\nThe columns are ",
+                list_columns(table_->header()))
+            .value());
+  }
+
+  // A few rows that put a target in two places at once are a glitch. Many are lost motion.
+  [[nodiscard]] Result<> check_clashes(std::size_t clashes) const {
+    if (clashes * 4 <= clashes + tracks_.samples.size()) {
+      return {};
+    }
+    if (may_hide_targets()) {
+      return ask_for_id("many rows share a time",
+                        "\nIf there is one target, its times look rounded");
+    }
+    return table_->at_header(
+        invalid("the times look rounded: {} would be lost for giving a target a second position "
+                "at one time, and {} kept. Save the times with all their digits, or take them "
+                "from a frame number with --rate",
+                counted(clashes, "row"), tracks_.samples.size())
+            .value());
+  }
+
   // None if the row has no position. An empty height becomes `kNoHeight`.
   Result<std::optional<Vec3>> read_position() {
     Vec3 written{};
@@ -326,9 +351,23 @@ Result<TrackTable> parse_tracks(std::string_view text, std::string_view source_n
   if (const Result<> checked = columns::check(*table, options); !checked) {
     return table->at_header(checked.error());
   }
-  TrackImport tracks(*table, options, *body);
-  CAMRIG_TRY(table->for_each_row([&] { return tracks.read_row(); }));
-  return tracks.finish(source_name);
+  std::string id_note;
+  if (!table->has(columns::kId) && !options.columns.contains("id") && may_have_id_column(*table)) {
+    auto preview = Table::open(text, source_name, columns::schema(options));
+    CAMRIG_TRY(preview);
+    const auto found = find_id_column(*preview);
+    CAMRIG_TRY(found);
+    if (const std::optional<std::size_t> column = *found) {
+      table->assign(columns::kId, *column);
+      id_note = "; ids taken from " + quote(table->header()[*column].text);
+    }
+  }
+  TrackImport reader(*table, options, *body);
+  CAMRIG_TRY(table->for_each_row([&] { return reader.read_row(); }));
+  auto tracks = reader.finish(source_name);
+  CAMRIG_TRY(tracks);
+  tracks->summary += id_note;
+  return tracks;
 }
 
 }  // namespace camrig

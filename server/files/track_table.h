@@ -29,6 +29,8 @@ struct TrackTable {
   // The sample as a room takes it.
   [[nodiscard]] TargetUpdate update(const TrackSample& sample) const;
   [[nodiscard]] Seconds duration() const { return samples.empty() ? 0 : samples.back().time; }
+  // On the table's own clock.
+  [[nodiscard]] Seconds middle() const { return start + (duration() / 2); }
 
   Seconds start = 0;                 // The first sample's time on the table's own clock.
   std::vector<std::string> targets;  // In order of name.

@@ -91,6 +91,35 @@ TEST(TrackTable, ColumnsAreChosenByNameOrNumber) {
       "3 target 1 0 2;");
 }
 
+TEST(TrackTable, OneColumnCannotBeChosenTwice) {
+  EXPECT_THAT(samples_of("time,x,y,z\n0,1,2,3\n", {.columns = {{"x", "x"}, {"y", "2"}}}),
+              HasSubstr("--columns names column 2 as both x and y"));
+}
+
+TEST(TrackTable, RoundedTimesAreRefusedButExactRepeatsAreNot) {
+  std::string rounded = "time,id,x,y,z\n";
+  std::string repeated = rounded;
+  for (int row = 0; row < 20; ++row) {
+    rounded += fmt::format("{},a,{},0,0\n", row / 10, row);
+    repeated += fmt::format("{0},a,{0},0,0\n", row / 10);
+  }
+  EXPECT_THAT(samples_of(rounded), HasSubstr("the times look rounded: 18 rows"));
+  EXPECT_THAT(samples_of(rounded, {.columns = {{"id", ""}}}), HasSubstr("look rounded"));
+  EXPECT_EQ(samples_of(repeated), "0 a 0 0 0;1 a 1 0 0;");
+}
+
+TEST(TrackTable, TimesOfDayRunOnThroughMidnight) {
+  EXPECT_EQ(samples_of("time,id,x,y,z\n23:59:59,a,1,0,0\n00:00:01,a,2,0,0\n"
+                       "23:59:58,b,3,0,0\n0:00:02,b,4,0,0\n"),
+            "86398 b 3 0 0;86399 a 1 0 0;86401 a 2 0 0;86402 b 4 0 0;");
+  EXPECT_EQ(samples_of("time,x,y,z\n00:00:01,2,0,0\n23:59:59,1,0,0\n"),
+            "-1 target 1 0 0;1 target 2 0 0;");
+  EXPECT_EQ(samples_of("time,x,y,z\n01:00:00,1,0,0\n12:00:00,2,0,0\n23:00:00,3,0,0\n"),
+            "3600 target 1 0 0;43200 target 2 0 0;82800 target 3 0 0;");
+  EXPECT_THAT(samples_of("time,x,y,z\n20:00:00,1,0,0\n06:00:00,2,0,0\n"),
+              HasSubstr("t.csv:3: the times may cross midnight"));
+}
+
 TEST(TrackTable, UnknownColumnsAreListedWithTheOptionToType) {
   EXPECT_THAT(samples_of("Title\nTimestamp,WorldZ,WorldY,WorldX\n1,2,3,4\n"),
               AllOf(HasSubstr("t.csv:2:"), HasSubstr("--columns x=WorldX,y=WorldY,z=WorldZ"),
@@ -113,7 +142,9 @@ TEST(TrackTable, ABadTableIsRefusedWithItsLineAndCause) {
       {top + "1,\x1b[31m,1,2,3", "t.csv:4: id must be UTF-8 with no control characters"},
       {top + "1,\"a,1,2,3\n2,a,1,2,3\n", "t.csv:4: a quotation mark"},
       {top + "1,a,\"1,234\",2,3", "a point on line 2 and a comma on line 4"},
-      {top + "03/05/2024 10:00:00,a,1,2,3", "t.csv:4: time must be a number, or a date"},
+      {top + "03/05/2024 10:00:00,a,1,2,3", "t.csv:4: time '03/05/2024 10:00:00' is not a"},
+      {top + "00:01.5,a,1,2,3", "give the column the format hh:mm:ss.000"},
+      {"time,id,x,y\n0,a,1,2\n", "--columns z= --frame z_up"},
       {top + "1700000000000,a,1,2,3", "--time-unit ms"},
       {top + std::string(limits::kTableRowBytes + 1, '1'), "t.csv:4: the line is longer"},
       {top + std::string(limits::kTableColumns, ','), "t.csv:4: the row has more than"},
@@ -122,7 +153,7 @@ TEST(TrackTable, ABadTableIsRefusedWithItsLineAndCause) {
       {"time,x,y,z,qx,qy,qz,w\n0,1,2,3,0,0,0,1\n", "t.csv:1: a quaternion needs all"},
       {"time,x/cm,y/cm,z/cm\n0,1,2,3\n", "--scale 0.01"},
       {"time,x,y,z,yaw (rad)\n0,1,2,3,1\n", "yaw must be in degrees"},
-      {"time,car,x,y,z\n0,a,1,2,3\n0,b,4,5,6\n", "--columns id=NAME"},
+      {"time,who,x,y,z\n0,a,1,2,3\n0,b,4,5,6\n", "--columns id=NAME"},
       {"time,x,y,z\n0,,,\n", "no complete row"},
       {"time,x,y,z\n", "no rows"},
       {"", "no rows"},
@@ -211,6 +242,14 @@ TEST(Cells, DatesAreSecondsSince1970) {
   for (const auto* text : {"2023-02-29T10:00:00", "24-02-28 10:00:00", "2024-02-29", "10:00",
                            "10:00:00 PM", "2024-02-29T25:00:00"}) {
     EXPECT_EQ(parse_date_time(text), std::nullopt) << text;
+  }
+}
+
+TEST(Cells, ARateMayBeARatio) {
+  EXPECT_EQ(parse_rate("30000/1001"), 30000.0 / 1001);
+  EXPECT_EQ(parse_rate("25"), 25);
+  for (const auto* text : {"1/0", "1/", "/2", "1/2/3", "1e300/1e-300"}) {
+    EXPECT_EQ(parse_rate(text), std::nullopt) << text;
   }
 }
 
