@@ -132,7 +132,10 @@ Failure no_such(std::string_view what, std::string_view name,
   constexpr std::size_t kMostListed = 8;
   std::string hint = existing.size() <= kMostSearched ? did_you_mean(name, existing) : "";
   if (hint.empty() && existing.size() <= kMostListed) {
-    hint = existing.empty() ? "; the room has none" : "; try " + either_of(existing);
+    std::vector<std::string> quoted(existing.size());
+    std::ranges::transform(existing, quoted.begin(), quote);
+    const std::vector<std::string_view> listed(quoted.begin(), quoted.end());
+    hint = existing.empty() ? "; the room has none" : "; try " + either_of(listed);
   }
   return Failure(Error{ErrorCode::NotFound,
                        fmt::format("there is no {} {}{}", what, quote(name), hint),

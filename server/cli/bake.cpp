@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "cli/interruption.h"
 #include "cli/progress_bar.h"
 #include "cli/subcommand.h"
 #include "cli/take_options.h"
+#include "files/cells.h"
 #include "files/exporter.h"
 #include "files/output_file.h"
 #include "files/text_file.h"
@@ -78,6 +80,16 @@ Result<> bake_to_file(const BakeOptions& options) {
   return {};
 }
 
+double read_fps(const std::string& text) {
+  const double fps = parse_rate(text).value_or(0);
+  if (fps <= 0 || fps > limits::kBakeFps) {
+    throw CLI::ValidationError(
+        "--fps", fmt::format("must be a number or ratio above 0 and at most {}, not {}",
+                             limits::kBakeFps, quote(text)));
+  }
+  return fps;
+}
+
 void check_bake_usage(const BakeOptions& options) {
   check_take_usage(options.take, options.out);
   if (const auto format = export_format_of(options.out); !format) {
@@ -100,9 +112,10 @@ void add_bake(CLI::App& app, Job& job) {
       ->type_name("NAME")
       ->allow_extra_args(false);
   command
-      ->add_option("--fps", options->fps, "Poses a second in the output (default: the tick rate)")
-      ->type_name("N")
-      ->check(above_zero_up_to(limits::kBakeFps));
+      ->add_option_function<std::string>(
+          "--fps", [options](const std::string& text) { options->fps = read_fps(text); },
+          "Poses a second in the output, as 24 or 30000/1001 (default: the tick rate)")
+      ->type_name("N");
   add_take_options(*command, options->take);
   command->footer(kBakeExamples);
 

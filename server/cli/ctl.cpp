@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
 #include "cli/room_listing.h"
+#include "cli/room_lookup.h"
 #include "cli/server_options.h"
 #include "cli/subcommand.h"
 #include "client/connection.h"
@@ -23,9 +25,11 @@ constexpr auto kCtlExamples = R"(Examples:
   camrig ctl set tv distance=null --cut
   camrig ctl set hero --mover path 'points=[[0,0,0],[10,0,0],[10,0,-10]]'
   camrig ctl set hero --target speed=3
+  camrig ctl remove hero --target
   camrig ctl remove tv --server 192.0.2.7:7760 --room final
   camrig ctl ping
 
+NAME is a camera unless --target or --mover is given.
 --server, --room and --frame may stand before or after the verb. A value is TOML, a bare word is a
 string, and null restores the default. `camrig rigs` lists the parameters.)";
 
@@ -49,9 +53,42 @@ Result<v1::ServerMessage> ask_server(const client::Options& options, v1::ClientM
   return connection->request(std::move(message));
 }
 
-Job change_room(const client::Options& options, const Action& action) {
+// Cameras and targets have separate names, so the server looked among only one of the two.
+Failure explain_refusal(const Error& refusal, const CtlOptions& options,
+                        const v1::Description& room) {
+  const bool is_camera =
+      std::ranges::count(room.cameras(), options.name, &v1::CameraInfo::name) > 0;
+  const bool is_target =
+      std::ranges::count(room.targets(), options.name, &v1::TargetInfo::name) > 0;
+  if (is_target && !is_camera && !options.target) {
+    return fail(refusal.code, "{} is a target, not a camera; add --target", quote(options.name));
+  }
+  if (is_camera && !is_target && options.target) {
+    return fail(refusal.code, "{} is a camera, not a target; leave out --target",
+                quote(options.name));
+  }
+  return refusal.code == ErrorCode::NotFound ? not_found_in(room, refusal) : Failure(refusal);
+}
+
+// Naming a rig or a mover says what NAME is, and may make it.
+bool names_a_kind(const Action& action) {
+  const auto* const camera = std::get_if<SetCamera>(&action);
+  const auto* const target = std::get_if<SetTarget>(&action);
+  return (camera != nullptr && !camera->rig.empty()) ||
+         (target != nullptr && !target->mover.empty());
+}
+
+Job change_room(const SharedCtlOptions& options, const Action& action) {
   return [options, action]() -> Result<> {
-    CAMRIG_TRY(ask_server(options, to_message(action)));
+    auto connection = client::Connection::open(options->connection);
+    CAMRIG_TRY(connection);
+    const auto reply = connection->request(to_message(action));
+    if (!reply && !names_a_kind(action) && reply.error().code != ErrorCode::Unavailable) {
+      if (const auto room = describe_room(*connection)) {
+        return explain_refusal(reply.error(), *options, *room);
+      }
+    }
+    CAMRIG_TRY(reply);
     return {};
   };
 }
@@ -154,7 +191,7 @@ void add_ctl_set(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
     if (!action) {
       throw CLI::ValidationError(action.error().message);
     }
-    job = change_room(options->connection, *action);
+    job = change_room(options, *action);
   });
 }
 
@@ -165,8 +202,8 @@ void add_ctl_remove(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
       ->check(name_problem);
   remove->add_flag("--target", options->target, "NAME is a target");
   remove->callback([&job, options] {
-    job = change_room(options->connection, options->target ? Action(RemoveTarget{options->name})
-                                                           : Action(RemoveCamera{options->name}));
+    job = change_room(options, options->target ? Action(RemoveTarget{options->name})
+                                               : Action(RemoveCamera{options->name}));
   });
 }
 

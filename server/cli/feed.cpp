@@ -168,7 +168,9 @@ Result<> feed_table(const FeedOptions& options) {
   const auto table = load_tracks(options.path, options.table);
   CAMRIG_TRY(table);
   const Seconds end = table->start + table->duration();
-  const auto events = options.events ? load_events(*options.events, options.table) : EventTable();
+  TableOptions event_options = options.table;
+  event_options.time_near = table->middle();
+  const auto events = options.events ? load_events(*options.events, event_options) : EventTable();
   CAMRIG_TRY(events);
   std::string summary = table->summary;
   if (options.events) {
@@ -189,7 +191,8 @@ void add_feed(CLI::App& app, Job& job) {
   CLI::App* feed = app.add_subcommand("feed", "Play a track table into a server in real time");
   const auto options = std::make_shared<FeedOptions>();
   feed->add_option("TRACKS", options->path, "A track table, or - for standard input")->required();
-  feed->add_option("--events", options->events, "A table of events to send with it")
+  feed->add_option("--events", options->events,
+                   "A table of events to send with it; no rig reads them yet")
       ->type_name("FILE");
   add_server_options(*feed, options->connection);
   feed->add_option("--clock", options->connection.clock,

@@ -10,6 +10,7 @@
 
 #include "base/version.h"
 #include "cli/subcommand.h"
+#include "cli/wrong_usage.h"
 
 namespace camrig {
 namespace {
@@ -31,6 +32,7 @@ int run(int argc, char** argv) {
   CLI::App app("camrig: a camera crew as a network service.", "camrig");
   app.set_version_flag("--version", fmt::format("camrig {}", version()));
   app.require_subcommand(0, 1);
+  app.failure_message(explain_wrong_usage);
   app.footer(R"(Examples:
   camrig demo                                   a built-in match, with cameras to watch
   camrig serve scene.toml --record logs         run a scene's cameras, and log them

@@ -1,9 +1,11 @@
 #include <cerrno>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <memory>
 #include <string>
 #include <system_error>
+#include <vector>
 
 #include <CLI/CLI.hpp>
 
@@ -17,13 +19,15 @@ namespace {
 constexpr auto kReplayExamples = R"(Examples:
   camrig serve --record logs
   camrig replay verify logs/main-20260314T120300Z.mcap
+  camrig replay verify logs/*.mcap
 
 A log that was cut short verifies up to the cut, and the exit status is 0.
-If a tick differs or the log is damaged, it is 1.)";
+If a tick differs or there is damage in any of the logs, it is 1.)";
 
-Result<> verify_log_file(const std::string& path) {
+// What to tell the user of a log that verifies.
+Result<std::string> verify_log_file(const std::string& path) {
   if (std::error_code unknown; std::filesystem::is_directory(path, unknown)) {
-    return invalid("{} is a folder; name one of the .mcap files in it", quote(path));
+    return invalid("{} is a folder; name the .mcap files in it", quote(path));
   }
   std::ifstream log(path, std::ios::binary);
   if (!log) {
@@ -34,7 +38,28 @@ Result<> verify_log_file(const std::string& path) {
   if (!verified) {
     return fail(verified.error().code, "{}: {}", printable(path), verified.error().message);
   }
-  fmt::print("{}\n", to_report(*verified));
+  return to_report(*verified);
+}
+
+Result<> verify_log_files(const std::vector<std::string>& paths) {
+  if (paths.size() == 1) {
+    return verify_log_file(paths.front()).map([](const std::string& report) {
+      fmt::print("{}\n", report);
+    });
+  }
+  std::size_t failures = 0;
+  for (const std::string& path : paths) {
+    if (const auto report = verify_log_file(path)) {
+      fmt::print("{}: {}\n", printable(path), *report);
+      static_cast<void>(std::fflush(stdout));  // Keeps the two streams in order.
+    } else {
+      fmt::print(stderr, "camrig: {}\n", report.error().message);
+      ++failures;
+    }
+  }
+  if (failures > 0) {
+    return invalid("{} of {} logs did not verify", failures, paths.size());
+  }
   return {};
 }
 
@@ -46,10 +71,10 @@ void add_replay(CLI::App& app, Job& job) {
 
   CLI::App* verify =
       replay->add_subcommand("verify", "Run a log again and name the first tick that differs");
-  const auto path = std::make_shared<std::string>();
-  verify->add_option("LOG", *path, "A replay log (.mcap)")->required();
+  const auto paths = std::make_shared<std::vector<std::string>>();
+  verify->add_option("LOG", *paths, "One or more replay logs (.mcap)")->required();
   verify->footer(kReplayExamples);
-  verify->callback([&job, path] { job = [path] { return verify_log_file(*path); }; });
+  verify->callback([&job, paths] { job = [paths] { return verify_log_files(*paths); }; });
 }
 
 }  // namespace camrig

@@ -61,10 +61,11 @@ Result<> read_time_unit(const std::string& text, TableOptions& options) {
 }
 
 Result<> read_rate(const std::string& text, TableOptions& options) {
-  options.times_per_second = parse_number(text);
+  options.times_per_second = parse_rate(text);
   options.frame_numbers = true;
-  return options.times_per_second > 0 ? Result<>()
-                                      : invalid("must be a number above 0, not {}", quote(text));
+  return options.times_per_second > 0
+             ? Result<>()
+             : invalid("must be a number or ratio above 0, not {}", quote(text));
 }
 
 Result<> read_frame(const std::string& text, TableOptions& options) {

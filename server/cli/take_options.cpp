@@ -29,7 +29,8 @@ void check_take_paths(const TakeOptions& options, const std::string& out) {
     std::error_code absent;
     const std::string path = source == kStandardStream ? "/dev/stdin" : source.value_or("");
     if (std::filesystem::equivalent(path, out, absent)) {
-      throw CLI::ValidationError("--out", quote(out) + " is also an input of this bake");
+      throw CLI::ValidationError("--out",
+                                 quote(out) + " is also an input, and would be overwritten");
     }
   }
 }
@@ -54,7 +55,7 @@ void add_take_options(CLI::App& command, TakeOptions& options) {
       ->check(above_zero_up_to(limits::kTickRate));
   command.add_option("--inputs", options.inputs, "A table of look, zoom, pan and move input")
       ->type_name("TABLE");
-  command.add_option("--events", options.events, "A table of events, for directors and shake")
+  command.add_option("--events", options.events, "A table of events; no rig reads them yet")
       ->type_name("FILE");
   command.add_option("--duration", options.duration, "Film for this long (default: all of TRACKS)")
       ->type_name("SECONDS")
@@ -82,15 +83,17 @@ Result<BakeJob> load_take(const TakeOptions& options) {
   }
   const auto params = parse_assignments(options.assignments);
   CAMRIG_TRY(params);
+  TableOptions table = options.table;
+  if (options.tracks) {
+    CAMRIG_TRY(load_tracks(*options.tracks, table).map(into(job.tracks)));
+    fmt::print(stderr, "{}\n", job.tracks.summary);
+    table.time_near = job.tracks.middle();
+  }
   if (options.inputs) {
-    CAMRIG_TRY(load_inputs(*options.inputs, options.table).map(into(job.inputs)));
+    CAMRIG_TRY(load_inputs(*options.inputs, table).map(into(job.inputs)));
   }
   if (options.events) {
-    CAMRIG_TRY(load_events(*options.events, options.table).map(into(job.events)));
-  }
-  if (options.tracks) {
-    CAMRIG_TRY(load_tracks(*options.tracks, options.table).map(into(job.tracks)));
-    fmt::print(stderr, "{}\n", job.tracks.summary);
+    CAMRIG_TRY(load_events(*options.events, table).map(into(job.events)));
   }
   if (options.rig) {
     CAMRIG_TRY(
@@ -110,7 +113,8 @@ CLI::Validator above_zero_up_to(double most) {
     const double number = parse_number(text).value_or(0);
     return number > 0 && number <= most
                ? std::string()
-               : fmt::format("must be above 0 and at most {:g}, not {}", most, quote(text));
+               : fmt::format("must be a number above 0 and at most {:g}, not {}", most,
+                             quote(text));
   };
   return {problem, ""};
 }

@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
 #include "cli/interruption.h"
+#include "cli/room_lookup.h"
 #include "cli/server_options.h"
 #include "cli/subcommand.h"
 #include "client/connection.h"
@@ -109,11 +110,9 @@ std::string why_no_pose(const std::string& name, const v1::Description& room) {
 }
 
 Result<> explain_silence(client::Connection& connection, const std::string& camera) {
-  v1::ClientMessage message;
-  message.mutable_describe()->set_skip_catalogue(true);
-  const auto reply = connection.request(std::move(message));
-  CAMRIG_TRY(reply);
-  fmt::print(stderr, "waiting: {}\n", why_no_pose(camera, reply->description()));
+  const auto room = describe_room(connection);
+  CAMRIG_TRY(room);
+  fmt::print(stderr, "waiting: {}\n", why_no_pose(camera, *room));
   return {};
 }
 
@@ -124,7 +123,10 @@ Result<> subscribe_to(client::Connection& connection, const WatchOptions& option
   subscribe.set_allow_missing(options.wait);
   const auto reply = connection.request(std::move(message));
   if (!reply && reply.error().code == ErrorCode::NotFound) {
-    return fail(ErrorCode::NotFound, "{} (--wait waits for it)", reply.error().message);
+    const auto room = describe_room(connection);
+    CAMRIG_TRY(room);
+    return fail(ErrorCode::NotFound, "{} (--wait waits for the camera)",
+                not_found_in(*room, reply.error()).value().message);
   }
   CAMRIG_TRY(reply);
   return {};

@@ -80,6 +80,23 @@ def test_every_table_option_reaches_the_reader():
     assert {position(pose) for pose in poses} == {(12, 7, 12)}
 
 
+def test_a_frame_rate_may_be_a_ratio(line):
+    poses = bake(line, *RIGID, "--fps", "30000/1001")
+    assert poses[90]["time"] == pytest.approx(100 + 90 * 1001 / 30000, abs=1e-6)
+
+
+def test_tables_that_start_on_either_side_of_midnight_share_a_clock(tmp_path):
+    for name, text in {
+        "track": "time,x,y,z\n23:59:59,0,0,0\n00:00:00,0,0,0\n00:00:01,0,0,0\n",
+        "inputs": "time,camera,yaw\n00:00:00,camera,0\n00:00:00.5,camera,90\n",
+        "events": "time,kind\n00:00:00.5,goal\n",
+    }.items():
+        (tmp_path / name).write_text(text)
+    poses = bake("track", "--rig=orbit", "--inputs=inputs", "--events=events", cwd=tmp_path)
+    assert (poses[0]["time"], poses[-1]["time"]) == (86399, 86401)
+    assert position(poses[59]) == position(poses[0]) != position(poses[-1])
+
+
 def test_a_scene_with_a_mover_needs_no_tracks(tmp_path):
     scene = tmp_path / "scene.toml"
     scene.write_text(
@@ -209,6 +226,7 @@ def test_a_chase_camera_stays_with_the_race_car(real_data):
             "--frame z_up --rate 20 --columns id=player --scale 1.05,0.68,1 --set target=12",
             21,
         ),
+        ("football_goal.csv", "--frame z_up --rate 20 --set target=12", 21),
         ("drone.csv", "--frame z_up --forward x", 1),
         ("handheld.txt", "--frame z_up --forward z --up -y", 1),
         ("crowd.txt", "--frame z_up --rate 25 --set target=1", 75),

@@ -92,3 +92,55 @@ def test_a_malformed_address_is_wrong_usage():
     result = run("ctl", "list", "--server", "127.0.0.1:99999")
     assert result.returncode == 2
     assert "1 to 65535" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("bkae", "there is no subcommand 'bkae'; did you mean 'bake'?"),
+        ("ctl lst", "did you mean 'list'?"),
+        ("replay logs/x", "'camrig replay' needs a subcommand: verify"),
+        ("bake lap.csv --rig chase distance=8", "--set distance=8"),
+        ("report --rig chase distance=8 lap.csv", "--set distance=8"),
+        ("bake lap.csv --rig chase --out - --fps 30/0", "must be a number or ratio"),
+        ("bake lap.csv --rig chase --out - --bogus", "--bogus\nSee `camrig bake --help`"),
+    ],
+)
+def test_wrong_usage_says_what_to_type(words, advice):
+    result = run(*words.split())
+    assert (result.returncode, result.stdout) == (2, "")
+    assert result.stderr.startswith("camrig: ")
+    assert advice in result.stderr
+
+
+def test_ctl_tells_a_target_from_a_camera(filming):
+    for words in (["remove", "hero"], ["set", "hero", "speed=3"]):
+        assert "'hero' is a target, not a camera; add --target" in failure(filming, "ctl", *words)
+    assert "'tv' is a camera" in failure(filming, "ctl", "remove", "tv", "--target")
+    assert "no camera 'blimp'; try 'tv'" in failure(filming, "ctl", "remove", "blimp")
+
+
+def test_a_missing_camera_is_reported_with_its_room(filming):
+    for words in (["watch", "tv"], ["ctl", "remove", "tv"]):
+        mistyped = failure(filming, *words, "--room", "mian")
+        assert "room 'mian' is empty; did you mean 'main'?" in mistyped
+        assert "in room 'rehearsal', there is no" in failure(filming, *words, "--room", "rehearsal")
+
+
+def test_replay_verifies_every_log_and_fails_if_one_does(serve, tmp_path):
+    server = serve("--record", tmp_path)
+    for room in ("a", "b"):
+        succeed(server, "ctl", "set", "tv", "--rig", "fly", "--room", room)
+    server.stop()
+    logs = sorted(tmp_path.glob("[ab]-*.mcap"))
+    broken = tmp_path / "broken.mcap"
+    broken.write_text("This is no log.")
+
+    good = run("replay", "verify", *logs)
+    assert good.returncode == 0, good.stderr
+    assert [line.split(": ")[0] for line in good.stdout.splitlines()] == list(map(str, logs))
+
+    mixed = run("replay", "verify", logs[0], broken, logs[1])
+    assert (mixed.returncode, mixed.stdout) == (1, good.stdout)
+    assert "broken.mcap" in mixed.stderr
+    assert "1 of 3 logs did not verify" in mixed.stderr

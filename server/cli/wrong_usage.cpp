@@ -1,0 +1,70 @@
+#include "cli/wrong_usage.h"
+
+#include <algorithm>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+
+#include "base/text.h"
+
+namespace camrig {
+namespace {
+
+// Empty unless `command` needs a subcommand, and has a wrong word or none in its place.
+std::string subcommand_problem(const CLI::App& command, const std::string& path) {
+  std::vector<std::string_view> names;
+  for (const CLI::App* subcommand : command.get_subcommands({})) {
+    names.emplace_back(subcommand->get_name());
+  }
+  const std::vector<std::string> strays = command.remaining();
+  if (names.empty() || (!strays.empty() && strays.front().starts_with('-'))) {
+    return {};
+  }
+  const std::string needed =
+      fmt::format("{} needs a subcommand: {}", quote(path), either_of(names));
+  if (strays.empty()) {
+    return needed;
+  }
+  const std::string guess = did_you_mean(strays.front(), names);
+  return fmt::format("there is no subcommand {}{}", quote(strays.front()),
+                     guess.empty() ? "; " + needed : guess);
+}
+
+// `ctl set` takes a bare KEY=VALUE, so people try that with `bake` and `report`.
+std::string parameter_problem(const CLI::App& command) {
+  const CLI::Option* const tracks = command.get_option_no_throw("TRACKS");
+  std::vector<std::string> words = command.remaining();
+  if (words.empty() || tracks == nullptr || command.get_option_no_throw("--set") == nullptr) {
+    return {};
+  }
+  if (words.front().starts_with('-')) {
+    return {};
+  }
+  words.insert(words.end(), tracks->results().begin(), tracks->results().end());
+  const auto assignment = std::ranges::find_if(
+      words, [](const std::string& word) { return word.find('=') != std::string::npos; });
+  return assignment == words.end()
+             ? std::string()
+             : fmt::format("each parameter needs its own --set, as in --set {}",
+                           printable(*assignment));
+}
+
+}  // namespace
+
+std::string explain_wrong_usage(const CLI::App* app, const CLI::Error& error) {
+  const CLI::App* command = app;
+  std::string path = app->get_name();
+  while (!command->get_subcommands().empty()) {
+    command = command->get_subcommands().front();
+    path += " " + command->get_name();
+  }
+  std::string problem;
+  if (dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr ||
+      dynamic_cast<const CLI::RequiredError*>(&error) != nullptr) {
+    problem = subcommand_problem(*command, path) + parameter_problem(*command);
+  }
+  return fmt::format("camrig: {}\nSee `{} --help`.\n", problem.empty() ? error.what() : problem,
+                     path);
+}
+
+}  // namespace camrig
