@@ -113,7 +113,7 @@ void add_bake(CLI::App& app, Job& job) {
       ->allow_extra_args(false);
   command
       ->add_option_function<std::string>(
-          "--fps", [options](const std::string& text) { options->fps = read_fps(text); },
+          "--fps", [&fps = options->fps](const std::string& text) { fps = read_fps(text); },
           "Poses a second in the output, as 24 or 30000/1001 (default: the tick rate)")
       ->type_name("N");
   add_take_options(*command, options->take);

@@ -20,8 +20,7 @@ std::string subcommand_problem(const CLI::App& command, const std::string& path)
   if (names.empty() || (!strays.empty() && strays.front().starts_with('-'))) {
     return {};
   }
-  const std::string needed =
-      fmt::format("{} needs a subcommand: {}", quote(path), either_of(names));
+  std::string needed = fmt::format("{} needs a subcommand: {}", quote(path), either_of(names));
   if (strays.empty()) {
     return needed;
   }
