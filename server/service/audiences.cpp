@@ -7,6 +7,24 @@
 #include "wire/poses.h"
 
 namespace camrig {
+namespace {
+
+// Returns the number of datagrams sent.
+std::size_t send_as_datagrams(const v1::Frame& frame, const std::vector<const Session*>& members,
+                              DatagramSender& udp) {
+  std::size_t sent = 0;
+  for (const std::string& datagram : to_datagrams(frame)) {
+    for (const Session* member : members) {
+      if (const std::optional<UdpPath>& path = member->udp.path()) {
+        udp.send(*path, datagram);
+        ++sent;
+      }
+    }
+  }
+  return sent;
+}
+
+}  // namespace
 
 Audiences::Audiences() : message_(std::make_unique<v1::ServerMessage>()) {}
 
@@ -80,14 +98,7 @@ std::size_t Audiences::broadcast(const Room& room, bool next_is_due, DatagramSen
       continue;
     }
     if (subscription.delivery == Delivery::Datagrams) {
-      for (const std::string& datagram : to_datagrams(message_->frame())) {
-        work += members.size();
-        for (const Session* member : members) {
-          if (const std::optional<UdpPath>& path = member->udp.path()) {
-            udp.send(*path, datagram);
-          }
-        }
-      }
+      work += send_as_datagrams(message_->frame(), members, udp);
       continue;
     }
     const Encoding encoding =
