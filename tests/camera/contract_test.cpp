@@ -1,10 +1,11 @@
 // What every rig must do. It runs over the catalogue, so a new rig is tested with no change here.
 #include "camera/random_take.h"
+#include "support/effort.h"
 
 namespace camrig::test {
 namespace {
 
-constexpr unsigned kSeeds = 12;
+constexpr unsigned kSeeds = kSampleOnly ? 4 : 12;
 constexpr Seconds kTakeLength = 3;
 
 class Contract : public testing::TestWithParam<std::size_t> {

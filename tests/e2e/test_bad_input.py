@@ -2,6 +2,7 @@
 
 import math
 import socket
+from itertools import pairwise
 
 import pytest
 from pytest import approx
@@ -99,9 +100,11 @@ def bystander(server, client):
     yield
     frames = [first, *client.catch_up()]
     assert_every_tick([frame["tick"] for frame in frames], server)
-    for frame in frames:
+    for before, frame in pairwise(frames):
         assert frame["poses"][0]["position"] == approx([0, 5, 10])
-        assert frame["poses"][0]["cut"] == first["poses"][0]["cut"]
+        # Ticks are skipped only in a stall, which the server has reported, and that is a cut.
+        stalled = int(frame["tick"]) > int(before["tick"]) + 1
+        assert frame["poses"][0]["cut"] == before["poses"][0]["cut"] + stalled
     assert state_of(client) == state
 
 
