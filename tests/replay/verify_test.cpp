@@ -153,7 +153,7 @@ TEST(Verify, ALogCutAtAnyByteVerifiesEveryWholeChunk) {
     ASSERT_THAT(error_of(verify_bytes(bytes.substr(0, size))),
                 StartsWith(size < 8 ? "not a replay log" : "cut short before"));
   }
-  for (std::size_t size = header_end; size < bytes.size(); size += kSampleOnly ? 13 : 1) {
+  for (std::size_t size = header_end; size < bytes.size(); size += test::kSampleOnly ? 13 : 1) {
     const auto whole_chunks =
         std::count_if(log.chunk_ends.begin() + 1, log.chunk_ends.end(), [&](std::size_t end) {
           return end - message_index_bytes(LogParts::kTicksPerChunk) <= size;
