@@ -39,6 +39,11 @@ Result<Quat> body_rotation(const TableOptions& options) {
   return invalid("the body's forward and up lie on one axis; give both --forward and --up");
 }
 
+// It has no id column, and the user has not said that there is none.
+bool may_hide_targets(const Table& table, const TableOptions& options) {
+  return !table.has(columns::kId) && !options.columns.contains("id");
+}
+
 // Names are exact, so a slip of the shift key splits a track in two.
 std::string note_on_letter_case(const std::vector<std::string>& names) {
   std::map<std::string, std::string_view> by_lower_case;
@@ -106,7 +111,7 @@ class TrackImport {
     CAMRIG_TRY(check_clashes(merge_repeats()));
     repeats_ = rows - tracks_.samples.size();
     start_clock();
-    if (may_hide_targets() && alternate_between_paths(tracks_.samples)) {
+    if (may_hide_targets(*table_, *options_) && alternate_between_paths(tracks_.samples)) {
       return ask_for_id("the rows alternate between several paths", "");
     }
     tracks_.summary = summary(source_name);
@@ -117,10 +122,6 @@ class TrackImport {
   }
 
  private:
-  [[nodiscard]] bool may_hide_targets() const {
-    return !table_->has(columns::kId) && !options_->columns.contains("id");
-  }
-
   [[nodiscard]] Failure ask_for_id(std::string_view sign, std::string_view other_cause) const {
     return table_->at_header(
         invalid("{}, so name the column that tells targets apart with --columns id=NAME, or say "
@@ -135,7 +136,7 @@ class TrackImport {
     if (clashes * 4 <= clashes + tracks_.samples.size()) {
       return {};
     }
-    if (may_hide_targets()) {
+    if (may_hide_targets(*table_, *options_)) {
       return ask_for_id("many rows share a time",
                         "\nIf there is one target, its times look rounded");
     }
@@ -352,7 +353,7 @@ Result<TrackTable> parse_tracks(std::string_view text, std::string_view source_n
     return table->at_header(checked.error());
   }
   std::string id_note;
-  if (!table->has(columns::kId) && !options.columns.contains("id") && may_have_id_column(*table)) {
+  if (may_hide_targets(*table, options) && may_have_id_column(*table)) {
     auto preview = Table::open(text, source_name, columns::schema(options));
     CAMRIG_TRY(preview);
     const auto found = find_id_column(*preview);

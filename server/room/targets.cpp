@@ -23,8 +23,8 @@ const SourceClock* Targets::clock(std::string_view name) const {
 }
 
 std::optional<Seconds> Targets::shared_clock_lead() const {
-  const auto shared = clocks_.find("");
-  return shared == clocks_.end() ? std::nullopt : std::optional(shared->second.to_source(0));
+  const SourceClock* shared = clock("");
+  return shared == nullptr ? std::nullopt : std::optional(shared->to_source(0));
 }
 
 Failure Targets::not_found(std::string_view name) const {

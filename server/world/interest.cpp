@@ -43,17 +43,7 @@ double InterestHistory::at(Seconds time) const {
 }
 
 std::size_t InterestHistory::first_after(Seconds time) const {
-  std::size_t low = steps_.begin_index();
-  std::size_t high = steps_.end_index();
-  while (low < high) {
-    const std::size_t middle = low + ((high - low) / 2);
-    if (steps_[middle].time <= time) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return steps_.partition_point([time](const Step& step) { return step.time <= time; });
 }
 
 }  // namespace camrig

@@ -22,6 +22,22 @@ class Ring {
   T& back() { return (*this)[end_ - 1]; }
   [[nodiscard]] const T& back() const { return (*this)[end_ - 1]; }
 
+  // The index of the first item that fails `is_early`. All that pass must come before it.
+  template <typename IsEarly>
+  [[nodiscard]] std::size_t partition_point(IsEarly is_early) const {
+    std::size_t low = begin_;
+    std::size_t high = end_;
+    while (low < high) {
+      const std::size_t middle = low + ((high - low) / 2);
+      if (is_early((*this)[middle])) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
   // Moves the items from `index` on up by one.
   void insert(std::size_t index, const T& item) {
     if (size() == slots_.size()) {

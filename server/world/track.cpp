@@ -37,6 +37,17 @@ std::optional<Seconds> source_time_between(const Sample& from, const Sample& to,
   return *from.stamp + (fraction * (same_clock ? *to.stamp - *from.stamp : to.time - from.time));
 }
 
+double ground_speed(const Vec3& velocity) {
+  return glm::length(Vec2{velocity.x, velocity.z});
+}
+
+std::optional<Radians> own_heading(const Sample& sample, const Vec3& travel) {
+  if (sample.orientation) {
+    return yaw_of(*sample.orientation * kForward);
+  }
+  return ground_speed(travel) < kTurningSpeed ? std::nullopt : yaw_of(travel);
+}
+
 }  // namespace
 
 Quat Sighting::facing() const {
@@ -187,17 +198,7 @@ void Track::prefetch_from(const Cursor& cursor) const {
 
 // The index of the first entry later than `time`.
 std::size_t Track::count_up_to(Seconds time) const {
-  std::size_t low = entries_.begin_index();
-  std::size_t high = entries_.end_index();
-  while (low < high) {
-    const std::size_t middle = low + ((high - low) / 2);
-    if (entries_[middle].sample.time <= time) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  return low;
+  return entries_.partition_point([time](const Entry& entry) { return entry.sample.time <= time; });
 }
 
 // A repeat keeps its stamp, but the clock may have been slewed since, so it lands beside its twin.
@@ -252,20 +253,11 @@ Vec3 Track::steady_velocity() const {
   return borne_out > 0 ? latest * std::min(borne_out / squared, 1.0) : Vec3(0);
 }
 
-std::optional<Radians> Track::own_heading(std::size_t index) const {
-  if (const std::optional<Quat>& orientation = entries_[index].sample.orientation) {
-    return yaw_of(*orientation * kForward);
-  }
-  const Vec3 velocity = chord_velocity(chord_start(index, kChordSeconds), index);
-  const bool slow = glm::length(Vec2{velocity.x, velocity.z}) < kTurningSpeed;
-  return slow ? std::nullopt : yaw_of(velocity);
-}
-
-// Since the entry before, for a target that has no orientation.
-Radians Track::most_turn(std::size_t index) const {
-  const Vec3 velocity = chord_velocity(chord_start(index, kChordSeconds), index);
-  const Seconds interval = entries_[index].sample.time - entries_[index - 1].sample.time;
-  return glm::length(Vec2{velocity.x, velocity.z}) * interval / kTurningRadius;
+// The way that a target with no orientation is going. Zero for one that has its own.
+Vec3 Track::travel(std::size_t index) const {
+  return entries_[index].sample.orientation
+             ? Vec3(0)
+             : chord_velocity(chord_start(index, kChordSeconds), index);
 }
 
 // Works out what an entry takes from those before it.
@@ -274,13 +266,15 @@ void Track::derive(std::size_t index) {
   if (index == entries_.begin_index()) {
     entry.segment = entries_.size() > 1 ? entries_[index + 1].segment : entry.segment;
     const Quat facing = entry.sample.orientation.value_or(kUnrotated);
-    entry.heading = own_heading(index).value_or(twist_of(facing));
+    entry.heading = own_heading(entry.sample, travel(index)).value_or(twist_of(facing));
     return;
   }
   Entry& before = entries_[index - 1];
   const bool continues = !entry.sample.teleport && before.gone_after == kNever;
   entry.segment = before.segment + (continues ? 0 : 1);
-  entry.heading = nearest_turn(own_heading(index).value_or(before.heading), before.heading);
+  const Vec3 velocity = travel(index);
+  entry.heading =
+      nearest_turn(own_heading(entry.sample, velocity).value_or(before.heading), before.heading);
 
   // A segment's first sample has not travelled yet, so it faces the way that it sets off.
   const bool sets_off =
@@ -288,7 +282,8 @@ void Track::derive(std::size_t index) {
   if (continues && sets_off && !before.sample.orientation) {
     before.heading = entry.heading;
   } else if (continues && !entry.sample.orientation) {
-    const Radians most = most_turn(index);
+    const Radians most =
+        ground_speed(velocity) * (entry.sample.time - before.sample.time) / kTurningRadius;
     entry.heading = std::clamp(entry.heading, before.heading - most, before.heading + most);
   }
 }

@@ -113,8 +113,7 @@ class Track {
   [[nodiscard]] std::size_t chord_start(std::size_t end, Seconds span) const;
   [[nodiscard]] Vec3 chord_velocity(std::size_t start, std::size_t end) const;
   [[nodiscard]] Vec3 steady_velocity() const;
-  [[nodiscard]] std::optional<Radians> own_heading(std::size_t index) const;
-  [[nodiscard]] Radians most_turn(std::size_t index) const;
+  [[nodiscard]] Vec3 travel(std::size_t index) const;
   void derive(std::size_t index);
 
   Ring<Entry> entries_;
