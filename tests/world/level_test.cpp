@@ -42,7 +42,7 @@ class Scatter {
   }
 
  private:
-  std::mt19937_64 random_{7};  // NOLINT(cert-msc32-c,cert-msc51-cpp): repeatable on purpose.
+  std::mt19937_64 random_{7};
 };
 
 // Squares of one metre, from the origin along +X and +Z, turned by `tilt`.
