@@ -27,6 +27,7 @@ inline constexpr std::size_t kRooms = 256;
 inline constexpr std::uint32_t kTickRate = 1000;
 inline constexpr std::size_t kCamerasPerRoom = 16384;
 inline constexpr std::size_t kDirectorsPerRoom = 256;
+inline constexpr std::size_t kSourcesPerDirector = 64;
 inline constexpr std::size_t kSourcesInAll = 256;  // Of one director, with its sources' sources.
 inline constexpr std::size_t kTargetsPerRoom = 16384;
 inline constexpr std::size_t kClocksPerRoom = 1024;
@@ -45,6 +46,8 @@ inline constexpr std::size_t kRoomTurnWork = 1024;  // Cameras, targets, poses a
 // Scenery
 inline constexpr std::size_t kLevelTriangles = 4'000'000;
 inline constexpr std::size_t kLevelVertices = 8'000'000;
+inline constexpr std::size_t kLevelFileBytes = 1024 * kMiB;
+inline constexpr std::size_t kObstaclesPerRoom = 1024;
 
 // Connections
 inline constexpr std::size_t kConnections = 16384;

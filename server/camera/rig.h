@@ -46,6 +46,11 @@ struct Moment {
   const Future* future = nullptr;     // Null without foresight.
   const Sighting* watched = nullptr;  // The camera that the rig watches, at the playhead.
 
+  // What stands in the way, `ahead` of the playhead.
+  [[nodiscard]] Solids solids(Seconds ahead = 0) const {
+    return room.scenery.at(room.tracks, time + ahead, subject.name);
+  }
+
   // The same step, for another subject.
   [[nodiscard]] Moment of(const Subject& other, const std::optional<Future>& its_future) const {
     return {room,   other,    lens,    time,    reach, controls,

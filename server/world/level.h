@@ -26,13 +26,9 @@ class Level {
   // A digest of the mesh. Never 0.
   [[nodiscard]] std::uint64_t id() const { return id_; }
 
-  // No query allocates, and each gives the same bits on every CPU. Of triangles that tie, the first
-  // in the mesh answers.
+  // As those of `Solids`. Of triangles that tie, the first in the mesh answers.
   [[nodiscard]] std::optional<Contact> nearest(const Vec3& point, Metres within) const;
-  // A sphere that starts in touch with a surface is stopped by it, at fraction 0, only if it moves
-  // further in.
   [[nodiscard]] std::optional<Hit> sweep(const Vec3& from, const Vec3& to, Metres radius) const;
-  // Whether anything lies on the straight line between two points.
   [[nodiscard]] bool blocked(const Vec3& from, const Vec3& to) const;
 
  private:

@@ -1,11 +1,38 @@
 #pragma once
 
 #include <memory>
-#include <utility>
+#include <optional>
+#include <string_view>
 
 #include "world/level.h"
+#include "world/tracks.h"
 
 namespace camrig {
+
+class Scenery;
+
+// The level and the obstacles as they stand at one instant. It is cheap to make and to copy. No
+// query allocates, and each gives the same bits on every CPU.
+class Solids {
+ public:
+  Solids(const Scenery& scenery, const Tracks& tracks, Seconds time, std::string_view ignored)
+      : scenery_(&scenery), tracks_(&tracks), time_(time), ignored_(ignored) {}
+
+  [[nodiscard]] std::optional<Contact> nearest(const Vec3& point, Metres within) const;
+
+  // A sphere that starts in touch with a surface is stopped by it, at fraction 0, only if it moves
+  // further in.
+  [[nodiscard]] std::optional<Hit> sweep(const Vec3& from, const Vec3& to, Metres radius) const;
+
+  // Whether anything lies on the straight line between two points.
+  [[nodiscard]] bool blocked(const Vec3& from, const Vec3& to) const;
+
+ private:
+  const Scenery* scenery_;
+  [[maybe_unused]] const Tracks* tracks_;
+  [[maybe_unused]] Seconds time_;
+  std::string_view ignored_;
+};
 
 // All that a camera cannot pass or see through.
 class Scenery {
@@ -15,6 +42,12 @@ class Scenery {
   [[nodiscard]] const std::shared_ptr<const Level>& level() const { return level_; }
 
   [[nodiscard]] bool empty() const { return level_ == nullptr; }
+
+  // Leaves out the obstacles that ride the target named `ignored`, so that a subject's own body
+  // does not hide it.
+  [[nodiscard]] Solids at(const Tracks& tracks, Seconds time, std::string_view ignored = {}) const {
+    return {*this, tracks, time, ignored};
+  }
 
  private:
   std::shared_ptr<const Level> level_;

@@ -189,9 +189,14 @@ export class Client {
     this.#connection.send({ case: "targets", value: { updates, time } });
   }
 
-  /** Tells the room of something that has happened, or will. A refusal goes to "error". */
+  /** Tells directors of something that has happened, or will. A refusal goes to "error". */
   sendEvent(event: GameEvent): void {
     this.#connection.send({ case: "event", value: event });
+  }
+
+  /** Puts `camera` on air, by a cut or a blend of that many seconds. "" hands back. */
+  async take(director: string, camera: string, blend = 0): Promise<void> {
+    await this.setCamera(director, { params: { take: camera, take_blend: blend } });
   }
 
   /** The controls of a camera, or of a target with a mover: one object until it is removed. */
