@@ -34,6 +34,7 @@ inline constexpr std::size_t kClocksPerRoom = 1024;
 inline constexpr std::size_t kEventsPerRoom = 16384;
 inline constexpr double kEventReachSeconds = 600;  // From its arrival, either way.
 inline constexpr std::size_t kPointsPerPath = 8192;
+inline constexpr std::size_t kItemsPerList = 4096;
 inline constexpr std::size_t kTargetsPerFrame = 16384;  // Over all its poses.
 inline constexpr std::size_t kSamplesPerTrack = 131072;
 inline constexpr std::size_t kReorderSamples = 512;

@@ -55,10 +55,16 @@ Result<Cast> cast_of(const Room& room, const TrackTable& tracks) {
 }
 
 // A server waits for a name that does not exist yet. In a bake it never will.
-Result<> check_references(std::string_view owner, const Kind& kind, const Params& params,
+Result<> check_references(std::string_view owner, const ParamTable& table, const Params& params,
                           const Cast& cast) {
   for (const auto& [key, value] : params) {
-    const ParamType type = find_spec(kind.table, key)->type;
+    const ParamSpec& spec = *find_spec(table, key);
+    const ParamType type = spec.type;
+    if (type == ParamType::List) {
+      for (const Value& item : *value.as<Value::List>()) {
+        CAMRIG_TRY(check_references(owner, spec.fields, *item.as<Value::Table>(), cast));
+      }
+    }
     const auto* name = value.as<std::string>();
     if (name == nullptr || (type != ParamType::Target && type != ParamType::Camera)) {
       continue;
@@ -80,11 +86,12 @@ Result<> check_cast(const Room& room, const TrackTable& tracks) {
     return invalid("the scene has no cameras");
   }
   for (const auto& camera : room.cameras().all()) {
-    CAMRIG_TRY(check_references("camera " + quote(camera->name()), camera->type().kind,
+    CAMRIG_TRY(check_references("camera " + quote(camera->name()), camera->type().kind.table,
                                 camera->params(), *cast));
   }
   for (const auto& [name, mover] : room.targets().movers()) {
-    CAMRIG_TRY(check_references("target " + quote(name), mover.type().kind, mover.params(), *cast));
+    CAMRIG_TRY(
+        check_references("target " + quote(name), mover.type().kind.table, mover.params(), *cast));
   }
   return {};
 }

@@ -43,6 +43,9 @@ std::string brief_allowed(const ParamSpec& spec, Frame frame) {
       return spec.unit == Unit::None ? "a direction" : "[x, y, z]";
     case ParamType::Points:
       return "a list of [x, y, z]";
+    case ParamType::List:
+      return fmt::format("a list of items, each with the fields below or just its {}",
+                         spec.fields.front().name);
     default:
       return allowed_text(spec, frame);
   }
@@ -61,9 +64,25 @@ std::string listing(std::string_view title, const Kinds& kinds) {
   return text;
 }
 
-std::string markdown_row(const ParamSpec& spec) {
-  return fmt::format("| `{}` | {} | {} | {} |\n", spec.name, default_text(spec, Frame()),
-                     brief_allowed(spec, Frame()), spec.help);
+// With a row for each of a list's fields.
+std::string markdown_row(const ParamSpec& spec, std::string_view prefix = "") {
+  std::string rows =
+      fmt::format("| `{}{}` | {} | {} | {} |\n", prefix, spec.name, default_text(spec, Frame()),
+                  brief_allowed(spec, Frame()), spec.help);
+  for (const ParamSpec& field : spec.fields) {
+    rows += markdown_row(field, fmt::format("{}{}[].", prefix, spec.name));
+  }
+  return rows;
+}
+
+std::string help_rows(const ParamTable& table, Frame frame, const std::string& indent) {
+  std::string text;
+  for (const ParamSpec& spec : table) {
+    text += fmt::format("{:<21} {} ({})\n{}    {}\n{}", indent + std::string(spec.name),
+                        default_text(spec, frame), brief_allowed(spec, frame), indent, spec.help,
+                        help_rows(spec.fields, frame, indent + "    "));
+  }
+  return text;
 }
 
 // Rows that are the same for every kind are listed once, ahead of the kinds.
@@ -111,12 +130,8 @@ Result<std::string> kind_help(std::string_view name, Frame frame) {
                    fmt::join(names, ", "), did_you_mean(name, names));
   }
   const Kind& kind = **found;
-  std::string text = fmt::format("{}: {} {}\n\n", kind.name, kind.summary, inputs_text(kind));
-  for (const ParamSpec& spec : kind.table) {
-    text += fmt::format("  {:<20}{} ({})\n      {}\n", spec.name, default_text(spec, frame),
-                        brief_allowed(spec, frame), spec.help);
-  }
-  return text;
+  return fmt::format("{}: {} {}\n\n{}", kind.name, kind.summary, inputs_text(kind),
+                     help_rows(kind.table, frame, "  "));
 }
 
 std::string reference_page() {

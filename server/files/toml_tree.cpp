@@ -71,6 +71,17 @@ std::optional<Value> plain_value(const toml::node& node) {
   if (const auto* text = node.as_string()) {
     return Value(text->get());
   }
+  if (const auto* fields = node.as_table()) {
+    Value::Table table;
+    for (const auto& [key, field] : *fields) {
+      std::optional<Value> value = plain_value(field);
+      if (!value) {
+        return std::nullopt;
+      }
+      table.emplace(key.str(), *std::move(value));
+    }
+    return Value(std::move(table));
+  }
   if (!node.is_array()) {
     return std::nullopt;
   }
@@ -96,7 +107,7 @@ Result<> add_children(const toml::table& table, std::string_view source_name, To
     } else {
       return toml_error(
           source_name, child.line,
-          invalid("{} is a date or a list of tables, which nothing here takes", quote(child.key)));
+          invalid("{} is a date or holds one, which nothing here takes", quote(child.key)));
     }
   }
   std::ranges::stable_sort(parent.children, {}, &TomlNode::line);

@@ -20,7 +20,7 @@ struct TomlNode {
   std::vector<TomlNode> children;  // In the order of their lines.
 };
 
-// The root table. Dates, and lists of tables, are refused: no parameter takes them. An error reads
+// The root table. A table in a list is a plain value. Dates are refused. An error reads
 // "source:line: cause", or just "cause" if `source_name` is empty.
 Result<TomlNode> parse_toml(std::string_view text, std::string_view source_name);
 

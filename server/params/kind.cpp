@@ -48,7 +48,8 @@ Result<Tuning> retune(const Kind& kind, Params current, const Params& changes, F
     tuning.named[stored_as] = std::move(*canonical);
   }
   for (const ParamSpec& spec : kind.table) {
-    if (spec.required && !tuning.values.contains(spec.name)) {
+    if (spec.required && !tuning.values.contains(spec.name) &&
+        !tuning.values.contains(spec.excludes)) {
       return invalid_field(spec.name, "is required by {}: give {}", kind.name,
                            allowed_text(spec, frame));
     }

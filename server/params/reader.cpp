@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "params/list.h"
+
 namespace camrig {
 namespace {
 
@@ -83,6 +85,23 @@ std::size_t ParamReader::choice_index(ParamSpec spec) {
   const std::string chosen = text_or_empty(read(std::move(spec), ParamType::Choice));
   const auto& choices = table_.back().choices;
   return static_cast<std::size_t>(std::ranges::find(choices, chosen) - choices.begin());
+}
+
+void ParamReader::visit_items(ParamSpec spec, const std::function<void(ParamReader&)>& visit) {
+  const Params none;
+  const std::string_view name = spec.name;
+  if (const auto* items = read(std::move(spec), ParamType::List).as<Value::List>()) {
+    for (std::size_t index = 0; index < items->size(); ++index) {
+      ParamReader item(std::get<Value::Table>((*items)[index].data), sets(name) ? nullptr : &none);
+      visit(item);
+      if (verdict_ && !item.verdict_) {
+        verdict_ = in_item(name, index, item.verdict_.error());
+      }
+    }
+  }
+  ParamReader blank(none, nullptr);
+  visit(blank);
+  table_.back().fields = std::move(blank.table_);
 }
 
 bool ParamReader::sets(std::string_view name) const {

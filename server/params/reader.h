@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "base/limits.h"
@@ -44,6 +46,16 @@ class ParamReader {
     return static_cast<Enum>(choice_index(std::move(spec)));
   }
 
+  // `read_item(ParamReader& item)` asks for an item's fields, as `configure` does for parameters,
+  // and returns the item. It is also called once with no values, to learn the fields' rows.
+  template <typename ReadItem>
+  auto list(ParamSpec spec, ReadItem read_item) {
+    std::vector<std::invoke_result_t<ReadItem, ParamReader&>> items;
+    visit_items(std::move(spec), [&](ParamReader& item) { items.push_back(read_item(item)); });
+    items.pop_back();
+    return items;
+  }
+
   // Whether the parameter is being set now, even to the value that it had. One that input can
   // change, such as a view angle, takes effect only then.
   [[nodiscard]] bool sets(std::string_view name) const;
@@ -59,6 +71,8 @@ class ParamReader {
  private:
   const Value& read(ParamSpec spec, ParamType type);
   std::size_t choice_index(ParamSpec spec);
+  // Visits each item, and lastly one with no values.
+  void visit_items(ParamSpec spec, const std::function<void(ParamReader&)>& visit);
 
   const Params* values_;
   const Params* named_;

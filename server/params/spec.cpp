@@ -4,8 +4,11 @@
 #include <cmath>
 #include <optional>
 
+#include <fmt/format.h>
+
 #include "base/limits.h"
 #include "base/text.h"
+#include "params/list.h"
 
 namespace camrig {
 namespace {
@@ -103,8 +106,21 @@ std::optional<Value> canonical_value(const ParamSpec& spec, const Value& value, 
       return canonical_vector(spec, value, frame);
     case ParamType::Points:
       return canonical_points(spec, value, frame);
+    case ParamType::List:
+      break;
   }
   return std::nullopt;
+}
+
+std::size_t fewest_items(const ParamSpec& spec) {
+  return spec.required ? 1 : 0;
+}
+
+std::string allowed_list_text(const ParamSpec& spec) {
+  std::vector<std::string_view> names;
+  std::ranges::transform(spec.fields, std::back_inserter(names), &ParamSpec::name);
+  return fmt::format("a list of {} to {} items, each {{{}}} or just its {}", fewest_items(spec),
+                     limits::kItemsPerList, fmt::join(names, ", "), names.front());
 }
 
 }  // namespace
@@ -121,6 +137,11 @@ Vec3 to_vector(const Value& value) {
 }
 
 Result<Value> to_canonical(const ParamSpec& spec, const Value& value, Frame frame) {
+  const auto* items = spec.type == ParamType::List ? value.as<Value::List>() : nullptr;
+  if (items != nullptr && items->size() >= fewest_items(spec) &&
+      items->size() <= limits::kItemsPerList) {
+    return list_to_canonical(spec, *items, frame);
+  }
   if (std::optional<Value> canonical = canonical_value(spec, value, frame)) {
     return std::move(*canonical);
   }
@@ -134,6 +155,9 @@ Value in_frame(const ParamSpec& spec, const Value& canonical, Frame frame) {
   const auto* list = canonical.as<Value::List>();
   if (list == nullptr) {
     return canonical;
+  }
+  if (spec.type == ParamType::List) {
+    return list_in_frame(spec, *list, frame);
   }
   const auto vector_out = [&](const Value& value) -> Value {
     const Vec3 vector = to_vector(value);
@@ -200,6 +224,8 @@ std::string allowed_text(const ParamSpec& spec, Frame frame) {
     case ParamType::Points:
       return fmt::format("a list of 1 to {} points [x, y, z], each coordinate from {}",
                          limits::kPointsPerPath, bounds);
+    case ParamType::List:
+      return allowed_list_text(spec);
   }
   return "";
 }

@@ -11,7 +11,16 @@
 
 namespace camrig {
 
-enum class ParamType : std::uint8_t { Number, Boolean, Choice, Target, Camera, Vector, Points };
+enum class ParamType : std::uint8_t {
+  Number,
+  Boolean,
+  Choice,
+  Target,
+  Camera,
+  Vector,
+  Points,
+  List,
+};
 
 // The unit decides how a value changes between frames.
 enum class Unit : std::uint8_t {
@@ -39,13 +48,15 @@ struct ParamSpec {
   Range usual;     // What a slider spans. Left out, it is `range`.
   std::string_view help;
   std::vector<std::string_view>
-      choices;  // For a number: words that it takes too, and that read as not set.
-  bool required = false;
+      choices;            // For a number: words that it takes too, and that read as not set.
+  bool required = false;  // Unless what it `excludes` is given. A required list is never empty.
   // For a limit on a yaw: the opposite limit, which this one is in a left-handed frame.
   std::string_view mirror;
   // A parameter that does the same job another way. Setting either clears the other.
   std::string_view excludes;
   ParamType type = ParamType::Number;
+  // For a list: what each item takes. An item that is not a table is its first field.
+  std::vector<ParamSpec> fields;
 };
 
 using ParamTable = std::vector<ParamSpec>;

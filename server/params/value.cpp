@@ -3,6 +3,26 @@
 #include "base/text.h"
 
 namespace camrig {
+namespace {
+
+template <typename Items, typename Write>
+std::string joined_briefly(const Items& items, Write write) {
+  constexpr std::size_t kLongest = 120;
+  std::string text;
+  for (const auto& item : items) {
+    if (text.size() > kLongest) {
+      return text + ", ...";
+    }
+    text += (text.empty() ? "" : ", ") + write(item);
+  }
+  return text;
+}
+
+std::string field_text(const Value::Table::value_type& field) {
+  return fmt::format("{} = {}", printable(field.first), to_text(field.second));
+}
+
+}  // namespace
 
 std::string to_text(const Value& value) {
   if (const auto* flag = value.as<bool>()) {
@@ -15,15 +35,11 @@ std::string to_text(const Value& value) {
     return fmt::format("\"{}\"", printable(*text));
   }
   if (const auto* list = value.as<Value::List>()) {
-    constexpr std::size_t kLongest = 120;
-    std::string items;
-    for (const Value& item : *list) {
-      if (items.size() > kLongest) {
-        return fmt::format("[{}, ...]", items);
-      }
-      items += (items.empty() ? "" : ", ") + to_text(item);
-    }
-    return fmt::format("[{}]", items);
+    return fmt::format("[{}]",
+                       joined_briefly(*list, [](const Value& item) { return to_text(item); }));
+  }
+  if (const auto* table = value.as<Value::Table>()) {
+    return fmt::format("{{{}}}", joined_briefly(*table, field_text));
   }
   return "null";
 }

@@ -13,6 +13,7 @@ namespace camrig {
 // A parameter's value as a user writes it in JSON or TOML. Null restores the default.
 struct Value {
   using List = std::vector<Value>;
+  using Table = std::map<std::string, Value, std::less<>>;  // Only as an item of a list.
 
   // Implicit, so that parameters read as they are typed: {{"distance", 6}, {"target", "hero"}}.
   // NOLINTBEGIN(google-explicit-constructor)
@@ -23,6 +24,7 @@ struct Value {
   Value(const char* text) : data(std::string(text)) {}
   Value(std::string text) : data(std::move(text)) {}
   Value(List list) : data(std::move(list)) {}
+  Value(Table table) : data(std::move(table)) {}
   Value(const Vec3& vector) : data(List{vector.x, vector.y, vector.z}) {}
   // NOLINTEND(google-explicit-constructor)
 
@@ -36,11 +38,11 @@ struct Value {
 
   bool operator==(const Value&) const = default;
 
-  std::variant<std::monostate, bool, double, std::string, List> data;
+  std::variant<std::monostate, bool, double, std::string, List, Table> data;
 };
 
 // By dotted name, such as "lens.fov".
-using Params = std::map<std::string, Value, std::less<>>;
+using Params = Value::Table;
 
 // The value as it would be typed in TOML, for messages and help. Long ones are cut short.
 std::string to_text(const Value& value);

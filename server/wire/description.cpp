@@ -26,6 +26,8 @@ v1::Parameter::Type wire_type(ParamType type) {
       return v1::Parameter::VECTOR;
     case ParamType::Points:
       return v1::Parameter::POINTS;
+    case ParamType::List:
+      return v1::Parameter::LIST;
   }
   return v1::Parameter::UNKNOWN;
 }
@@ -47,6 +49,9 @@ void describe_parameter(const ParamSpec& spec, Frame frame, v1::Parameter& out) 
   }
   for (const std::string_view choice : spec.choices) {
     out.add_choices(std::string(choice));
+  }
+  for (const ParamSpec& field : spec.fields) {
+    describe_parameter(field, frame, *out.add_fields());
   }
 }
 

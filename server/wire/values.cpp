@@ -10,7 +10,7 @@ namespace {
 
 using WireValue = google::protobuf::Value;
 
-Result<Value> read_value(const std::string& name, const WireValue& value) {
+Value read_value(const WireValue& value) {
   switch (value.kind_case()) {
     case WireValue::kBoolValue:
       return value.bool_value();
@@ -18,21 +18,25 @@ Result<Value> read_value(const std::string& name, const WireValue& value) {
       return value.number_value();
     case WireValue::kStringValue:
       return value.string_value();
-    case WireValue::kStructValue:
-      return invalid_field(printable(name), "cannot have an object in its list");
-    case WireValue::kListValue:
-      break;
+    case WireValue::kStructValue: {
+      Value::Table table;
+      for (const auto& [key, field] : value.struct_value().fields()) {
+        table.emplace(key, read_value(field));
+      }
+      return table;
+    }
+    case WireValue::kListValue: {
+      Value::List list;
+      for (const WireValue& item : value.list_value().values()) {
+        list.push_back(read_value(item));
+      }
+      return list;
+    }
     case WireValue::kNullValue:
     case WireValue::KIND_NOT_SET:
-      return Value();
+      break;
   }
-  Value::List list;
-  for (const WireValue& item : value.list_value().values()) {
-    Result<Value> read = read_value(name, item);
-    CAMRIG_TRY(read);
-    list.push_back(std::move(*read));
-  }
-  return list;
+  return {};
 }
 
 Result<> flatten(const google::protobuf::Struct& object, const std::string& prefix, Params& out) {
@@ -49,9 +53,7 @@ Result<> flatten(const google::protobuf::Struct& object, const std::string& pref
       CAMRIG_TRY(flatten(value.struct_value(), name + ".", out));
       continue;
     }
-    Result<Value> read = read_value(name, value);
-    CAMRIG_TRY(read);
-    if (!out.emplace(name, std::move(*read)).second) {
+    if (!out.emplace(name, read_value(value)).second) {
       return invalid_field(printable(name), "is given twice");
     }
   }
@@ -84,6 +86,8 @@ void write_value(const Value& value, WireValue& out) {
     for (const Value& item : *list) {
       write_value(item, *items.add_values());
     }
+  } else if (const auto* table = value.as<Value::Table>()) {
+    write_params(*table, *out.mutable_struct_value());
   } else {
     out.set_null_value(google::protobuf::NULL_VALUE);
   }

@@ -102,17 +102,31 @@ class RandomTake {
         return Vec3{number(), number(), number()};
       case ParamType::Points:
         return Value::List{Vec3{number(), 0, number()}, Vec3{number(), 0, number()}};
+      case ParamType::List:
+        return draw_items(spec, extreme);
     }
     return {};
   }
 
-  Params draw_unchecked(bool extreme) {
+  Value::List draw_items(const ParamSpec& spec, bool extreme) {
+    Value::List items(1 + (random_() % 3));
+    std::ranges::generate(items, [&] { return draw_table(spec.fields, extreme); });
+    return items;
+  }
+
+  Params draw_table(const ParamTable& table, bool extreme) {
     Params drawn;
-    for (const ParamSpec& spec : type_.kind.table) {
+    for (const ParamSpec& spec : table) {
       if (spec.required || chance(0.5)) {
+        drawn.erase(std::string(spec.excludes));
         drawn[std::string(spec.name)] = draw(spec, extreme);
       }
     }
+    return drawn;
+  }
+
+  Params draw_unchecked(bool extreme) {
+    Params drawn = draw_table(type_.kind.table, extreme);
     // These have tests of their own, and would leave nothing to compare.
     drawn.erase("enabled");
 
