@@ -43,6 +43,7 @@ inline constexpr double kDelaySeconds = 300;
 inline constexpr double kForesightSeconds = 30;
 inline constexpr double kCatchUpSeconds = 0.25;
 inline constexpr std::size_t kRoomTurnWork = 1024;  // Cameras, targets, poses and sends.
+inline constexpr std::size_t kEventsFelt = 256;  // The newest, by one camera's shake.
 
 // Scenery
 inline constexpr std::size_t kLevelTriangles = 4'000'000;

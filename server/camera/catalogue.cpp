@@ -32,6 +32,7 @@ std::span<const RigType> rig_catalogue() {
       viewer_rig(),
       fly_rig(),
       head_rig(),
+      tripod_rig(),
   });
   return catalogue;
 }

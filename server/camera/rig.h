@@ -25,6 +25,8 @@ struct Shot {
   // How far ahead the point of interest is. Transitions swing round that point.
   Metres focus_distance = 0;
   Degrees fov_degrees = 0;  // A rig leaves it at 0 unless it zooms: the lens then has its say.
+  // What carries the camera round, such as an arm. The aim stage damps only the turn away from it.
+  Quat mount = kUnrotated;
 };
 
 // All that a rig knows in one step.
@@ -91,6 +93,16 @@ class Rig {
   [[nodiscard]] virtual const Programme* programme() const { return nullptr; }
 };
 
+// A rig's own defaults for the `lens.*` and `aim.*` parameters. As they stand, both stages rest.
+struct FramingDefaults {
+  double subject_size = 0;
+  Seconds lead = 0;
+  double dead_zone = 0;
+  Seconds aim_smoothing = 0;
+  std::optional<double> max_turn_rate;  // Degrees a second.
+  std::optional<double> limit_zone;
+};
+
 // A row of the catalogue.
 struct RigType {
   Kind kind;  // The catalogue fills in its table.
@@ -102,6 +114,9 @@ struct RigType {
   bool placed = false;
   // It has a `Programme`. Its stages (avoid and shake) get that subject, and only its own shots.
   bool directs = false;
+  // It never moves, so its stages know from where it will see the future.
+  bool stands_still = false;
+  FramingDefaults framing;
 };
 
 template <typename T>

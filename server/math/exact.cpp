@@ -17,4 +17,8 @@ double exp(double power) {
   return Sleef_cinz_expd1_u10purec(power);
 }
 
+double log(double number) {
+  return Sleef_cinz_logd1_u10purec(number);
+}
+
 }  // namespace camrig::exact

@@ -14,5 +14,6 @@ struct SinCos {
 SinCos sin_cos(Radians angle);
 Radians atan2(double y, double x);
 double exp(double power);
+double log(double number);
 
 }  // namespace camrig::exact

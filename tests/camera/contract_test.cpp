@@ -112,6 +112,10 @@ TEST_P(Contract, LimitsHold) {
     take.params.erase("pivot");
     take.params.erase("relative");
     take.params.erase("max_speed");
+    // The limits are on the rig's own view, and these turn the picture away from that.
+    std::erase_if(take.params, [](const auto& param) {
+      return param.first.starts_with("aim.") || param.first.starts_with("shake.");
+    });
     Studio studio;
     take.stage(studio);
     studio.target(standing());

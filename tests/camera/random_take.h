@@ -17,6 +17,7 @@ class RandomTake {
     }
     oriented_ = chance(0.7);
     foresight_ = seed % 2 == 0 ? 0.2 * static_cast<double>(seed % 3 + 1) : 0;
+    framed_ = seed % 3 != 0;
     params = draw_params();
   }
 
@@ -127,6 +128,12 @@ class RandomTake {
 
   Params draw_unchecked(bool extreme) {
     Params drawn = draw_table(type_.kind.table, extreme);
+    if (!framed_) {
+      std::erase_if(drawn, [](const auto& param) {
+        return param.first.starts_with("aim.") || param.first.starts_with("shake.") ||
+               param.first == "lens.subject_size";
+      });
+    }
     // These have tests of their own, and would leave nothing to compare.
     drawn.erase("enabled");
 
@@ -140,6 +147,7 @@ class RandomTake {
   std::mt19937 random_;
   std::array<Vec3, 11> waves_{};  // Amplitude, radians a second, phase.
   bool oriented_ = true;
+  bool framed_ = true;  // If not, the lens, aim and shake stages keep their defaults.
   Seconds foresight_ = 0;
 };
 

@@ -27,7 +27,10 @@ Shot Arm::film(const Placement& arm, const Vec3& subject, const Moment& moment) 
   const Quat carried = moment.restart ? arm.rotation : glm::normalize(arm.rotation * swivel_);
   const Quat orientation = aim(carried, to_subject, top_of_picture(arm), moment);
   swivel_ = glm::conjugate(arm.rotation) * orientation;
-  return {arm.pivot + arm.reach, orientation, glm::length(to_subject)};
+  return {.position = arm.pivot + arm.reach,
+          .orientation = orientation,
+          .focus_distance = glm::length(to_subject),
+          .mount = arm.rotation};
 }
 
 }  // namespace camrig

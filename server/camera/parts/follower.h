@@ -28,6 +28,10 @@ class Follower {
     return value_.follow(ahead, step, max_speed);
   }
 
+  // For a goal that depends on the one before: what the next is to be near.
+  void start_from(const T& goal) { goal_ = goal; }
+  [[nodiscard]] const T& goal() const { return goal_; }
+
   Smoother<T>& smoother() { return value_; }
 
   void hash(StateHash& hash) const { hash.add(value_); }

@@ -81,7 +81,9 @@ class Fly final : public Cloneable<Rig, Fly> {
     const Quat halfway = turned(view_, turn / 2.0);
     view_ = turned(view_, turn);
     goal_ = keep_in_world(goal_ + (halfway * stride));
-    return {position_.follow(goal_, step, max_speed_), view_};
+    return {.position = position_.follow(goal_, step, max_speed_),
+            .orientation = view_,
+            .mount = view_};
   }
 
   void hash(StateHash& hash) const override { hash.add(goal_, view_, turned_, position_); }

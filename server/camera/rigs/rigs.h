@@ -14,5 +14,6 @@ RigType turntable_rig();
 RigType viewer_rig();
 RigType fly_rig();
 RigType head_rig();
+RigType tripod_rig();
 
 }  // namespace camrig

@@ -1,6 +1,8 @@
 #include "camera/stages/stage.h"
 
-#include <algorithm>
+#include <utility>
+
+#include "camera/stages/framing.h"
 
 namespace camrig {
 
@@ -9,6 +11,9 @@ Stages::Stages() {
       // What keeps the camera clear of walls comes first, since it moves the camera.
 
       // Then what frames the subject from there.
+      make_lens_stage,
+      make_aim_stage,
+      make_shake_stage,
   };
   for (const auto make : makers) {
     slots_.push_back({.stage = Boxed<Stage>(make())});
@@ -16,17 +21,17 @@ Stages::Stages() {
 }
 
 void Stages::configure(ParamReader& params, const RigType& type) {
-  need_ = Need::Never;
+  needs_ = 0;
   for (Slot& slot : slots_) {
     slot.need = slot.stage->configure(params, type);
-    need_ = std::max(need_, slot.need);
+    needs_ |= bit(slot.need);
   }
 }
 
 void Stages::run(Shot& shot, const Moment& moment) {
   running_ = false;
   for (Slot& slot : slots_) {
-    const bool was_running = std::exchange(slot.running, is_due(slot.need, moment));
+    const bool was_running = std::exchange(slot.running, is_due(bit(slot.need), moment));
     if (slot.running) {
       Moment own = moment;
       own.restart = moment.restart || !was_running;

@@ -7,8 +7,8 @@
 
 namespace camrig {
 
-// When a stage has work to do. Each includes those before it.
-enum class Need : std::uint8_t { Never, WithScenery, Always };
+// When a stage has work to do. Each is a bit, so that the needs of several stages add up.
+enum class Need : std::uint8_t { Never = 0, WithScenery = 1, WithImpulses = 2, Always = 4 };
 
 // A correction to any rig's shot. It keeps its own state, so nothing feeds back into the rig.
 class Stage {
@@ -31,7 +31,7 @@ class Stages {
   void configure(ParamReader& params, const RigType& type);
 
   void apply(Shot& shot, const Moment& moment) {
-    if (running_ || is_due(need_, moment)) {
+    if (running_ || is_due(needs_, moment)) {
       run(shot, moment);
     }
   }
@@ -45,13 +45,16 @@ class Stages {
     bool running = false;
   };
 
-  static bool is_due(Need need, const Moment& moment) {
-    return need == Need::Always || (need == Need::WithScenery && !moment.room.scenery.empty());
+  static unsigned bit(Need need) { return static_cast<unsigned>(need); }
+  static bool is_due(unsigned needs, const Moment& moment) {
+    return (needs & bit(Need::Always)) != 0 ||
+           ((needs & bit(Need::WithScenery)) != 0 && !moment.room.scenery.empty()) ||
+           ((needs & bit(Need::WithImpulses)) != 0 && moment.room.events.size() > 0);
   }
   void run(Shot& shot, const Moment& moment);
 
   // Of all the slots, so that a camera which needs none never loads them.
-  Need need_ = Need::Never;
+  unsigned needs_ = 0;
   bool running_ = false;
   std::vector<Slot> slots_;
 };

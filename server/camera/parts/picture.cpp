@@ -1,0 +1,78 @@
+#include "camera/parts/picture.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "math/ramp.h"
+#include "math/rotation.h"
+
+namespace camrig {
+namespace {
+
+// How much the horizon counts, from the cosine of the elevation: fully up to 75 degrees.
+double horizon_weight(double flatness) {
+  return ramp_between(0.05, 0.25, flatness);
+}
+
+// The world's up for a level view. For a rolled one it is rolled too, so that the roll is kept.
+Vec3 pan_axis_of(const Quat& view) {
+  const Vec3 forward = view * kForward;
+  return (forward * forward.y) + (view * kUp * glm::length(Vec2{forward.x, forward.z}));
+}
+
+// Rolls `view` about `direction`, which stays where it is on the picture, until it is level.
+Quat levelled_about(const Quat& view, const Vec3& direction, const Vec3& up) {
+  // After a roll of r, the height of the view's right is fixed + a cos r + b sin r.
+  const Vec3 right = view * kRight;
+  const double sideways = glm::dot(right, direction);
+  const double fixed = sideways * glm::dot(direction, up);
+  const double a = glm::dot(right, up) - fixed;
+  const double b = glm::dot(glm::cross(direction, right), up);
+  const double swing_squared = (a * a) + (b * b);
+  const double spare_squared = swing_squared - (fixed * fixed);
+  if (spare_squared <= 0) {
+    return view;
+  }
+  const double spare = std::sqrt(spare_squared);
+  // `b` is negative for a view that has tilted past the vertical. Righting it would be a half turn.
+  const double weight = horizon_weight(spare / glm::length(glm::cross(right, direction))) *
+                        ramp_between(-0.5, 0.2, b / std::sqrt(swing_squared));
+  const Radians roll = -exact::atan2(a, b) - exact::atan2(fixed, spare);
+  return rotation_about(direction, roll * weight) * view;
+}
+
+}  // namespace
+
+Vec2 Picture::place_of(const Vec3& direction) const {
+  constexpr double kFurthest = 2;
+  constexpr double kLeastDepth = 1e-12;
+  const Vec2 across = Vec2(direction) / size_;
+  return across / std::max({-direction.z, std::abs(across.x) / kFurthest,
+                            std::abs(across.y) / kFurthest, kLeastDepth});
+}
+
+Quat turn_ray_to(const Quat& view, const Vec3& ray, const Vec3& direction) {
+  // A wide turn is a pan first: the shortest way might go over the top and end upside down.
+  const Vec3 up = pan_axis_of(view);
+  const Vec3 from = glm::cross(up, view * ray);
+  const Vec3 to = glm::cross(up, direction);
+  const Radians pan = exact::atan2(glm::dot(glm::cross(from, to), up), glm::dot(from, to));
+  const Quat panned =
+      rotation_about(up, pan * horizon_weight(std::min(glm::length(from), glm::length(to)))) * view;
+  const Vec3 half_turn_axis = panned * glm::normalize(glm::cross(ray, kUp));
+  const Quat turned = rotation_between(panned * ray, direction, half_turn_axis) * panned;
+  return glm::normalize(levelled_about(turned, direction, up));
+}
+
+Quat turn_view_towards(const Quat& from, const Quat& to, Radians most) {
+  const Vec3 direct = to_rotation_vector(to * glm::conjugate(from));
+  if (glm::length(direct) <= most) {
+    return to;
+  }
+  const Radians pan = nearest_turn(twist_of(to) - twist_of(from), 0);
+  const Vec3 rest = to_rotation_vector(glm::conjugate(yaw_rotation(pan) * from) * to);
+  const double share = std::min(most / glm::length((kUp * pan) + (from * rest)), 1.0);
+  return glm::normalize(yaw_rotation(pan * share) * from * from_rotation_vector(rest * share));
+}
+
+}  // namespace camrig
