@@ -1,6 +1,7 @@
 #include "files/reference.h"
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include <fmt/format.h>
@@ -85,30 +86,82 @@ std::string help_rows(const ParamTable& table, Frame frame, const std::string& i
   return text;
 }
 
-// Rows that are the same for every kind are listed once, ahead of the kinds.
-std::string markdown_section(std::string_view title, std::string_view noun, const Kinds& kinds) {
-  constexpr std::string_view kHeader =
-      "| Parameter | Default | Accepts | Meaning |\n|---|---|---|---|\n";
-  const auto is_common = [&](const ParamSpec& spec) {
-    return std::ranges::all_of(kinds, [&](const Kind* kind) {
-      const ParamSpec* other = find_spec(kind->table, spec.name);
-      return other != nullptr && markdown_row(*other) == markdown_row(spec);
-    });
-  };
-  const auto table = [&](const Kind& kind, bool common) {
-    std::string rows(kHeader);
-    for (const ParamSpec& spec : kind.table) {
-      rows += is_common(spec) == common ? markdown_row(spec) : "";
-    }
-    return rows;
-  };
-  std::string text =
-      fmt::format("\n## {}\n\nEvery {} has these.\n\n{}", title, noun, table(*kinds.front(), true));
+std::string markdown_table(const ParamTable& table, const auto& wanted) {
+  std::string rows;
+  for (const ParamSpec& spec : table) {
+    rows += wanted(spec) ? markdown_row(spec) : "";
+  }
+  return "| Parameter | Default | Accepts | Meaning |\n|---|---|---|---|\n" + rows;
+}
+
+// How many of `kinds` have this very row.
+std::size_t count_with(const Kinds& kinds, const ParamSpec& spec) {
+  const std::string row = markdown_row(spec);
+  return static_cast<std::size_t>(std::ranges::count_if(kinds, [&](const Kind* kind) {
+    const ParamSpec* other = find_spec(kind->table, spec.name);
+    return other != nullptr && markdown_row(*other) == row;
+  }));
+}
+
+// "aim" for "aim.x". Empty for a name with no dot.
+std::string_view group_of(const ParamSpec& spec) {
+  const std::size_t dot = spec.name.find('.');
+  return spec.name.substr(0, dot == std::string_view::npos ? 0 : dot);
+}
+
+// A stage's row, as most of the kinds that take it have it.
+bool is_usual_for_stage(const Kinds& kinds, const ParamSpec& spec) {
+  const auto takers = static_cast<std::size_t>(std::ranges::count_if(
+      kinds, [&](const Kind* kind) { return find_spec(kind->table, spec.name) != nullptr; }));
+  const std::size_t same = count_with(kinds, spec);
+  return !group_of(spec).empty() && same > 1 && same < kinds.size() && 2 * same > takers;
+}
+
+// A table for each stage that only some of the kinds take.
+std::string markdown_stages(const Kinds& kinds) {
+  ParamTable usual;
+  std::map<std::string_view, std::vector<std::string_view>> takers;
   for (const Kind* kind : kinds) {
-    text += fmt::format("\n### {}\n\n{} {}\n\n{}", kind->name, kind->summary, inputs_text(*kind),
-                        table(*kind, false));
+    for (const ParamSpec& spec : kind->table) {
+      if (!is_usual_for_stage(kinds, spec)) {
+        continue;
+      }
+      if (find_spec(usual, spec.name) == nullptr) {
+        usual.push_back(spec);
+      }
+      std::vector<std::string_view>& names = takers[group_of(spec)];
+      if (names.empty() || names.back() != kind->name) {
+        names.push_back(kind->name);
+      }
+    }
+  }
+  std::string text;
+  for (const auto& stage : takers) {
+    text += fmt::format(
+        "\n### {}.*\n\nFor `{}`. A row under a rig takes the place of the one here.\n\n{}",
+        stage.first, fmt::join(stage.second, "`, `"),
+        markdown_table(usual,
+                       [&](const ParamSpec& spec) { return group_of(spec) == stage.first; }));
   }
   return text;
+}
+
+// Rows that are the same for every kind are listed once, ahead of the kinds, and those of stages
+// once, after them.
+std::string markdown_section(std::string_view title, std::string_view noun, const Kinds& kinds) {
+  const auto is_common = [&](const ParamSpec& spec) {
+    return count_with(kinds, spec) == kinds.size();
+  };
+  const auto is_own = [&](const ParamSpec& spec) {
+    return !is_common(spec) && !is_usual_for_stage(kinds, spec);
+  };
+  std::string text = fmt::format("\n## {}\n\nEvery {} has these.\n\n{}", title, noun,
+                                 markdown_table(kinds.front()->table, is_common));
+  for (const Kind* kind : kinds) {
+    text += fmt::format("\n### {}\n\n{} {}\n\n{}", kind->name, kind->summary, inputs_text(*kind),
+                        markdown_table(kind->table, is_own));
+  }
+  return text + markdown_stages(kinds);
 }
 
 }  // namespace
