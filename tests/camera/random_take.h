@@ -46,7 +46,7 @@ class RandomTake {
     Params placed = params;
     for (const ParamSpec& spec : type_.kind.table) {
       const bool is_offset = spec.name == "pivot" && params.contains("target");
-      if (spec.range.max == kAnyPosition.max && !is_offset) {
+      if (spec.type == ParamType::Vector && spec.range.max == kAnyPosition.max && !is_offset) {
         const auto given = params.find(spec.name);
         placed[std::string(spec.name)] =
             origin + (given != params.end() ? to_vector(given->second) : Vec3{3, 4, 20});
