@@ -123,13 +123,15 @@ TEST_P(Contract, LimitsHold) {
       return InputState{.look_degrees = {400 * std::sin(2 * t), 300 * std::sin(3 * t)},
                         .zoom = 9 * std::sin(4 * t)};
     });
+    const auto bound = [&](const std::string& key, double otherwise) {
+      const ParamSpec* spec = find_spec(type().kind.table, key);
+      const Value fallback = spec != nullptr ? spec->fallback : Value();
+      const Value limit = take.params.contains(key) ? take.params[key] : fallback;
+      return limit.is_null() ? otherwise : *limit.as<double>();
+    };
+    const bool zooms = bound("lens.subject_size", 0) > 0 &&
+                       (take.params.contains("lens.subject_size") || !take.params.contains("lens.fov"));
     const auto expect_within = [&](const std::string& name, double value, double turn) {
-      const auto bound = [&](const std::string& key, double otherwise) {
-        const ParamSpec* spec = find_spec(type().kind.table, key);
-        const Value fallback = spec != nullptr ? spec->fallback : Value();
-        const Value limit = take.params.contains(key) ? take.params[key] : fallback;
-        return limit.is_null() ? otherwise : *limit.as<double>();
-      };
       const double min = bound("min_" + name, -1e9);
       const double max = bound("max_" + name, 1e9);
       const double middle = (min + max) / 2;
@@ -143,7 +145,9 @@ TEST_P(Contract, LimitsHold) {
       expect_within("pitch", pitch_degrees(pose.orientation), 0);
       expect_within("elevation", -pitch_degrees(pose.orientation), 0);
       expect_within("distance", glm::length(pose.position), 0);
-      ASSERT_LE(std::abs(pose.fov_degrees - studio.pose().fov_degrees), 1e-12);
+      const Degrees last_fov = studio.pose().fov_degrees;
+      ASSERT_GE(pose.fov_degrees, zooms ? bound("lens.min_fov", 0) : last_fov - 1e-12);
+      ASSERT_LE(pose.fov_degrees, zooms ? bound("lens.max_fov", 0) : last_fov + 1e-12);
     }
   });
 }
@@ -163,8 +167,13 @@ TEST_P(Contract, ThePathIsTheSameAt30And60And240Hz) {
       return at_30_hz(studio.run_to(kTakeLength));
     };
     const std::vector<Pose> finest = film_at(240);
-    expect_same_take(film_at(60), finest, {}, 0.05, 0.5);
-    expect_same_take(film_at(30), finest, {}, 0.1, 1);
+    // Near the vertical, a level view of an off-centre subject magnifies any difference.
+    const bool steep =
+        take.aims() && peak(finest, [](const Pose& pose) {
+                         return std::abs(pitch_degrees(pose.orientation)) + (pose.fov_degrees / 2);
+                       }) > 85;
+    expect_same_take(film_at(60), finest, {}, 0.05, steep ? 3 : 0.5);
+    expect_same_take(film_at(30), finest, {}, 0.1, steep ? 6 : 1);
   });
 }
 

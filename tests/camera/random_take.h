@@ -62,6 +62,13 @@ class RandomTake {
     return {position, oriented_ ? std::optional(orientation) : std::nullopt};
   }
 
+  // Whether the aim stage is at work.
+  [[nodiscard]] bool aims() const {
+    return type_.stands_still || std::ranges::any_of(params, [](const auto& param) {
+             return param.first.starts_with("aim.");
+           });
+  }
+
   [[nodiscard]] Seconds foresight() const { return foresight_; }
   [[nodiscard]] std::string rig() const { return std::string(type_.kind.name); }
 

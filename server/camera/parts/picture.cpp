@@ -9,9 +9,10 @@
 namespace camrig {
 namespace {
 
-// How much the horizon counts, from the cosine of the elevation: fully up to 75 degrees.
+// How much the horizon counts, from the cosine of the elevation: fully up to 55 degrees. Steeper
+// than that it is out of sight, and keeping level would spin the picture.
 double horizon_weight(double flatness) {
-  return ramp_between(0.05, 0.25, flatness);
+  return ramp_between(0.1, 0.57, flatness);
 }
 
 // The world's up for a level view. For a rolled one it is rolled too, so that the roll is kept.
@@ -22,22 +23,23 @@ Vec3 pan_axis_of(const Quat& view) {
 
 // Rolls `view` about `direction`, which stays where it is on the picture, until it is level.
 Quat levelled_about(const Quat& view, const Vec3& direction, const Vec3& up) {
-  // After a roll of r, the height of the view's right is fixed + a cos r + b sin r.
+  // After a roll of r, the height of the view's right is fixed + a cos r - b sin r.
   const Vec3 right = view * kRight;
   const double sideways = glm::dot(right, direction);
   const double fixed = sideways * glm::dot(direction, up);
   const double a = glm::dot(right, up) - fixed;
-  const double b = glm::dot(glm::cross(direction, right), up);
-  const double swing_squared = (a * a) + (b * b);
-  const double spare_squared = swing_squared - (fixed * fixed);
-  if (spare_squared <= 0) {
-    return view;
+  const double b = glm::dot(glm::cross(right, direction), up);
+  const double swing = glm::length(Vec2{a, b});
+  if (swing <= std::abs(fixed)) {
+    return view;  // No roll makes it level.
   }
-  const double spare = std::sqrt(spare_squared);
+  // The roll needed grows without warning as that point nears, so it is given up in good time.
+  const double strain = fixed / swing;
   // `b` is negative for a view that has tilted past the vertical. Righting it would be a half turn.
-  const double weight = horizon_weight(spare / glm::length(glm::cross(right, direction))) *
-                        ramp_between(-0.5, 0.2, b / std::sqrt(swing_squared));
-  const Radians roll = -exact::atan2(a, b) - exact::atan2(fixed, spare);
+  const double weight = horizon_weight(glm::length(glm::cross(up, direction))) *
+                        (1 - ramp_between(0.6, 1, std::abs(strain))) *
+                        ramp_between(-1, 0.5, b / swing);
+  const Radians roll = exact::atan2(a, b) + exact::atan2(strain, std::sqrt(1 - (strain * strain)));
   return rotation_about(direction, roll * weight) * view;
 }
 
@@ -49,6 +51,11 @@ Vec2 Picture::place_of(const Vec3& direction) const {
   const Vec2 across = Vec2(direction) / size_;
   return across / std::max({-direction.z, std::abs(across.x) / kFurthest,
                             std::abs(across.y) / kFurthest, kLeastDepth});
+}
+
+Quat turn_aside(const Quat& view, const Vec3& ray) {
+  return levelled_about(view * rotation_between(ray, kForward, kUp), view * kForward,
+                        pan_axis_of(view));
 }
 
 Quat turn_ray_to(const Quat& view, const Vec3& ray, const Vec3& direction) {

@@ -25,8 +25,9 @@ class Picture {
   Vec2 size_;
 };
 
-// Turns `view` so that its own unit `ray` points along the unit `direction`. That is always exact.
-// A level view stays level too, except near the vertical, where no level view can do it.
+// These two turn `view` so that its own unit `ray` points the way that it faced, or along the unit
+// `direction`. That is always exact. A level view stays level too, unless it is steep.
+Quat turn_aside(const Quat& view, const Vec3& ray);
 Quat turn_ray_to(const Quat& view, const Vec3& ray, const Vec3& direction);
 
 // Turns by at most `most`. Unlike the shortest way, it keeps level between two level views.

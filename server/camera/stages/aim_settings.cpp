@@ -69,8 +69,7 @@ AimSettings read_aim(ParamReader& params, const FramingDefaults& defaults) {
                          .fallback = value_or_none(defaults.max_turn_rate),
                          .range = {0.01, 1000},
                          .usual = {30, 360},
-                         .help = "The fastest that the aim turns. Only a subject on the edge of "
-                                 "the limit zone makes it turn faster.",
+                         .help = "The fastest that the aim turns. With a limit zone, lead room and keeping the subject inside may add to it.",
                          .choices = {"none"},
                      })
                      .value_or(kUnlimited);
@@ -78,7 +77,7 @@ AimSettings read_aim(ParamReader& params, const FramingDefaults& defaults) {
                       "The full width of the limit zone, in picture widths, centred on aim.x and "
                       "cut off at the picture's edges. The subject never leaves it.");
   aim.limit.y = limit("aim.limit_height",
-                      "The full height of the limit zone, in picture heights, centred on aim.y.");
+                      "The full height of the limit zone, in picture heights, centred on aim.y. With only one of the two, the other is the whole picture.");
   aim.limit /= 2;
   return aim;
 }

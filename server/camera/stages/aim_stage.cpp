@@ -49,11 +49,15 @@ struct Aiming {
     return shot.mount * yaw_pitch_roll(bearing.x, bearing.y);
   }
 
-  // The view that has `bearing` at `place`, with the rig's own roll.
-  [[nodiscard]] Quat view_with(const Bearing& bearing, const Vec2& place) const {
-    const Quat faced = facing(bearing);
-    return turn_ray_to(stands_still ? faced : shot.orientation, picture.ray(place),
-                       faced * kForward);
+  // The view along `bearing`, with the rig's own roll.
+  [[nodiscard]] Quat centred_on(const Bearing& bearing) const {
+    return stands_still ? facing(bearing)
+                        : turn_ray_to(shot.orientation, kForward, facing(bearing) * kForward);
+  }
+
+  // Turns a view so that what was in its middle is at `place`.
+  [[nodiscard]] Quat placed(const Quat& centred, const Vec2& place) const {
+    return place == Vec2(0) ? centred : turn_aside(centred, picture.ray(place));
   }
 
   // From the subject's wanted place, on the picture of `view`.
@@ -66,7 +70,7 @@ struct Aiming {
     if (settings.dead_zone == Vec2(0)) {
       return bearing_of(direction, held);
     }
-    const Quat view = view_with(held, settings.place);
+    const Quat view = placed(centred_on(held), settings.place);
     const Vec2 offset = offset_of(direction, view);
     const Vec2 allowed = glm::clamp(offset, -settings.dead_zone, settings.dead_zone);
     if (allowed == offset) {
@@ -78,23 +82,23 @@ struct Aiming {
 
   // From the subject's place to the edges of the limit zone, on the sides that `offset` points to.
   [[nodiscard]] Vec2 limit_towards(const Vec2& offset) const {
-    const auto along = [&](int axis) {
-      const double to_edge = 0.5 - (std::copysign(1.0, offset[axis]) * settings.place[axis]);
-      return settings.limit[axis] == kUnlimited ? kUnlimited
-                                                : std::min(settings.limit[axis], to_edge);
-    };
-    return {along(0), along(1)};
+    const Vec2 side{std::copysign(1.0, offset.x), std::copysign(1.0, offset.y)};
+    return glm::min(settings.limit, 0.5 - (side * settings.place));
   }
 
-  // Turns `view` as far as it must to have `direction` in the limit zone. The outer `cushion` of
-  // the zone, a share, already turns it a little, so that it gathers speed and is not yanked.
-  [[nodiscard]] Quat limited(const Quat& view, const Vec3& direction, double cushion) const {
+  // Turns `view` as far as it must to have `direction` in the limit zone. The outer half of the
+  // zone already turns it a little, so that it gathers speed and is not yanked.
+  [[nodiscard]] Quat limited(const Quat& view, const Vec3& direction) const {
     const Vec2 offset = offset_of(direction, view);
     const Vec2 limit = limit_towards(offset);
-    const Vec2 free = glm::clamp(settings.dead_zone, limit * (1 - cushion), limit);
+    const Vec2 free = glm::clamp(settings.dead_zone, limit / 2.0, limit);
     const Vec2 allowed{cushioned(offset.x, free.x, limit.x), cushioned(offset.y, free.y, limit.y)};
-    return allowed == offset ? view
-                             : turn_ray_to(view, picture.ray(settings.place + allowed), direction);
+    if (allowed == offset) {
+      return view;
+    }
+    // Behind the view neither edge is the nearer, so the subject eases from one to the other.
+    const double sidedness = ramp_between(-1, 0, glm::dot(view * kForward, direction));
+    return turn_ray_to(view, picture.ray(settings.place + (allowed * sidedness)), direction);
   }
 };
 
@@ -114,10 +118,10 @@ class AimStage final : public Cloneable<Stage, AimStage> {
 
   void apply(Shot& shot, const Moment& moment) override {
     const Aiming aiming{shot, settings_, {shot.fov_degrees, moment.lens.aspect}, stands_still_};
-    const Bearing bearing = follow_bearing(aiming, moment);
-    Quat view = aiming.view_with(bearing, settings_.place);
+    const Quat centred = aiming.centred_on(follow_bearing(aiming, moment));
+    Quat view = aiming.placed(centred, settings_.place);
     if (settings_.lead > 0) {
-      view = aiming.view_with(bearing, settings_.place - lead_room(aiming, view, moment));
+      view = aiming.placed(centred, settings_.place - lead_room(aiming, view, moment));
     }
     leading_ = settings_.lead > 0;
     shot.orientation = within_limits(aiming, view, moment);
@@ -175,11 +179,10 @@ class AimStage final : public Cloneable<Stage, AimStage> {
     return {along(0), along(1)};
   }
 
-  // Each limit overrules the one before: the rate that was set, the limit zone, and a last rate,
-  // without which a subject that passes under or through the camera would flip the picture.
+  // The limit zone overrules the rate that was set. A last rate overrules both, without which a
+  // subject that passes under or through the camera would flip the picture.
   [[nodiscard]] Quat within_limits(const Aiming& aiming, const Quat& wanted,
                                    const Moment& moment) const {
-    constexpr double kCushion = 0.5;
     constexpr double kFastestSwivel = to_radians(1080);
     const auto paced = [&](const Quat& view, double rate) {
       return moment.restart || moment.input_dt == 0
@@ -191,8 +194,7 @@ class AimStage final : public Cloneable<Stage, AimStage> {
     }
     const Vec3 direction =
         aiming.direction_to(moment.subject, wanted * aiming.picture.ray(settings_.place));
-    const Quat view = paced(aiming.limited(wanted, direction, kCushion), settings_.max_rate);
-    return paced(aiming.limited(view, direction, 0), kFastestSwivel);
+    return paced(aiming.limited(wanted, direction), kFastestSwivel);
   }
 
   AimSettings settings_;

@@ -21,6 +21,8 @@ class Handheld {
   // Each axis has a wave in each half octave, for five octaves up from `hertz`.
   void tune(Radians amplitude, double hertz, std::uint64_t seed) {
     constexpr int kBands = 10;
+    // A band's power over that of the one below, as measured on a real hand (docs/framing.md).
+    constexpr double kFalloff = 0.57;
     waves_.clear();
     if (amplitude == 0) {
       return;
@@ -28,16 +30,16 @@ class Handheld {
     // The engine's numbers are the same everywhere, and a distribution's are not.
     std::mt19937_64 random(seed);
     const auto draw = [&] { return static_cast<double>(random() >> 11U) * 0x1p-53; };
+    const double total = (1 - exact::exp(kBands * exact::log(kFalloff))) / (1 - kFalloff);
     for (int axis = 0; axis < Tremor::length(); ++axis) {
-      // Each band has half the power of the one below, as in a real hand (docs/framing.md).
-      double power = 0.5 / (1 - (1.0 / (1U << kBands)));
+      double power = 1 / total;
       double lowest = hertz;
       for (int band = 0; band < kBands; ++band) {
         Wave& wave = waves_.emplace_back();
         wave.peak[axis] = amplitude * std::sqrt(2 * power);
         wave.rate = 2 * kPi * lowest * (1 + (draw() * (std::numbers::sqrt2 - 1)));
         wave.phase = 2 * kPi * draw();
-        power /= 2;
+        power *= kFalloff;
         lowest *= std::numbers::sqrt2;
       }
     }
