@@ -49,23 +49,17 @@ Result<> check_event_columns(const Table& table, const TableOptions& options) {
   return track_columns::check_length_units(table, kEventX, options);
 }
 
-// None if a horizontal coordinate is empty. An empty height is the ground.
+// None unless the table has a column for each horizontal axis.
 Result<std::optional<Vec3>> read_event_position(Table& table, const TableOptions& options) {
   const Vec3 up = options.frame.direction_out(kUp);
-  Vec3 written{};
-  bool placed = true;
-  bool marked_missing = options.missing.has_value();
   for (int axis = 0; axis < 3; ++axis) {
-    const auto value = table.number(kEventX + axis);
-    CAMRIG_TRY(value);
-    written[axis] = value->value_or(0);
-    placed = placed && (*value || up[axis] != 0);
-    marked_missing = marked_missing && (!*value || *value == options.missing);
+    if (up[axis] == 0 && !table.has(kEventX + axis)) {
+      return std::nullopt;
+    }
   }
-  if (!placed || marked_missing) {
-    return std::nullopt;
-  }
-  return options.frame.point_in(written * options.scale);
+  return track_columns::read_position(table, kEventX, options).map([](const auto& place) {
+    return place ? std::optional(place->position) : std::nullopt;
+  });
 }
 
 // None if the row has no time or no kind.

@@ -1,8 +1,10 @@
 #include "files/track_columns.h"
 
 #include <array>
+#include <cmath>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/text.h"
 
 namespace camrig::track_columns {
@@ -25,6 +27,17 @@ Result<> check_length_unit(std::string_view unit, const TableOptions& options) {
   return {};
 }
 
+Result<> check_range(const Table& table, std::size_t x, const Vec3& written, Frame frame) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(frame.length_in(written[axis])) > limits::kCoordinateMetres) {
+      return invalid_field(std::string_view("xyz").substr(axis, 1),
+                           "{} is past the limit of {:g} m; if it means no value, use --missing",
+                           quote(table.text(x + axis)), limits::kCoordinateMetres);
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Role position_role(std::size_t axis, bool required) {
@@ -39,6 +52,31 @@ Role position_role(std::size_t axis, bool required) {
           .headings = headings.at(axis),
           .required = required,
           .advice = kIfFlat.at(axis)};
+}
+
+Result<std::optional<RowPosition>> read_position(Table& table, std::size_t x,
+                                                 const TableOptions& options) {
+  const Vec3 up = options.frame.direction_out(kUp);
+  Vec3 written{};
+  bool placed = true;
+  bool has_height = true;
+  bool marked_missing = options.missing.has_value();
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto cell = table.number(x + axis);
+    CAMRIG_TRY(cell);
+    if (const std::optional<double> value = *cell) {
+      written[axis] = *value;
+      marked_missing = marked_missing && value == options.missing;
+    } else if (table.has(x + axis)) {
+      (up[axis] != 0 ? has_height : placed) = false;
+    }
+  }
+  if (!placed || marked_missing) {
+    return std::nullopt;
+  }
+  written *= options.scale;
+  CAMRIG_TRY(check_range(table, x, written, options.frame));
+  return RowPosition{options.frame.point_in(written), has_height};
 }
 
 Result<> check_length_units(const Table& table, std::size_t x, const TableOptions& options) {

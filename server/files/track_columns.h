@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "base/result.h"
 #include "files/columns.h"
@@ -23,6 +24,17 @@ TableSchema schema(const TableOptions& options);
 
 // The role x, y or z, which other tables have too.
 Role position_role(std::size_t axis, bool required);
+
+// A row's position in the program's frame. With no height written, it lies on the ground.
+struct RowPosition {
+  Vec3 position{};
+  bool has_height = true;
+};
+
+// None if the row marks it as missing, or leaves a horizontal coordinate empty. An axis that has no
+// column is 0. `x` is the first of three roles.
+Result<std::optional<RowPosition>> read_position(Table& table, std::size_t x,
+                                                 const TableOptions& options);
 
 // Refuses a heading whose unit of length contradicts the options. `x` is the first of three roles.
 Result<> check_length_units(const Table& table, std::size_t x, const TableOptions& options);

@@ -62,19 +62,18 @@ class TrackImport {
       : table_(&table),
         options_(&options),
         body_(body),
-        per_second_(table.times_per_second(columns::kTime, options)),
-        up_(options.frame.direction_out(kUp)) {}
+        per_second_(table.times_per_second(columns::kTime, options)) {}
 
   Result<> read_row() {
     const auto time_cell = table_->time(columns::kTime, per_second_);
     CAMRIG_TRY(time_cell);
-    const auto position_cells = read_position();
+    const auto position_cells = columns::read_position(*table_, columns::kX, *options_);
     CAMRIG_TRY(position_cells);
     const std::optional<double> time = *time_cell;
-    const std::optional<Vec3> position = *position_cells;
+    const std::optional<columns::RowPosition> place = *position_cells;
     const std::string_view id =
         table_->has(columns::kId) ? table_->text(columns::kId) : kOnlyTarget;
-    if (!time || !position || id.empty()) {
+    if (!time || !place || id.empty()) {
       ++incomplete_;
       return {};
     }
@@ -91,7 +90,8 @@ class TrackImport {
     }
 
     TrackSample sample{
-        .time = *time, .position = *position, .target = *target, .teleport = *teleport};
+        .time = *time, .position = place->position, .target = *target, .teleport = *teleport};
+    sample.position.y = place->has_height ? sample.position.y : kNoHeight;
     sample.interest = interest->value_or(sample.interest);
     if (const std::optional<Quat> rotation = *orientation) {
       sample.orientation = static_cast<std::uint32_t>(tracks_.orientations.size());
@@ -146,43 +146,6 @@ class TrackImport {
                 "from a frame number with --rate",
                 counted(clashes, "row"), tracks_.samples.size())
             .value());
-  }
-
-  // None if the row has no position. An empty height becomes `kNoHeight`.
-  Result<std::optional<Vec3>> read_position() {
-    Vec3 written{};
-    bool placed = true;
-    bool has_height = true;
-    bool marked_missing = options_->missing.has_value();
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto cell = table_->number(columns::kX + axis);
-      CAMRIG_TRY(cell);
-      if (const std::optional<double> value = *cell) {
-        written[axis] = *value;
-        marked_missing = marked_missing && value == options_->missing;
-      } else if (table_->has(columns::kX + axis)) {
-        (up_[axis] != 0 ? has_height : placed) = false;
-      }
-    }
-    if (!placed || marked_missing) {
-      return std::nullopt;
-    }
-    written *= options_->scale;
-    CAMRIG_TRY(check_range(written));
-    Vec3 position = options_->frame.point_in(written);
-    position.y = has_height ? position.y : kNoHeight;
-    return position;
-  }
-
-  [[nodiscard]] Result<> check_range(const Vec3& written) const {
-    for (int axis = 0; axis < 3; ++axis) {
-      if (std::abs(options_->frame.length_in(written[axis])) > limits::kCoordinateMetres) {
-        return invalid_field(std::string_view("xyz").substr(axis, 1),
-                             "{} is past the limit of {:g} m; if it means no value, use --missing",
-                             quote(table_->text(columns::kX + axis)), limits::kCoordinateMetres);
-      }
-    }
-    return {};
   }
 
   Result<std::optional<Quat>> read_quaternion() {
@@ -315,7 +278,6 @@ class TrackImport {
   const TableOptions* options_;
   Quat body_;
   double per_second_;
-  Vec3 up_;  // As the table's x, y and z.
   std::map<std::string, std::uint16_t, std::less<>> ids_;
   TrackTable tracks_;  // Until `start_clock`, times are as they were written.
   std::size_t incomplete_ = 0;
