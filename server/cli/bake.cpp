@@ -1,5 +1,6 @@
 #include "files/bake.h"
 
+#include <filesystem>
 #include <memory>
 
 #include <CLI/CLI.hpp>
@@ -12,6 +13,7 @@
 #include "cli/subcommand.h"
 #include "cli/take_options.h"
 #include "files/cells.h"
+#include "files/cut_table.h"
 #include "files/exporter.h"
 #include "files/output_file.h"
 #include "files/text_file.h"
@@ -24,6 +26,7 @@ constexpr auto kBakeExamples = R"(Examples:
   camrig bake match.csv --frame z_up --scene broadcast.toml --fps 59.94 --out cameras.glb
   camrig bake match.csv --scene broadcast.toml --camera goal --fps 24 --out goal.chan
   camrig bake car.csv --time-unit ms --columns time=Stamp,x=East,y=Up,z=South --rig chase --out -
+  camrig bake round.csv --rig director --events kills.csv --out camera.csv --cuts -
   camrig bake --scene walk.toml --inputs controls.csv --duration 20 --out cameras.csv
 
 The ending of --out chooses the format: .csv for a pose table, .gltf or .glb for cameras and
@@ -33,32 +36,60 @@ An existing output file is replaced only when the bake has succeeded.)";
 struct BakeOptions {
   TakeOptions take;
   std::string out;
-  std::vector<std::string> cameras;
+  std::optional<std::string> cuts;
   std::optional<double> fps;
 };
 
-NewExporter exporter_for(const BakeJob& job, const BakeOptions& options) {
-  const auto format = export_format_of(options.out);
-  CAMRIG_TRY(format);
-  const auto plan = plan_bake(job);
-  CAMRIG_TRY(plan);
-  return format->make({.job = job, .plan = *plan, .frame = options.take.table.frame});
-}
+// Writes the cut table, if one is wanted.
+class CutsOutput {
+ public:
+  Result<> open(const std::optional<std::string>& path) {
+    if (!path) {
+      return {};
+    }
+    auto file = OutputFile::create(*path);
+    CAMRIG_TRY(file);
+    return file_.emplace(std::move(*file)).write(kCutTableHeader);
+  }
+
+  Result<> add_frame(std::span<const BakedPose> poses) {
+    if (!file_) {
+      return {};
+    }
+    std::string rows;
+    for (const auto& [camera, pose] : poses) {
+      table_.append_row(rows, camera, pose);
+    }
+    return file_->write(rows);
+  }
+
+  Result<> commit() { return file_ ? file_->commit() : Result<>(); }
+
+ private:
+  std::optional<OutputFile> file_;
+  CutTable table_;
+};
 
 Result<> bake_to_file(const BakeOptions& options) {
   auto job = load_take(options.take);
   CAMRIG_TRY(job);
   job->fps = options.fps;
-  job->cameras = options.cameras;
-  const NewExporter made = exporter_for(*job, options);
+  const auto plan = plan_take(*job);
+  CAMRIG_TRY(plan);
+  const auto format = export_format_of(options.out);
+  CAMRIG_TRY(format);
+  const NewExporter made =
+      format->make({.job = *job, .plan = *plan, .frame = options.take.table.frame});
   CAMRIG_TRY(made);
   Exporter& exporter = **made;
   catch_interruptions();
   auto output = OutputFile::create(options.out);
   CAMRIG_TRY(output);
+  CutsOutput cuts;
+  CAMRIG_TRY(cuts.open(options.cuts));
 
   const bool to_file = options.out != kStandardStream;
-  ProgressBar bar(to_file || isatty(STDOUT_FILENO) != 1);
+  ProgressBar bar((to_file && options.cuts != kStandardStream) || isatty(STDOUT_FILENO) != 1);
   std::size_t count = 0;
   const auto add_frame = [&](std::span<const BakedPose> poses, double progress) -> Result<> {
     if (interrupted()) {
@@ -66,13 +97,15 @@ Result<> bake_to_file(const BakeOptions& options) {
     }
     bar.show(progress);
     count += poses.size();
+    CAMRIG_TRY(cuts.add_frame(poses));
     return exporter.add_frame(poses, *output);
   };
-  const Result<> baked = bake(*job, add_frame, exporter.target_listener());
+  const Result<> baked = bake(*job, *plan, add_frame, exporter.target_listener());
   bar.wipe();
   CAMRIG_TRY(baked);
   CAMRIG_TRY(exporter.finish(*output));
   CAMRIG_TRY(output->commit());
+  CAMRIG_TRY(cuts.commit());
   if (to_file) {
     fmt::print(stderr, "{}: {} {}\n", source_name_of(options.out), count,
                count == 1 ? "pose" : "poses");
@@ -90,10 +123,27 @@ double read_fps(const std::string& text) {
   return fps;
 }
 
+void check_cuts_usage(const BakeOptions& options, const std::string& cuts) {
+  check_take_usage(options.take, cuts, "--cuts");
+  if (cuts != kStandardStream && !lower_case(cuts).ends_with(".csv")) {
+    throw CLI::ValidationError("--cuts", "must be - or end in .csv; not " + quote(cuts));
+  }
+  const auto resolved = [](const std::string& path) {
+    std::error_code ignored;  // Creating the file will report it.
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+  };
+  if (resolved(cuts) == resolved(options.out)) {
+    throw CLI::ValidationError("--cuts", "must not be the same as --out");
+  }
+}
+
 void check_bake_usage(const BakeOptions& options) {
   check_take_usage(options.take, options.out);
   if (const auto format = export_format_of(options.out); !format) {
     throw CLI::ValidationError("--out", format.error().message);
+  }
+  if (options.cuts) {
+    check_cuts_usage(options, *options.cuts);
   }
 }
 
@@ -108,9 +158,9 @@ void add_bake(CLI::App& app, Job& job) {
                    "A .csv, .gltf, .glb, .chan or .tum file, or - for standard output")
       ->type_name("FILE")
       ->required();
-  command->add_option("--camera", options->cameras, "Write only this camera; may be repeated")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
+  command
+      ->add_option("--cuts", options->cuts, "Also write the shots and their reasons, as .csv or -")
+      ->type_name("FILE");
   command
       ->add_option_function<std::string>(
           "--fps", [&fps = options->fps](const std::string& text) { fps = read_fps(text); },

@@ -27,6 +27,9 @@ constexpr auto kCtlExamples = R"(Examples:
   camrig ctl set hero --target speed=3
   camrig ctl remove hero --target
   camrig ctl remove tv --server 192.0.2.7:7760 --room final
+  camrig ctl take programme goal_cam --blend 1.5
+  camrig ctl take programme
+  camrig ctl event kill t9 ct2 --priority 2
   camrig ctl ping
 
 NAME is a camera unless --target or --mover is given.
@@ -43,6 +46,10 @@ struct CtlOptions {
   bool target = false;
   bool cut = false;
   bool json = false;
+  std::string on_air;
+  Seconds blend = 0;
+  AddEvent event;
+  std::vector<double> position;
 };
 
 using SharedCtlOptions = std::shared_ptr<CtlOptions>;
@@ -160,6 +167,66 @@ Result<Action> action_to_set(const CtlOptions& options) {
   return SetTarget{.name = options.name, .mover = *mover, .params = *params};
 }
 
+// The server sees a take as a change of parameters, and words some refusals so.
+Failure explain_refused_take(const Error& refusal, const std::string& director,
+                             const v1::Description& room) {
+  std::vector<std::string_view> directors;
+  for (const v1::CameraInfo& camera : room.cameras()) {
+    if (camera.rig() == "director") {
+      directors.push_back(camera.name());
+    } else if (camera.name() == director) {
+      return fail(ErrorCode::FailedPrecondition, "camera {} is not a director: its rig is {}",
+                  quote(director), camera.rig());
+    }
+  }
+  if (std::ranges::count(directors, director) == 0) {
+    return not_found_in(room, no_such("director", director, directors).value());
+  }
+  return Failure(refusal);
+}
+
+Result<> take_camera(const CtlOptions& options) {
+  auto connection = client::Connection::open(options.connection);
+  CAMRIG_TRY(connection);
+  const auto reply = connection->request(to_message(SetCamera{
+      .name = options.name, .params = {{"take", options.on_air}, {"take_blend", options.blend}}}));
+  if (!reply && reply.error().code != ErrorCode::Unavailable) {
+    if (const auto room = describe_room(*connection)) {
+      return explain_refused_take(reply.error(), options.name, *room);
+    }
+  }
+  CAMRIG_TRY(reply);
+  return {};
+}
+
+// The server takes any name for a party, since its target may be still to come.
+void warn_of_unknown_parties(const Event& event, const v1::Description& room) {
+  std::vector<std::string_view> targets;
+  for (const v1::TargetInfo& target : room.targets()) {
+    targets.push_back(target.name());
+  }
+  for (const std::string& party : {event.subject, event.other}) {
+    if (!party.empty() && std::ranges::count(targets, party) == 0) {
+      fmt::print(stderr, "warning: {}\n",
+                 not_found_in(room, no_such("target", party, targets).value()).value().message);
+    }
+  }
+}
+
+Result<> send_event(const CtlOptions& options) {
+  auto connection = client::Connection::open(options.connection);
+  CAMRIG_TRY(connection);
+  CAMRIG_TRY(connection->request(to_message(options.event)));
+  if (const auto room = describe_room(*connection)) {
+    warn_of_unknown_parties(options.event.event, *room);
+  }
+  return {};
+}
+
+std::string problem_unless_empty(const std::string& name) {
+  return name.empty() ? "" : name_problem(name);
+}
+
 CLI::App* add_ctl_verb(CLI::App& ctl, const std::string& name, const std::string& summary) {
   return ctl.add_subcommand(name, summary)->fallthrough()->footer(kCtlExamples);
 }
@@ -207,6 +274,48 @@ void add_ctl_remove(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
   });
 }
 
+void add_ctl_take(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
+  CLI::App* take = add_ctl_verb(ctl, "take", "Put a camera on air, or hand back to the director");
+  take->add_option("DIRECTOR", options->name, "A camera whose rig is director")
+      ->required()
+      ->check(name_problem);
+  take->add_option("CAMERA", options->on_air, "What it is to show; leave it out to hand back")
+      ->check(problem_unless_empty);
+  take->add_option("--blend", options->blend, "Blend for this long, in place of a cut")
+      ->type_name("SECONDS");
+  take->callback([&job, options] { job = [options] { return take_camera(*options); }; });
+}
+
+void add_ctl_event(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
+  CLI::App* verb = add_ctl_verb(ctl, "event", "Tell directors of an event, or shake cameras");
+  Event& event = options->event.event;
+  verb->add_option("KIND", event.kind, "Any name, such as kill")->required()->check(name_problem);
+  verb->add_option("SUBJECT", event.subject, "The target that does it")
+      ->check(problem_unless_empty);
+  verb->add_option("OTHER", event.other, "The target that it is done to")
+      ->check(problem_unless_empty);
+  verb->add_option("--priority", event.priority, "Against other events (default: 1)")
+      ->type_name("N");
+  verb->add_option("--impulse", event.impulse, "How hard it shakes cameras: 1 is a firm jolt")
+      ->type_name("N");
+  verb->add_option("--position", options->position, "Where that shock comes from")
+      ->type_name("X,Y,Z")
+      ->delimiter(',')
+      ->expected(3)
+      ->allow_extra_args(false);
+  verb->add_option("--time", options->event.time, "On the source clock (default: now)")
+      ->type_name("SECONDS");
+  verb->add_option("--clock", options->connection.clock, "That clock, if a feeder has named one")
+      ->type_name("NAME")
+      ->check(name_problem);
+  verb->callback([&job, options] {
+    if (const std::vector<double>& at = options->position; !at.empty()) {
+      options->event.event.position = Vec3{at[0], at[1], at[2]};
+    }
+    job = [options] { return send_event(*options); };
+  });
+}
+
 void add_ctl_ping(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
   CLI::App* ping = add_ctl_verb(ctl, "ping", "Show the round trip and the room's time");
   ping->add_flag("--udp", options->connection.udp, "Ping by UDP");
@@ -216,7 +325,7 @@ void add_ctl_ping(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
 }  // namespace
 
 void add_ctl(CLI::App& app, Job& job) {
-  CLI::App* ctl = app.add_subcommand("ctl", "List, make, change and remove cameras and targets");
+  CLI::App* ctl = app.add_subcommand("ctl", "Inspect and change a room, and direct it");
   const auto options = std::make_shared<CtlOptions>();
   add_server_options(*ctl, options->connection);
   add_connection_frame(*ctl, options->connection);
@@ -224,6 +333,8 @@ void add_ctl(CLI::App& app, Job& job) {
   add_ctl_list(*ctl, job, options);
   add_ctl_set(*ctl, job, options);
   add_ctl_remove(*ctl, job, options);
+  add_ctl_take(*ctl, job, options);
+  add_ctl_event(*ctl, job, options);
   add_ctl_ping(*ctl, job, options);
 }
 

@@ -23,9 +23,11 @@ constexpr auto kReportExamples = R"(Examples:
   camrig report lap.csv --rig chase --set smoothing=0.5
   camrig report match.csv --frame z_up --scene broadcast.toml --out report.html
   camrig report lap.csv --rig chase --json --min-in-frame 99 --max-acceleration 12 --max-cuts 0
+  camrig report round.csv --rig director --events kills.csv --min-events-caught 7 --min-shot 2
 
 Error is the distance from where the camera would be with no smoothing and no max_speed.
 Acceleration and jerk are RMS. Lengths are in metres, whatever the --frame.
+An event is caught if a party to it is in frame, in sight and readable one second before it.
 If a camera misses a threshold, the report is still written and the exit status is 1.)";
 
 enum class ReportFormat : std::uint8_t { Text, Json, Html };
@@ -86,12 +88,14 @@ Result<> check_thresholds(const Report& report, std::span<const Threshold> thres
 Result<> run_report(const ReportOptions& options, ReportFormat format) {
   const auto job = load_take(options.take);
   CAMRIG_TRY(job);
+  const auto plan = plan_take(*job);
+  CAMRIG_TRY(plan);
   catch_interruptions();
   auto output = OutputFile::create(options.out);
   CAMRIG_TRY(output);
 
   ProgressBar bar(true);
-  const auto report = measure_take(*job, format == ReportFormat::Html, [&](double fraction) {
+  const auto report = measure_take(*job, *plan, format == ReportFormat::Html, [&](double fraction) {
     bar.show(fraction);
     return interrupted() ? Result<>(fail(ErrorCode::Unavailable, "the report was interrupted"))
                          : Result<>();

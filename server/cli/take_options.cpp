@@ -9,14 +9,14 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/table_options.h"
-#include "files/bake_plan.h"
 #include "files/cells.h"
 #include "files/text_file.h"
 
 namespace camrig {
 namespace {
 
-void check_take_paths(const TakeOptions& options, const std::string& out) {
+void check_take_paths(const TakeOptions& options, const std::string& out,
+                      const std::string& option) {
   const std::array sources{options.tracks, options.scene, options.inputs, options.events};
   if (std::ranges::count(sources, std::string(kStandardStream)) > 1) {
     throw CLI::ValidationError(
@@ -29,7 +29,7 @@ void check_take_paths(const TakeOptions& options, const std::string& out) {
     std::error_code absent;
     const std::string path = source == kStandardStream ? "/dev/stdin" : source.value_or("");
     if (std::filesystem::equivalent(path, out, absent)) {
-      throw CLI::ValidationError("--out",
+      throw CLI::ValidationError(option,
                                  quote(out) + " is also an input, and would be overwritten");
     }
   }
@@ -49,13 +49,16 @@ void add_take_options(CLI::App& command, TakeOptions& options) {
   command.add_option("--scene", options.scene, "The cameras and movers of a TOML scene")
       ->type_name("SCENE")
       ->excludes(rig);
+  command.add_option("--camera", options.cameras, "Only this camera of the scene; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
   command
       .add_option("--tick-rate", options.tick_rate, "Ticks a second (default: the scene's, or 60)")
       ->type_name("N")
       ->check(above_zero_up_to(limits::kTickRate));
   command.add_option("--inputs", options.inputs, "A table of look, zoom, pan and move input")
       ->type_name("TABLE");
-  command.add_option("--events", options.events, "A table of events; no rig reads them yet")
+  command.add_option("--events", options.events, "A table of events, for directors and shake")
       ->type_name("FILE");
   command.add_option("--duration", options.duration, "Film for this long (default: all of TRACKS)")
       ->type_name("SECONDS")
@@ -63,7 +66,8 @@ void add_take_options(CLI::App& command, TakeOptions& options) {
   add_table_options(command, options.table);
 }
 
-void check_take_usage(const TakeOptions& options, const std::string& out) {
+void check_take_usage(const TakeOptions& options, const std::string& out,
+                      const std::string& option) {
   if (!options.scene && !options.rig) {
     throw CLI::ValidationError("say what films: --rig RIG or --scene SCENE");
   }
@@ -71,11 +75,11 @@ void check_take_usage(const TakeOptions& options, const std::string& out) {
     throw CLI::ValidationError(
         "give TRACKS, or else --duration or --inputs to say how long to film");
   }
-  check_take_paths(options, out);
+  check_take_paths(options, out, option);
 }
 
 Result<BakeJob> load_take(const TakeOptions& options) {
-  BakeJob job{.duration = options.duration};
+  BakeJob job{.duration = options.duration, .cameras = options.cameras};
   const auto into = [](auto& place) { return [&](auto value) { place = std::move(value); }; };
   // The scene comes first because it is small: a slip in it is reported at once.
   if (options.scene) {
@@ -100,12 +104,15 @@ Result<BakeJob> load_take(const TakeOptions& options) {
         scene_of_rig(*options.rig, *params, options.table.frame, job.tracks).map(into(job.scene)));
   }
   job.scene.settings.tick_rate = options.tick_rate.value_or(job.scene.settings.tick_rate);
-  if (options.events) {
-    const auto plan = plan_bake(job);
-    CAMRIG_TRY(plan);
+  return job;
+}
+
+Result<BakePlan> plan_take(const BakeJob& job) {
+  auto plan = plan_bake(job);
+  if (plan && !plan->events_summary.empty()) {
     fmt::print(stderr, "{}\n", plan->events_summary);
   }
-  return job;
+  return plan;
 }
 
 CLI::Validator above_zero_up_to(double most) {

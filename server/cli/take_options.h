@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "files/bake.h"
+#include "files/bake_plan.h"
 
 namespace CLI {
 class App;
@@ -22,6 +22,7 @@ struct TakeOptions {
   std::optional<std::string> events;
   std::optional<std::string> rig;
   std::vector<std::string> assignments;
+  std::vector<std::string> cameras;
   std::optional<std::uint32_t> tick_rate;
   std::optional<Seconds> duration;
   TableOptions table;
@@ -31,10 +32,15 @@ struct TakeOptions {
 void add_take_options(CLI::App& command, TakeOptions& options);
 
 // Throws a CLI11 error if something is missing, or if writing to `out` would replace an input.
-void check_take_usage(const TakeOptions& options, const std::string& out);
+// `option` is the one that gave `out`.
+void check_take_usage(const TakeOptions& options, const std::string& out,
+                      const std::string& option = "--out");
 
-// Reads the files, and prints the tables' summaries to standard error.
+// Reads the files, and prints the tracks' summary to standard error.
 Result<BakeJob> load_take(const TakeOptions& options);
+
+// As `plan_bake`, and prints the events' summary to standard error.
+Result<BakePlan> plan_take(const BakeJob& job);
 
 CLI::Validator above_zero_up_to(double most);
 

@@ -17,6 +17,7 @@
 #include "cli/server_options.h"
 #include "cli/subcommand.h"
 #include "client/connection.h"
+#include "files/cut_table.h"
 #include "files/pose_table.h"
 
 namespace camrig {
@@ -26,8 +27,10 @@ constexpr auto kWatchExamples = R"(Examples:
   camrig watch tv
   camrig watch tv blimp --udp --count 600 > ten_seconds.csv
   camrig watch tv --server 192.0.2.7:7760 --frame unity --wait
+  camrig watch programme --cuts
 
-The columns are time,camera,x,y,z,qx,qy,qz,qw,fov,cut. Time is the room time that a pose shows.)";
+The columns are time,camera,x,y,z,qx,qy,qz,qw,fov,cut. Time is the room time that a pose shows.
+With --cuts they are time,camera,transition,reason,event,source,framing,subject,other.)";
 
 constexpr std::chrono::seconds kSilenceExplained{2};
 
@@ -36,6 +39,7 @@ struct WatchOptions {
   client::Options connection;
   std::int64_t count = std::numeric_limits<std::int64_t>::max();
   bool wait = false;
+  bool cuts = false;
 };
 
 // Counts ticks, each of which may come by UDP in several parts.
@@ -65,19 +69,44 @@ class TickQuota {
   std::optional<std::uint64_t> tick_;
 };
 
-Result<> append_frame_rows(std::string& rows, const v1::Frame& frame) {
+// The schema lists the reasons in the program's order, after UNKNOWN.
+static_assert(static_cast<int>(CutReason::ViewLost) + 1 == v1::Direction::Reason_MAX);
+
+Direction direction_as_sent(const v1::Direction& sent) {
+  // One that this release does not know becomes the value after the last.
+  const bool known = sent.reason() > 0 && sent.reason() <= v1::Direction::Reason_MAX;
+  return {
+      .source = sent.source(),
+      .framing = sent.framing(),
+      .subject = sent.subject(),
+      .other = sent.other(),
+      .reason = static_cast<CutReason>(known ? sent.reason() - 1 : int{v1::Direction::Reason_MAX}),
+      .event = sent.event(),
+      .since = sent.since()};
+}
+
+// Those of `cuts` if there is one, and otherwise those of a pose table.
+Result<> append_frame_rows(std::string& rows, const v1::Frame& frame,
+                           std::optional<CutTable>& cuts) {
   for (const v1::Pose& sent : frame.poses()) {
     const auto& at = sent.position();
     const auto& turn = sent.orientation();
     if (at.size() != 3 || turn.size() != 4) {
       return invalid("the server sent a malformed pose for {}", quote(sent.camera()));
     }
-    const Pose pose{.time = sent.time(),
-                    .position = {at[0], at[1], at[2]},
-                    .orientation = {turn[3], turn[0], turn[1], turn[2]},
-                    .fov_degrees = sent.fov(),
-                    .cut = sent.cut()};
-    append_pose_row(rows, sent.camera(), pose, Frame());  // The server has converted it.
+    Pose pose{.time = sent.time(),
+              .position = {at[0], at[1], at[2]},
+              .orientation = {turn[3], turn[0], turn[1], turn[2]},
+              .fov_degrees = sent.fov(),
+              .cut = sent.cut()};
+    if (!cuts) {
+      append_pose_row(rows, sent.camera(), pose, Frame());  // The server has converted it.
+      continue;
+    }
+    if (sent.has_direction()) {
+      pose.direction = std::make_shared<Direction>(direction_as_sent(sent.direction()));
+    }
+    cuts->append_row(rows, sent.camera(), pose);
   }
   return {};
 }
@@ -104,6 +133,9 @@ std::string why_no_pose(const std::string& name, const v1::Description& room) {
     return fmt::format("camera {} is filming, but its frames have not arrived", quote(name));
   }
   const auto& params = camera->params().fields();
+  if (camera->rig() == "director") {
+    return fmt::format("director {} has no pose until it has something to show", quote(name));
+  }
   return fmt::format(
       "camera {} has no pose until its target{} exists", quote(name),
       params.contains("target") ? " " + quote(params.at("target").string_value()) : "");
@@ -136,14 +168,15 @@ Result<> print_poses(client::Connection& connection, const WatchOptions& options
   TickQuota quota(options.count);
   auto last_heard = std::chrono::steady_clock::now();
   bool explained = false;
-  auto reader_is_there = print_rows(kPoseTableHeader);
+  auto cuts = options.cuts ? std::optional(CutTable()) : std::nullopt;
+  auto reader_is_there = print_rows(cuts ? kCutTableHeader : kPoseTableHeader);
   while (reader_is_there.value_or(false) && !quota.used_up() && !interrupted()) {
     const auto arrivals = connection.poll(kInterruptionDelay);
     CAMRIG_TRY(arrivals);
     std::string rows;
     for (const v1::Frame& frame : arrivals->frames) {
       if (quota.admit(frame)) {
-        CAMRIG_TRY(append_frame_rows(rows, frame));
+        CAMRIG_TRY(append_frame_rows(rows, frame, cuts));
       }
     }
     if (!arrivals->frames.empty()) {
@@ -180,6 +213,7 @@ void add_watch(CLI::App& app, Job& job) {
   watch->add_flag("--udp", options->connection.udp, "Receive the poses by UDP");
   watch->add_option("--count", options->count, "Stop after this many ticks")->type_name("N");
   watch->add_flag("--wait", options->wait, "Accept cameras that do not exist yet");
+  watch->add_flag("--cuts", options->cuts, "Print a row for each shot, in place of the poses");
   watch->footer(kWatchExamples);
 
   watch->callback([&job, options] {

@@ -75,10 +75,22 @@ class Bake {
     for (Reel& reel : reels_) {
       if (std::optional<Pose> pose = reel.poses.at(time)) {
         pose->time += plan_->start;
+        pose->direction = on_table_clock(pose->direction);
         poses.push_back({reel.camera->name(), *pose});
         reel.filmed = true;
       }
     }
+  }
+
+  // A director with foresight may have opened before the bake's span, on a target with a mover.
+  [[nodiscard]] std::shared_ptr<const Direction> on_table_clock(
+      const std::shared_ptr<const Direction>& direction) const {
+    if (direction == nullptr) {
+      return nullptr;
+    }
+    const auto moved = std::make_shared<Direction>(*direction);
+    moved->since = plan_->start + std::max(direction->since, 0.0);
+    return moved;
   }
 
   const BakePlan* plan_;
@@ -88,11 +100,9 @@ class Bake {
 
 }  // namespace
 
-Result<> bake(const BakeJob& job, const BakeListener& listener,
+Result<> bake(const BakeJob& job, const BakePlan& plan, const BakeListener& listener,
               const SightingListener& target_listener) {
-  const auto plan = plan_bake(job);
-  CAMRIG_TRY(plan);
-  return Bake(job, *plan).run(listener, target_listener);
+  return Bake(job, plan).run(listener, target_listener);
 }
 
 }  // namespace camrig

@@ -32,7 +32,7 @@ struct BakeJob {
 
 struct BakedPose {
   std::string_view camera;
-  Pose pose;  // Its time is on the tables' clock.
+  Pose pose;  // Its times are on the tables' clock.
 };
 
 // Takes the poses of one instant, in order of camera, and the fraction of the bake that is done.
@@ -42,8 +42,10 @@ using BakeListener = std::function<Result<>(std::span<const BakedPose> poses, do
 // Takes each target that is there at an instant, just before the poses of that instant are given.
 using SightingListener = std::function<void(const std::string& target, const Sighting& seen)>;
 
+struct BakePlan;
+
 // Runs a room under a virtual clock. Memory does not grow with the length of the output.
-Result<> bake(const BakeJob& job, const BakeListener& listener,
+Result<> bake(const BakeJob& job, const BakePlan& plan, const BakeListener& listener,
               const SightingListener& target_listener = {});
 
 }  // namespace camrig

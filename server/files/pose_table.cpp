@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 namespace camrig {
-namespace {
 
 void append_name(std::string& table, std::string_view name) {
   // A spreadsheet runs a cell that starts with one of these as a formula.
@@ -22,8 +21,6 @@ void append_name(std::string& table, std::string_view name) {
   }
   table += ',';
 }
-
-}  // namespace
 
 void append_decimal(std::string& table, double number, int decimals, char separator) {
   const std::size_t start = table.size();

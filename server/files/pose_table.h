@@ -17,6 +17,8 @@ void append_pose_row(std::string& table, std::string_view camera, const Pose& po
 // Parts of such a line, for other formats. Each number is followed by `separator`, and none is
 // "-0".
 void append_decimal(std::string& table, double number, int decimals, char separator);
+// As a cell that a spreadsheet will take for text, and then a comma.
+void append_name(std::string& table, std::string_view name);
 // x, y, z, qx, qy, qz and qw.
 void append_placement(std::string& table, const Pose& pose, Frame frame, char separator);
 

@@ -1,6 +1,8 @@
 #include "report/measures.h"
 
+#include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "base/text.h"
 
@@ -58,6 +60,91 @@ constexpr std::array kMeasures{
             .label = "cuts",
             .of = member_of<&CameraReport::cuts>,
             .option = "--max-cuts"},
+    Measure{.key = "occluded_percent",
+            .label = "occluded",
+            .unit = "%",
+            .decimals = 1,
+            .of = member_of<&CameraReport::occluded_percent>,
+            .option = "--max-occluded",
+            .topic = Topic::Walls},
+    Measure{.key = "occluded_seconds",
+            .label = "occluded",
+            .unit = "s",
+            .decimals = 2,
+            .of = member_of<&CameraReport::occluded_seconds>,
+            .topic = Topic::Walls},
+    Measure{.key = "clearance_min",
+            .label = "least clearance",
+            .unit = "m",
+            .decimals = 3,
+            .of = member_of<&CameraReport::clearance_min>,
+            .option = "--min-clearance",
+            .better = Better::Higher,
+            .topic = Topic::Walls},
+    Measure{.key = "wall_crossings",
+            .label = "wall crossings",
+            .of = member_of<&CameraReport::wall_crossings>,
+            .option = "--max-wall-crossings",
+            .topic = Topic::Walls},
+    Measure{.key = "shots",
+            .label = "shots",
+            .of = member_of<&CameraReport::shots>,
+            .topic = Topic::Shots},
+    Measure{.key = "shot_min",
+            .label = "shortest whole shot",
+            .unit = "s",
+            .decimals = 2,
+            .of = member_of<&CameraReport::shot_min>,
+            .option = "--min-shot",
+            .better = Better::Higher,
+            .topic = Topic::Shots,
+            .always_checked = true},
+    Measure{.key = "shot_mean",
+            .label = "mean whole shot",
+            .unit = "s",
+            .decimals = 2,
+            .of = member_of<&CameraReport::shot_mean>,
+            .topic = Topic::Shots},
+    Measure{.key = "shot_max",
+            .label = "longest shot",
+            .unit = "s",
+            .decimals = 2,
+            .of = member_of<&CameraReport::shot_max>,
+            .option = "--max-shot",
+            .topic = Topic::Shots},
+    Measure{.key = "shot_first",
+            .label = "first shot",
+            .unit = "s",
+            .decimals = 2,
+            .of = member_of<&CameraReport::shot_first>,
+            .topic = Topic::Shots},
+    Measure{.key = "shot_last",
+            .label = "last shot",
+            .unit = "s",
+            .decimals = 2,
+            .of = member_of<&CameraReport::shot_last>,
+            .topic = Topic::Shots},
+    Measure{.key = "events",
+            .label = "events",
+            .of = member_of<&CameraReport::events>,
+            .topic = Topic::Events},
+    Measure{.key = "events_caught",
+            .label = "events caught",
+            .of = member_of<&CameraReport::events_caught>,
+            .option = "--min-events-caught",
+            .better = Better::Higher,
+            .topic = Topic::Events},
+    Measure{.key = "events_both",
+            .label = "with both parties",
+            .of = member_of<&CameraReport::events_both>,
+            .better = Better::Higher,
+            .topic = Topic::Events},
+    Measure{.key = "events_at_moment",
+            .label = "shown at the moment",
+            .of = member_of<&CameraReport::events_at_moment>,
+            .option = "--min-events-at-moment",
+            .better = Better::Higher,
+            .topic = Topic::Events},
 };
 
 }  // namespace
@@ -71,11 +158,26 @@ std::span<const Measure> all_measures() {
   return kMeasures;
 }
 
+std::vector<std::vector<Measure>> tables_of(const Report& report) {
+  std::vector<std::vector<Measure>> tables;
+  const auto add = [&](Topic topic, auto has_figures) {
+    if (std::ranges::any_of(report.cameras, has_figures)) {
+      std::ranges::copy_if(kMeasures, std::back_inserter(tables.emplace_back()),
+                           [&](const Measure& measure) { return measure.topic == topic; });
+    }
+  };
+  add(Topic::Motion, [](const CameraReport& /*camera*/) { return true; });
+  add(Topic::Walls, [](const CameraReport& camera) { return camera.wall_crossings.has_value(); });
+  add(Topic::Shots, [](const CameraReport& camera) { return camera.shots > 1; });
+  add(Topic::Events, [](const CameraReport& camera) { return camera.events.has_value(); });
+  return tables;
+}
+
 std::vector<std::string> misses_of(const Report& report, const Threshold& threshold) {
   const Measure& measure = *threshold.measure;
   const bool is_floor = measure.better == Better::Higher;
   std::vector<std::string> misses;
-  bool applies = false;
+  bool applies = measure.always_checked;
   for (const CameraReport& camera : report.cameras) {
     const std::optional<double> value = measure.of(camera);
     applies = applies || value.has_value();

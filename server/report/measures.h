@@ -13,6 +13,9 @@ namespace camrig {
 
 enum class Better : std::uint8_t { Lower, Higher };
 
+// Each is a table of its own.
+enum class Topic : std::uint8_t { Motion, Walls, Shots, Events };
+
 // One figure of a camera's report. Every format, and the thresholds, are driven by these rows.
 struct Measure {
   std::string_view key;  // In JSON.
@@ -22,12 +25,18 @@ struct Measure {
   std::optional<double> (*of)(const CameraReport&) = nullptr;
   std::string_view option;  // That sets a threshold on it, if one does.
   Better better = Better::Lower;
+  Topic topic = Topic::Motion;
+  // Its absence is itself a finding that meets any threshold, as when there is no whole shot.
+  bool always_checked = false;
 
   // "-" if it does not apply.
   [[nodiscard]] std::string figure(const CameraReport& camera) const;
 };
 
 std::span<const Measure> all_measures();
+
+// The measures of each topic that has something to say about `report`.
+std::vector<std::vector<Measure>> tables_of(const Report& report);
 
 struct Threshold {
   const Measure* measure = nullptr;

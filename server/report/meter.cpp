@@ -10,11 +10,8 @@
 namespace camrig {
 namespace {
 
-bool is_in_frame(const Vec3& point, const Pose& pose, double aspect) {
-  const Vec3 seen = glm::conjugate(pose.orientation) * (point - pose.position);
-  const Metres half_height = -seen.z * std::tan(to_radians(pose.fov_degrees) / 2);
-  return seen.z < 0 && std::abs(seen.y) <= half_height && std::abs(seen.x) <= half_height * aspect;
-}
+// Clearance is plotted up to this, and sought no further once the camera has been closer.
+constexpr Metres kPlottedClearance = 3;
 
 Vec2 from_above(const Vec3& point) {
   return {point.x, -point.z};
@@ -47,14 +44,18 @@ std::optional<Vec3> RateOfChange::next(const std::optional<Vec3>& value, Seconds
   return (*value - *last) / dt;
 }
 
-CameraMeter::CameraMeter(const Camera& camera, Seconds dt, bool plotted)
-    : dt_(dt), report_{.name = camera.name(), .rig = std::string(camera.type().kind.name)} {
+CameraMeter::CameraMeter(const Camera& camera, std::span<const Event> events, Seconds dt,
+                         bool plotted)
+    : dt_(dt),
+      report_{.name = camera.name(), .rig = std::string(camera.type().kind.name)},
+      events_(events, dt) {
   if (plotted) {
     report_.traces = CameraTraces();
   }
 }
 
-void CameraMeter::observe(const Camera& camera, const std::optional<Vec3>& wanted) {
+void CameraMeter::observe(const Room& room, const Camera& camera,
+                          const std::optional<Vec3>& wanted) {
   const std::optional<Pose>& pose = camera.pose();
   if (!pose) {
     return;
@@ -68,20 +69,42 @@ void CameraMeter::observe(const Camera& camera, const std::optional<Vec3>& wante
   if (before == nullptr) {
     lift_traces();
   }
+  const Sight sight(room, camera, *pose);
+  if (shots_.observe(*pose, report_) && report_.traces) {
+    report_.traces->subject_path.lift();  // Across a blend too, it may be another subject.
+  }
+  events_.observe(sight, pose->time);
+  if (!room.scenery().empty()) {
+    measure_clearance(sight.solids(), *pose, before);
+  }
   if (!lost) {
     plot(&CameraTraces::path, from_above(pose->position));
-    measure_framing(camera, *pose, wanted);
+  }
+  if (const std::optional<Vec3>& subject = camera.subject(); subject && !lost) {
+    measure_framing(*subject, *pose, wanted);
+    // A pose stands for the tick that led up to it, so the first stands for no time.
+    if (last_) {
+      measure_sight(sight, pose->time);
+    }
   }
   measure_motion(*pose, before);
   last_ = pose;
 }
 
 CameraReport CameraMeter::finish() && {
+  const auto ticks = static_cast<double>(subject_ticks_);
   if (subject_ticks_ > 0) {
-    const auto in_frame = static_cast<double>(in_frame_ticks_);
-    report_.in_frame_seconds = in_frame * dt_;
-    report_.in_frame_percent = 100 * in_frame / static_cast<double>(subject_ticks_);
+    report_.in_frame_seconds = in_frame_ticks_ * dt_;
+    report_.in_frame_percent = 100 * in_frame_ticks_ / ticks;
   }
+  if (subject_ticks_ > 0 && among_walls()) {
+    report_.occluded_seconds = occluded_ticks_ * dt_;
+    report_.occluded_percent = 100 * occluded_ticks_ / ticks;
+  }
+  if (has_observed()) {
+    shots_.finish(report_);
+  }
+  std::move(events_).finish(report_);
   report_.error_rms = errors_.rms();
   report_.error_max = errors_.largest();
   report_.acceleration_rms = accelerations_.rms();
@@ -96,23 +119,44 @@ void CameraMeter::count_cut(Seconds time) {
   }
 }
 
-void CameraMeter::measure_framing(const Camera& camera, const Pose& pose,
+void CameraMeter::measure_framing(const Vec3& subject, const Pose& pose,
                                   const std::optional<Vec3>& wanted) {
-  const std::optional<Vec3>& subject = camera.subject();
-  if (!subject) {
-    return;
-  }
-  plot(&CameraTraces::subject_path, from_above(*subject));
-  // A pose stands for the tick that led up to it, so the first stands for no time.
-  if (last_ && !camera.type().rides_target) {
-    ++subject_ticks_;
-    in_frame_ticks_ += is_in_frame(*subject, pose, camera.lens().aspect) ? 1 : 0;
-  }
+  plot(&CameraTraces::subject_path, from_above(subject));
   if (wanted) {
     const Metres error = glm::distance(pose.position, *wanted);
     errors_.add(error);
     plot(&CameraTraces::error, {pose.time, error});
   }
+}
+
+void CameraMeter::measure_sight(const Sight& sight, Seconds time) {
+  const std::vector<PointOfInterest> points = sight.points_of_interest();
+  if (points.empty()) {
+    return;
+  }
+  const auto share = [&](const auto& holds) {
+    return static_cast<double>(std::ranges::count_if(points, holds)) /
+           static_cast<double>(points.size());
+  };
+  ++subject_ticks_;
+  in_frame_ticks_ += share([&](const PointOfInterest& it) { return sight.in_frame(it.position); });
+  if (among_walls()) {
+    const double occluded = share([&](const PointOfInterest& it) { return sight.hidden(it); });
+    occluded_ticks_ += occluded;
+    plot(&CameraTraces::occlusion, {time, 100 * occluded});
+  }
+}
+
+void CameraMeter::measure_clearance(const Solids& solids, const Pose& pose, const Pose* before) {
+  const bool crossed = before != nullptr && solids.blocked(before->position, pose.position);
+  report_.wall_crossings = report_.wall_crossings.value_or(0) + (crossed ? 1 : 0);
+  const Metres least = report_.clearance_min.value_or(limits::kCoordinateMetres);
+  const auto contact = solids.nearest(pose.position, std::max(least, kPlottedClearance));
+  const Metres clearance = contact ? std::max(contact->distance, 0.0) : kPlottedClearance;
+  if (contact) {
+    report_.clearance_min = std::min(least, clearance);
+  }
+  plot(&CameraTraces::clearance, {pose.time, std::min(clearance, kPlottedClearance)});
 }
 
 // With no pose `before`, each rate of change starts afresh.
@@ -146,8 +190,8 @@ void CameraMeter::plot(Trace CameraTraces::* trace, const Vec2& point) {
 
 void CameraMeter::lift_traces() {
   if (std::optional<CameraTraces>& all = report_.traces) {
-    for (Trace* trace :
-         {&all->path, &all->subject_path, &all->error, &all->speed, &all->acceleration}) {
+    for (Trace* trace : {&all->path, &all->subject_path, &all->error, &all->speed,
+                         &all->acceleration, &all->clearance, &all->occlusion}) {
       trace->lift();
     }
   }

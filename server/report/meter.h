@@ -4,7 +4,9 @@
 #include <optional>
 
 #include "camera/camera.h"
+#include "report/edit_meters.h"
 #include "report/report.h"
+#include "report/sight.h"
 
 namespace camrig {
 
@@ -32,22 +34,26 @@ class RateOfChange {
   std::optional<Vec3> last_;
 };
 
-// Measures one camera of a room, whatever drives that room. Its memory is bounded.
+// Measures one camera of a room, whatever drives that room. Its memory does not grow with time.
 class CameraMeter {
  public:
-  // `dt` is the length of a tick. Traces are kept only if `plotted`.
-  CameraMeter(const Camera& camera, Seconds dt, bool plotted);
+  // `events` are as `EventMeter` takes them, and `dt` is the length of a tick. Traces are kept only
+  // if `plotted`.
+  CameraMeter(const Camera& camera, std::span<const Event> events, Seconds dt, bool plotted);
 
   // Call this after every tick at which `camera` has a pose. `wanted` is where it would ideally
   // stand, if that is known.
-  void observe(const Camera& camera, const std::optional<Vec3>& wanted);
+  void observe(const Room& room, const Camera& camera, const std::optional<Vec3>& wanted);
 
   [[nodiscard]] bool has_observed() const { return last_.has_value(); }
   [[nodiscard]] CameraReport finish() &&;
 
  private:
+  [[nodiscard]] bool among_walls() const { return report_.wall_crossings.has_value(); }
   void count_cut(Seconds time);
-  void measure_framing(const Camera& camera, const Pose& pose, const std::optional<Vec3>& wanted);
+  void measure_framing(const Vec3& subject, const Pose& pose, const std::optional<Vec3>& wanted);
+  void measure_sight(const Sight& sight, Seconds time);
+  void measure_clearance(const Solids& solids, const Pose& pose, const Pose* before);
   void measure_motion(const Pose& pose, const Pose* before);
   void plot(Trace CameraTraces::* trace, const Vec2& point);
   void lift_traces();
@@ -57,7 +63,11 @@ class CameraMeter {
   std::optional<Pose> last_;
 
   std::uint64_t subject_ticks_ = 0;
-  std::uint64_t in_frame_ticks_ = 0;
+  // A tick of a group counts by the share of its members.
+  double in_frame_ticks_ = 0;
+  double occluded_ticks_ = 0;
+  ShotMeter shots_;
+  EventMeter events_;
   RateOfChange of_velocity_;
   RateOfChange of_acceleration_;
   RateOfChange of_angular_velocity_;

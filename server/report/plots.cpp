@@ -12,6 +12,13 @@ namespace {
 
 using Strokes = std::vector<Trace::Stroke>;
 
+// Pixels. Plots over time are stacked, so they share these.
+constexpr double kPlotWidth = 720;
+constexpr double kTimeAxisLeft = 48;
+constexpr double kTimeAxisWidth = 648;
+// Below this, rounding errors would be blown up to fill a plot.
+constexpr double kLeastSpan = 0.01;
+
 struct Extent {
   Vec2 low{std::numeric_limits<double>::max()};
   Vec2 high{std::numeric_limits<double>::lowest()};
@@ -97,11 +104,9 @@ std::string time_axes(const PlotScale& scale, const Vec2& top, const Vec2& step)
 
 std::string plot_over_time(std::string_view title, const Trace& trace, Seconds duration,
                            std::span<const Seconds> cuts) {
-  constexpr Vec2 kSize{720, 150};
-  constexpr Vec2 kOrigin{48, 126};
-  constexpr Vec2 kArea{648, 96};
-  // Below this, rounding errors would be blown up to fill the plot.
-  constexpr double kLeastSpan = 0.01;
+  constexpr Vec2 kSize{kPlotWidth, 150};
+  constexpr Vec2 kOrigin{kTimeAxisLeft, 126};
+  constexpr Vec2 kArea{kTimeAxisWidth, 96};
 
   const Strokes strokes = trace.strokes();
   if (strokes.empty()) {
@@ -119,6 +124,29 @@ std::string plot_over_time(std::string_view title, const Trace& trace, Seconds d
     svg += svg_line("cut", scale({cut, 0}), scale({cut, top.y}));
   }
   return svg_of(title, kSize, svg + svg_path("camera", strokes, scale));
+}
+
+std::string plot_edit(const Report& report, const CameraReport& camera) {
+  if (camera.shots < 2 && camera.catches.empty()) {
+    return {};
+  }
+  const double pixels_per_second = kTimeAxisWidth / std::max(report.duration, kLeastSpan);
+  const auto x_at = [&](Seconds time) { return kTimeAxisLeft + (time * pixels_per_second); };
+  std::string svg;
+  for (const ShotReport& shot : camera.shot_list) {
+    svg += fmt::format(R"(<rect class="{}" x="{:.1f}" y="24" width="{:.1f}" height="22"/>)",
+                       shot.start.reason == "event" ? "for-event" : "shot", x_at(shot.start.time),
+                       shot.length * pixels_per_second);
+  }
+  for (std::size_t at = 0; at < camera.catches.size(); ++at) {
+    svg += fmt::format(R"(<circle class="{}" cx="{:.1f}" cy="{}" r="4"/>)",
+                       camera.catches[at].caught ? "caught" : "uncaught",
+                       x_at(report.events[at].time), camera.catches[at].caught ? 35 : 54);
+  }
+  return svg_of(camera.catches.empty()
+                    ? "Shots"
+                    : "Shots, orange if chosen for an event; missed events lie below them",
+                {kPlotWidth, 68}, svg);
 }
 
 std::string plot_from_above(const CameraTraces& traces) {

@@ -13,6 +13,10 @@ namespace camrig {
 std::string plot_over_time(std::string_view title, const Trace& trace, Seconds duration,
                            std::span<const Seconds> cuts);
 
+// The camera's shots as bars, and the events as dots, on the time axis of `plot_over_time`. Empty
+// if there is one shot and no event.
+std::string plot_edit(const Report& report, const CameraReport& camera);
+
 // The camera's path and its subject's, at one scale on both axes.
 std::string plot_from_above(const CameraTraces& traces);
 

@@ -6,6 +6,31 @@
 namespace camrig {
 namespace {
 
+nlohmann::ordered_json shot_json(const Report& report, const ShotReport& shot) {
+  const Direction& shown = shot.start.direction;
+  return {{"time", report.start + shot.start.time},
+          {"length", shot.length},
+          {"whole", shot.whole},
+          {"transition", shot.start.transition()},
+          {"reason", shot.start.reason},
+          {"event", shown.event},
+          {"source", shown.source},
+          {"framing", shown.framing},
+          {"subject", shown.subject},
+          {"other", shown.other}};
+}
+
+nlohmann::ordered_json event_json(const Report& report, const Event& event,
+                                  const EventCatch& seen) {
+  return {{"time", report.start + event.time},
+          {"kind", event.kind},
+          {"subject", event.subject},
+          {"other", event.other},
+          {"caught", seen.caught},
+          {"both", seen.both},
+          {"at_moment", seen.at_moment}};
+}
+
 nlohmann::ordered_json camera_json(const Report& report, const CameraReport& camera) {
   nlohmann::ordered_json json{{"name", camera.name}, {"rig", camera.rig}};
   for (const Measure& measure : all_measures()) {
@@ -21,6 +46,12 @@ nlohmann::ordered_json camera_json(const Report& report, const CameraReport& cam
     time += report.start;
   }
   json["cut_times"] = cut_times;
+  for (const ShotReport& shot : camera.shot_list) {
+    json["shot_list"].push_back(shot_json(report, shot));
+  }
+  for (std::size_t at = 0; at < camera.catches.size(); ++at) {
+    json["event_list"].push_back(event_json(report, report.events[at], camera.catches[at]));
+  }
   return json;
 }
 

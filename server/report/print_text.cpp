@@ -38,36 +38,72 @@ std::string aligned(const std::vector<TextRow>& rows) {
   return text;
 }
 
-}  // namespace
-
-std::string cuts_in_words(const CameraReport& camera, Seconds start) {
-  constexpr std::size_t kListed = 12;
-  std::vector<Seconds> times;
-  for (std::size_t at = 0; at < std::min(kListed, camera.cut_times.size()); ++at) {
-    times.push_back(start + camera.cut_times[at]);
+std::string text_table(const Report& report, std::span<const Measure> measures) {
+  std::vector<TextRow> rows{TextRow{"camera", "rig"}, TextRow(kNameColumns)};
+  for (const Measure& measure : measures) {
+    rows[0].emplace_back(measure.label);
+    rows[1].emplace_back(measure.unit);
   }
-  const std::uint64_t unlisted = camera.cuts - times.size();
+  if (std::ranges::all_of(rows[1], &std::string::empty)) {
+    rows.pop_back();
+  }
+  for (const CameraReport& camera : report.cameras) {
+    TextRow& row = rows.emplace_back(TextRow{camera.name, camera.rig});
+    for (const Measure& measure : measures) {
+      row.push_back(measure.figure(camera));
+    }
+  }
+  return aligned(rows);
+}
+
+// `times` are the first of `count`.
+std::string times_in_words(std::vector<Seconds> times, std::uint64_t count, Seconds start) {
+  constexpr std::size_t kListed = 12;
+  times.resize(std::min(kListed, times.size()));
+  for (Seconds& time : times) {
+    time += start;
+  }
+  const std::uint64_t unlisted = count - times.size();
   return fmt::format("{:.3f} s{}", fmt::join(times, ", "),
                      unlisted > 0 ? fmt::format(" and {} more", unlisted) : "");
 }
 
+std::string note_on_misses(const Report& report, const CameraReport& camera) {
+  std::vector<Seconds> times;
+  for (std::size_t at = 0; at < camera.catches.size(); ++at) {
+    if (!camera.catches[at].caught) {
+      times.push_back(report.events[at].time);
+    }
+  }
+  const std::uint64_t missed = camera.events.value_or(0) - camera.events_caught.value_or(0);
+  return times.empty()
+             ? ""
+             : fmt::format("{} misses the event{} at {}\n", camera.name, missed == 1 ? "" : "s",
+                           times_in_words(times, missed, report.start));
+}
+
+}  // namespace
+
+std::string cuts_in_words(const CameraReport& camera, Seconds start) {
+  return times_in_words(camera.cut_times, camera.cuts, start);
+}
+
 std::string report_text(const Report& report) {
-  std::vector<TextRow> rows{TextRow{"camera", "rig"}, TextRow(kNameColumns)};
-  for (const Measure& measure : all_measures()) {
-    rows[0].emplace_back(measure.label);
-    rows[1].emplace_back(measure.unit);
+  std::vector<std::string> parts;
+  for (const std::vector<Measure>& measures : tables_of(report)) {
+    parts.push_back(text_table(report, measures));
   }
-  std::string cuts;
+  std::string notes;
   for (const CameraReport& camera : report.cameras) {
-    TextRow& row = rows.emplace_back(TextRow{camera.name, camera.rig});
-    for (const Measure& measure : all_measures()) {
-      row.push_back(measure.figure(camera));
-    }
     if (camera.cuts > 0) {
-      cuts += fmt::format("{} cuts at {}\n", camera.name, cuts_in_words(camera, report.start));
+      notes += fmt::format("{} cuts at {}\n", camera.name, cuts_in_words(camera, report.start));
     }
+    notes += note_on_misses(report, camera);
   }
-  return aligned(rows) + (cuts.empty() ? "" : "\n" + cuts);
+  if (!notes.empty()) {
+    parts.push_back(notes);
+  }
+  return fmt::to_string(fmt::join(parts, "\n"));
 }
 
 }  // namespace camrig

@@ -1,5 +1,7 @@
 #include "report/take.h"
 
+#include <algorithm>
+
 #include "base/limits.h"
 #include "camera/catalogue.h"
 #include "files/bake_run.h"
@@ -17,65 +19,92 @@ BakePlan with_rigid_cameras(BakePlan plan) {
         set->params["smoothing"] = 0;
       }
       set->params.erase("max_speed");
+      // A director's twin would choose other shots, so there is nothing to learn from running it.
+      if (type && (*type)->directs) {
+        set->params["enabled"] = false;
+      }
     }
   }
   return plan;
 }
 
-std::vector<CameraMeter> meters_for(const Room& room, bool plotted) {
-  std::vector<CameraMeter> meters;
-  for (const auto& camera : room.cameras().all()) {
-    meters.emplace_back(*camera, room.time_of(1),
-                        plotted && meters.size() < limits::kReportPlottedCameras);
+// Those that a camera can be blamed for missing, on the room's clock.
+std::vector<Event> events_to_catch(const BakePlan& plan, Seconds before) {
+  std::vector<Event> events;
+  for (Event event : plan.events) {
+    event.time -= plan.start;
+    const bool has_party = !event.subject.empty() || !event.other.empty();
+    if (event.priority > 0 && has_party && event.time < before - kSameInstant) {
+      events.push_back(std::move(event));
+    }
+  }
+  return events;
+}
+
+struct MeteredCamera {
+  const Camera* camera = nullptr;
+  const Camera* twin = nullptr;  // Null for a director.
+  CameraMeter meter;
+
+  void observe(const Room& room, Seconds duration) {
+    const std::optional<Pose>& pose = camera->pose();
+    // Playheads differ by their foresight, so some are outside the take while others are in it.
+    if (!pose || pose->time <= -kSameInstant || pose->time >= duration + kSameInstant) {
+      return;
+    }
+    const auto position = [](const std::optional<Pose>& it) {
+      return it ? std::optional(it->position) : std::nullopt;
+    };
+    meter.observe(room, *camera, twin != nullptr ? position(twin->pose()) : std::nullopt);
+  }
+};
+
+std::vector<MeteredCamera> meters_for(const BakePlan& plan, const Room& room, const Room& rigid,
+                                      std::span<const Event> events, bool plotted) {
+  std::vector<MeteredCamera> meters;
+  for (const auto& [name, aspect] : plan.aspects) {
+    const Camera& camera = *room.cameras().find(name);
+    meters.push_back({&camera, camera.type().directs ? nullptr : rigid.cameras().find(name),
+                      CameraMeter(camera, events, room.time_of(1),
+                                  plotted && meters.size() < limits::kReportPlottedCameras)});
   }
   return meters;
 }
 
-void observe_tick(const Room& room, const Room& rigid, Seconds duration,
-                  std::vector<CameraMeter>& meters) {
-  for (std::size_t at = 0; at < meters.size(); ++at) {
-    const Camera& camera = *room.cameras().all()[at];
-    const std::optional<Pose>& pose = camera.pose();
-    // Playheads differ by their foresight, so some are outside the take while others are in it.
-    if (pose && pose->time > -kSameInstant && pose->time < duration + kSameInstant) {
-      const std::optional<Pose>& twin = rigid.cameras().all()[at]->pose();
-      meters[at].observe(camera, twin ? std::optional(twin->position) : std::nullopt);
-    }
-  }
-}
-
 }  // namespace
 
-Result<Report> measure_take(const BakeJob& job, bool plotted, const ReportProgress& progress) {
-  const auto plan = plan_bake(job);
-  CAMRIG_TRY(plan);
-  const BakePlan rigid_plan = with_rigid_cameras(*plan);
-  BakeRun run(job, *plan);
+Result<Report> measure_take(const BakeJob& job, const BakePlan& plan, bool plotted,
+                            const ReportProgress& progress) {
+  const BakePlan rigid_plan = with_rigid_cameras(plan);
+  BakeRun run(job, plan);
   BakeRun rigid(job, rigid_plan);
   CAMRIG_TRY(run.open());
   CAMRIG_TRY(rigid.open());
 
-  const auto frames = static_cast<double>(plan->frames);
-  Report report{.start = plan->start,
-                .duration = (frames - 1) / plan->fps,
+  const auto frames = static_cast<double>(plan.frames);
+  Report report{.start = plan.start,
+                .duration = (frames - 1) / plan.fps,
                 .tick_rate = job.scene.settings.tick_rate};
-  std::vector<CameraMeter> meters = meters_for(run.room(), plotted);
-  for (std::uint64_t frame = 0; frame < plan->frames; ++frame) {
-    while (!run.has_filmed(static_cast<double>(frame) / plan->fps)) {
+  report.events = events_to_catch(plan, frames / plan.fps);
+  auto meters = meters_for(plan, run.room(), rigid.room(), report.events, plotted);
+  for (std::uint64_t frame = 0; frame < plan.frames; ++frame) {
+    while (!run.has_filmed(static_cast<double>(frame) / plan.fps)) {
       CAMRIG_TRY(run.step());
       CAMRIG_TRY(rigid.step());
-      observe_tick(run.room(), rigid.room(), report.duration, meters);
+      for (MeteredCamera& metered : meters) {
+        metered.observe(run.room(), report.duration);
+      }
     }
     CAMRIG_TRY(progress(static_cast<double>(frame + 1) / frames));
   }
 
-  for (CameraMeter& meter : meters) {
-    const bool filmed = meter.has_observed();
-    report.cameras.push_back(std::move(meter).finish());
-    if (!filmed) {
-      return never_filmed(report.cameras.back().name);
+  for (MeteredCamera& metered : meters) {
+    if (!metered.meter.has_observed()) {
+      return never_filmed(metered.camera->name());
     }
+    report.cameras.push_back(std::move(metered.meter).finish());
   }
+  report.events.resize(std::min(report.events.size(), kReportEvents));
   return report;
 }
 

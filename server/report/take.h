@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "base/result.h"
-#include "files/bake.h"
+#include "files/bake_plan.h"
 #include "report/report.h"
 
 namespace camrig {
@@ -11,8 +11,10 @@ namespace camrig {
 // Takes the fraction of the work that is done. An error ends it.
 using ReportProgress = std::function<Result<>(double fraction)>;
 
-// Films `job` as a bake does, and measures every camera at every tick. The wanted framing is that
-// of a second room, which has the same samples and input but whose cameras are rigid.
-Result<Report> measure_take(const BakeJob& job, bool plotted, const ReportProgress& progress);
+// Films `job` as a bake does, and measures the cameras that it wants at every tick. The wanted
+// framing is that of a second room, which has the same samples and input but whose cameras are
+// rigid.
+Result<Report> measure_take(const BakeJob& job, const BakePlan& plan, bool plotted,
+                            const ReportProgress& progress);
 
 }  // namespace camrig

@@ -16,7 +16,8 @@ SPEED = 10
 MOTION = {"acceleration_rms", "jerk_rms", "angular_acceleration_rms"}
 ERROR = {"error_rms", "error_max"}
 IN_FRAME = {"in_frame_percent", "in_frame_seconds"}
-ALWAYS = {"name", "rig", "cuts", "cut_times"}
+SHOTS = {"shots", "shot_max", "shot_first", "shot_last", "shot_list"}
+ALWAYS = {"name", "rig", "cuts", "cut_times"} | SHOTS
 
 
 @pytest.fixture
@@ -182,7 +183,7 @@ def test_cuts_past_the_limit_are_counted_but_not_listed(tmp_path):
     path = tmp_path / "hops.csv"
     path.write_text("time,x,y,z,teleport\n" + "".join(f"{k / 10},{k},0,0,1\n" for k in range(1101)))
     camera = measures(path, *rig("follow"))
-    assert camera["cuts"] == 1100
+    assert (camera["cuts"], camera["shots"], len(camera["shot_list"])) == (1100, 1101, 1001)
     assert camera["cut_times"] == pytest.approx([k / 10 for k in range(1, 1001)], abs=1.1 * TICK)
 
 
@@ -199,6 +200,15 @@ def test_the_table_has_a_row_for_each_camera_and_a_dash_for_what_does_not_apply(
         "           0.0     0\n"
         "télé    follow     100.0      2.00      0.000      0.000          0.00    0.0"
         "           0.0     1\n"
+        "\n"
+        "camera  rig     shots  shortest whole shot  mean whole shot  longest shot  first shot"
+        "  last shot\n"
+        "                                         s                s             s           s"
+        "          s\n"
+        "free    fly         1                    -                -          2.00        2.00"
+        "       2.00\n"
+        "télé    follow      2                    -                -          2.00        2.00"
+        "       0.00\n"
         "\ntélé cuts at 9.000 s\n"
     )
 

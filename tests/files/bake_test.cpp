@@ -32,7 +32,9 @@ struct Filmed {
 
 Result<std::vector<Filmed>> film(const BakeJob& job) {
   std::vector<Filmed> rows;
-  CAMRIG_TRY(bake(job, [&](std::span<const BakedPose> poses, double /*progress*/) {
+  const auto plan = plan_bake(job);
+  CAMRIG_TRY(plan);
+  CAMRIG_TRY(bake(job, *plan, [&](std::span<const BakedPose> poses, double /*progress*/) {
     for (const auto& [camera, pose] : poses) {
       rows.push_back({std::string(camera), pose});
     }

@@ -1,0 +1,111 @@
+#include "report/sight.h"
+
+#include <cmath>
+
+namespace camrig {
+namespace {
+
+constexpr Metres kFigureHeight = 1.8;
+constexpr double kReadableShare = 0.075;  // Of the picture's height.
+
+template <typename T>
+const T* given_as(const Params& params, std::string_view name) {
+  const auto found = params.find(name);
+  return found != params.end() ? found->second.as<T>() : nullptr;
+}
+
+const Camera& camera_on_air(const Room& room, const Camera& camera, const Pose& pose) {
+  const Camera* const source =
+      pose.direction ? room.cameras().find(pose.direction->source) : nullptr;
+  return source != nullptr ? *source : camera;
+}
+
+std::optional<Vec3> last_position(const Track& track, Seconds time, Seconds grace) {
+  if (const std::optional<Sighting> seen = track.at(time)) {
+    return seen->position;
+  }
+  const bool just_gone =
+      track.size() > 0 && track.gone_by(time) && time - track.newest().time <= grace;
+  return just_gone ? std::optional(track.newest().position) : std::nullopt;
+}
+
+}  // namespace
+
+Sight::Sight(const Room& room, const Camera& camera, const Pose& pose)
+    : room_(&room),
+      camera_(&camera),
+      on_air_(&camera_on_air(room, camera, pose)),
+      pose_(&pose),
+      picture_(pose.fov_degrees, camera.lens().aspect) {}
+
+std::vector<PointOfInterest> Sight::points_of_interest() const {
+  const std::optional<Vec3>& subject = camera_->subject();
+  if (!subject || on_air_->type().rides_target) {
+    return {};
+  }
+  const auto* const group = given_as<Value::List>(on_air_->params(), "targets");
+  if (group != nullptr && camera_->subject_name().empty()) {
+    return members_of(*group);
+  }
+  return {{*subject, camera_->subject_name()}};
+}
+
+bool Sight::in_frame(const Vec3& point) const {
+  const Vec3 seen = in_view_space(point);
+  const Vec2 half = picture_.size() * (-seen.z / 2);
+  return seen.z < 0 && std::abs(seen.x) <= half.x && std::abs(seen.y) <= half.y;
+}
+
+bool Sight::hidden(const PointOfInterest& point) const {
+  // So that the floor does not hide feet that were measured a little below it.
+  constexpr Metres kShortBy = 0.05;
+  const Vec3 line = point.position - pose_->position;
+  const Metres length = glm::length(line);
+  return length > kShortBy &&
+         solids_around(point.target)
+             .blocked(pose_->position, point.position - (line * (kShortBy / length)));
+}
+
+bool Sight::shows(std::string_view target, Seconds grace) const {
+  const Track* const track = room_->targets().tracks().find(target);
+  if (track == nullptr || (on_air_->type().rides_target && target == camera_->subject_name())) {
+    return false;
+  }
+  const std::optional<Vec3> feet = last_position(*track, pose_->time, grace);
+  if (!feet) {
+    return false;
+  }
+  const Vec3 middle = *feet + (kUp * (kFigureHeight / 2));
+  const Metres picture_height = picture_.size().y * -in_view_space(middle).z;
+  return in_frame(middle) && kFigureHeight >= kReadableShare * picture_height &&
+         !hidden({middle, target});
+}
+
+std::vector<PointOfInterest> Sight::members_of(const Value::List& group) const {
+  const auto* const given = given_as<Value::List>(on_air_->params(), "pivot");
+  const auto axis = [&](std::size_t at) { return *given->at(at).as<double>(); };
+  const Vec3 pivot = given != nullptr ? Vec3{axis(0), axis(1), axis(2)} : Vec3(0);
+
+  std::vector<PointOfInterest> points;
+  for (const Value& item : group) {
+    const Params& member = *item.as<Value::Table>();
+    const std::string& name = *given_as<std::string>(member, "target");
+    const auto* const weight = given_as<double>(member, "weight");
+    const Track* const track = room_->targets().tracks().find(name);
+    const std::optional<Sighting> seen = track != nullptr ? track->at(pose_->time) : std::nullopt;
+    if (seen && (weight == nullptr || *weight > 0)) {
+      points.push_back({seen->position + pivot, name});
+    }
+  }
+  return points;
+}
+
+Solids Sight::solids_around(std::string_view target) const {
+  return room_->scenery().at(room_->targets().tracks(), pose_->time, target);
+}
+
+Vec3 Sight::in_view_space(const Vec3& point) const {
+  return glm::conjugate(pose_->orientation) * (point - pose_->position);
+}
+
+}  // namespace camrig
