@@ -129,7 +129,7 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
                             .input_dt = pose_ ? room.dt : 0,
                             .restart = restart},
                            playhead.dt);
-  bool cut = std::exchange(cut_, false) || restart;
+  bool cut = std::exchange(cut_, false) || restart || (type_->keeps_schedule && rig_->has_jumped());
   const Subject* shown = &*subject;
   TransitionSettings transition = settings_.transition;
   const Programme* programme = type_->directs ? rig_->programme() : nullptr;

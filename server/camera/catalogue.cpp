@@ -33,6 +33,7 @@ std::span<const RigType> rig_catalogue() {
       fly_rig(),
       head_rig(),
       tripod_rig(),
+      keyframes_rig(),
   });
   return catalogue;
 }

@@ -145,6 +145,17 @@ void settle_playheads(const Room& room, BakePlan& plan) {
   }
 }
 
+// A bake's room has no source clock: its own time starts where the tables do.
+void settle_schedules(BakePlan& plan) {
+  for (Action& action : plan.actions) {
+    auto* const set = std::get_if<SetCamera>(&action);
+    if (set != nullptr && set->params.contains("start")) {
+      Value& start = set->params["start"];
+      start = start.is_null() ? start : *start.as<double>() - plan.start;
+    }
+  }
+}
+
 Result<> choose_events(const BakeJob& job, const Room& room, Seconds length, BakePlan& plan) {
   const auto cast = cast_of(room, job.tracks);
   CAMRIG_TRY(cast);
@@ -208,6 +219,7 @@ Result<BakePlan> plan_bake(const BakeJob& job) {
   CAMRIG_TRY(choose_cameras(job, scratch, plan));
   CAMRIG_TRY(settle_span(job, scratch, plan));
   settle_playheads(scratch, plan);
+  settle_schedules(plan);
   return plan;
 }
 

@@ -145,6 +145,9 @@ TEST_P(Contract, LimitsHold) {
       expect_within("pitch", pitch_degrees(pose.orientation), 0);
       expect_within("elevation", -pitch_degrees(pose.orientation), 0);
       expect_within("distance", glm::length(pose.position), 0);
+      if (type().keeps_schedule) {
+        continue;  // Its keys set the lens.
+      }
       const Degrees last_fov = studio.pose().fov_degrees;
       ASSERT_GE(pose.fov_degrees, zooms ? bound("lens.min_fov", 0) : last_fov - 1e-12);
       ASSERT_LE(pose.fov_degrees, zooms ? bound("lens.max_fov", 0) : last_fov + 1e-12);

@@ -50,6 +50,8 @@ class RandomTake {
         const auto given = params.find(spec.name);
         placed[std::string(spec.name)] =
             origin + (given != params.end() ? to_vector(given->second) : Vec3{3, 4, 20});
+      } else if (spec.type != ParamType::Vector && params.contains(spec.name)) {
+        move_places(spec, placed.find(spec.name)->second, origin);
       }
     }
     studio.must(SetCamera{"cam", rig(), in_frame(type_.kind, placed, frame), frame});
@@ -75,6 +77,23 @@ class RandomTake {
   Params params;
 
  private:
+  // Those in a list of points or of items.
+  static void move_places(const ParamSpec& spec, Value& value, const Vec3& origin) {
+    if (spec.type == ParamType::Vector && spec.range.max == kAnyPosition.max) {
+      value = origin + to_vector(value);
+    } else if (spec.type == ParamType::Points) {
+      for (Value& point : std::get<Value::List>(value.data)) {
+        point = origin + to_vector(point);
+      }
+    } else if (spec.type == ParamType::List) {
+      for (Value& item : std::get<Value::List>(value.data)) {
+        for (auto& [name, field] : std::get<Params>(item.data)) {
+          move_places(*find_spec(spec.fields, name), field, origin);
+        }
+      }
+    }
+  }
+
   // Starts from zero, and stays within 2.
   [[nodiscard]] double wave(std::size_t number, Seconds t) const {
     const Vec3& wave = waves_.at(number);

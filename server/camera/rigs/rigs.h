@@ -15,5 +15,6 @@ RigType viewer_rig();
 RigType fly_rig();
 RigType head_rig();
 RigType tripod_rig();
+RigType keyframes_rig();
 
 }  // namespace camrig
