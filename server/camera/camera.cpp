@@ -94,14 +94,17 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
     start_afresh();
     subject_.restart();
   }
+  // Avoidance starts or stops, which is hidden as a change of settings is.
+  if (std::exchange(had_scenery_, !room.scenery.empty()) == room.scenery.empty()) {
+    expect(Pending::NewSettings);
+  }
   if (watched_) {
     observe_watched(room, playhead.time);
   }
   if (!settings_.enabled && pose_) {
     driver_.take(room.now);  // Dropped.
     expect(Pending::NewStart);
-    hold(PoseStatus::Holding);
-    stamp(room, playhead, std::nullopt);
+    hold(PoseStatus::Holding, room, playhead);
     return;
   }
 
@@ -109,8 +112,7 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
   const std::optional<Subject> subject = subject_.read(room.tracks, playhead.time, playhead.dt);
   if (!subject) {
     start_afresh();
-    hold(PoseStatus::TargetLost);
-    stamp(room, playhead, std::nullopt);
+    hold(PoseStatus::TargetLost, room, playhead);
     return;
   }
 
@@ -119,25 +121,25 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
   const bool restart =
       (std::exchange(pending_, Pending::Nothing) == Pending::NewStart && !before) ||
       subject->jumped;
-  const Shot wanted = film({.room = room,
-                            .subject = *subject,
-                            .lens = settings_.lens,
-                            .time = playhead.time,
-                            .reach = reach,
-                            .controls = controls_,
-                            .dt = pose_ ? playhead.dt : 0,
-                            .input_dt = pose_ ? room.dt : 0,
-                            .restart = restart},
-                           playhead.dt);
-  bool cut = std::exchange(cut_, false) || restart || (type_->keeps_schedule && rig_->has_jumped());
+  Shot wanted = film({.room = room,
+                      .subject = *subject,
+                      .lens = settings_.lens,
+                      .time = playhead.time,
+                      .reach = reach,
+                      .controls = controls_,
+                      .dt = pose_ ? playhead.dt : 0,
+                      .input_dt = pose_ ? room.dt : 0,
+                      .restart = restart},
+                     playhead.dt);
+  bool cut = std::exchange(cut_, false) || restart || wanted.cut ||
+             (type_->keeps_schedule && rig_->has_jumped());
   const Subject* shown = &*subject;
   TransitionSettings transition = settings_.transition;
   const Programme* programme = type_->directs ? rig_->programme() : nullptr;
   if (programme != nullptr) {
     if (programme->direction == nullptr) {
       start_afresh();
-      hold(PoseStatus::TargetLost);
-      stamp(room, playhead, std::nullopt);
+      hold(PoseStatus::TargetLost, room, playhead);
       return;
     }
     cut = cut || programme->cut;
@@ -149,8 +151,9 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
   if (before && !cut) {
     transition_.begin(*before, wanted, room.dt, was_steering || is_steering(controls_));
   }
-  publish(cut ? transition_.cut_to(wanted) : transition_.apply(wanted, transition, room.dt), *shown,
-          cut, room.dt);
+  wanted.cut = cut;
+  const Solids solids = room.scenery.at(room.tracks, playhead.time, shown->name);
+  publish(show(wanted, transition, room, solids), *shown, room.dt);
   stamp(room, playhead, shown->target.source_time);
 }
 
@@ -167,6 +170,7 @@ std::string_view Camera::subject_name() const {
 
 Shot Camera::shot() const {
   Shot shot = transition_.shown();
+  shot.cut = false;
   if (pose_) {
     shot.position = pose_->position;
     shot.orientation = pose_->orientation;
@@ -236,10 +240,19 @@ void Camera::correct(Shot& shot, const Moment& moment) {
   }
 }
 
-void Camera::publish(const Shot& view, const Subject& subject, bool cut, Seconds dt) {
+Shot Camera::show(const Shot& wanted, const TransitionSettings& transition,
+                  const Surroundings& room, const Solids& solids) {
+  if (last_check_.is_due(room.scenery, settings_.lens)) {
+    return last_check_.show(solids, settings_.lens, pose_ ? pose_->position : wanted.position,
+                            wanted, transition_, transition, room.dt);
+  }
+  return wanted.cut ? transition_.cut_to(wanted) : transition_.apply(wanted, transition, room.dt);
+}
+
+void Camera::publish(const Shot& view, const Subject& subject, Seconds dt) {
   Pose& pose = pose_ ? *pose_ : pose_.emplace();
   const Quat orientation = same_sign(view.orientation, pose.orientation);
-  if (cut) {
+  if (view.cut) {
     pose.cut = ++cuts_;
     pose.velocity = pose.angular_velocity = Vec3(0);
   } else {
@@ -270,12 +283,17 @@ void Camera::publish(const Shot& view, const Subject& subject, bool cut, Seconds
   }
 }
 
-void Camera::hold(PoseStatus status) {
+void Camera::hold(PoseStatus status, const Surroundings& room, const Playhead::Step& playhead) {
   if (pose_) {
     pose_->status = status;
     pose_->velocity = pose_->angular_velocity = Vec3(0);
-    transition_.cut_to(transition_.shown());
+    if (last_check_.is_due(room.scenery, settings_.lens)) {
+      const Solids solids = room.scenery.at(room.tracks, playhead.time, subject_name());
+      pose_->position = last_check_.hold(solids, settings_.lens, shot());
+    }
+    transition_.cut_to(shot());
   }
+  stamp(room, playhead, std::nullopt);
 }
 
 void Camera::stamp(const Surroundings& room, const Playhead::Step& playhead,
@@ -296,7 +314,7 @@ void Camera::stamp(const Surroundings& room, const Playhead::Step& playhead,
 void Camera::hash(StateHash& hash) const {
   if (pose_) {
     hash.add(pose_->time, pose_->position, pose_->orientation, pose_->fov_degrees, pose_->cut,
-             *rig_, stages_, transition_);
+             *rig_, stages_, transition_, last_check_);
   }
 }
 

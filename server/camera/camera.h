@@ -8,6 +8,7 @@
 #include "camera/playhead.h"
 #include "camera/pose.h"
 #include "camera/settings.h"
+#include "camera/stages/avoid/last_check.h"
 #include "camera/watched_camera.h"
 #include "world/driver.h"
 
@@ -93,8 +94,10 @@ class Camera {
                                   Seconds reach);
   Shot film(Moment moment, Seconds playhead_dt);
   void correct(Shot& shot, const Moment& moment);
-  void publish(const Shot& view, const Subject& subject, bool cut, Seconds dt);
-  void hold(PoseStatus status);
+  Shot show(const Shot& wanted, const TransitionSettings& transition, const Surroundings& room,
+            const Solids& solids);
+  void publish(const Shot& view, const Subject& subject, Seconds dt);
+  void hold(PoseStatus status, const Surroundings& room, const Playhead::Step& playhead);
   void stamp(const Surroundings& room, const Playhead::Step& playhead,
              std::optional<Seconds> source_time);
 
@@ -106,6 +109,7 @@ class Camera {
   bool cut_ = true;  // It is to be shown at once, and not through a transition.
   bool new_rig_ = false;
   bool stepped_ = false;  // Since the last change.
+  bool had_scenery_ = false;
   std::uint32_t cuts_;
   Seconds delay_ = 0;
   Playhead playhead_;
@@ -115,6 +119,7 @@ class Camera {
   std::optional<Pose> pose_;
   std::optional<Vec3> subject_point_;
   Boxed<WatchedCamera> watched_;
+  LastCheck last_check_;
   Transition transition_;
   // A steady step reads nothing from here on, nor most of `transition_`.
   std::string name_;

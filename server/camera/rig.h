@@ -27,7 +27,15 @@ struct Shot {
   Degrees fov_degrees = 0;  // A rig leaves it at 0 unless it zooms: the lens then has its say.
   // What carries the camera round, such as an arm. The aim stage damps only the turn away from it.
   Quat mount = kUnrotated;
+  // If the camera swings round with its subject's heading: that heading, as the rig has smoothed
+  // it. Avoidance foresees from this where the camera will be.
+  std::optional<Radians> heading;
+  bool cut = false;  // The camera cannot travel here from where it was.
 };
+
+inline Vec3 focus_of(const Shot& shot) {
+  return shot.position + (shot.orientation * kForward * shot.focus_distance);
+}
 
 // All that a rig knows in one step.
 struct Moment {

@@ -1,5 +1,7 @@
 #include "camera/settings.h"
 
+#include "camera/stages/avoid/last_check.h"
+
 namespace camrig {
 
 CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig, Stages& stages) {
@@ -63,6 +65,7 @@ CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig, S
       .usual = {0.5, 2.5},
       .help = "The picture's width over its height.",
   });
+  read_body(params, type, settings.lens);
   stages.configure(params, type);
   settings.transition = read_transition(params);
   return settings;

@@ -43,7 +43,10 @@ class Boom final : public Cloneable<Rig, Boom> {
     const Radians heading = heading_.follow(moment, step, kHeadingOf);
     const Orbiter::Reach reach = orbiter_.step(moment);
     const Quat rotation = Arm::rotation(heading + reach.azimuth, reach.elevation);
-    return arm_.film(Arm::place(pivot, rotation, reach.length), trail_.aim_point(moment), moment);
+    Shot shot =
+        arm_.film(Arm::place(pivot, rotation, reach.length), trail_.aim_point(moment), moment);
+    shot.heading = heading;
+    return shot;
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, heading_, orbiter_, arm_, idle_); }

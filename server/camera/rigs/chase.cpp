@@ -34,8 +34,11 @@ class Chase final : public Cloneable<Rig, Chase> {
   Shot step(const Moment& moment) override {
     const SmoothingStep& step = trail_.over(moment);
     const Vec3 pivot = trail_.follow_subject(moment);
-    const Quat heading = yaw_rotation(heading_.follow(moment, step, kHeadingOf));
-    return arm_.film({pivot, heading * behind_, heading * tilt_}, trail_.aim_point(moment), moment);
+    const Radians heading = heading_.follow(moment, step, kHeadingOf);
+    const Quat turn = yaw_rotation(heading);
+    Shot shot = arm_.film({pivot, turn * behind_, turn * tilt_}, trail_.aim_point(moment), moment);
+    shot.heading = heading;
+    return shot;
   }
 
   void hash(StateHash& hash) const override { hash.add(trail_, heading_, arm_); }

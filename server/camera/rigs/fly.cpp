@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "camera/parts/aim.h"
+#include "camera/parts/clearance.h"
 #include "camera/parts/look.h"
 #include "camera/parts/trail.h"
 #include "camera/rigs/rigs.h"
@@ -80,7 +81,7 @@ class Fly final : public Cloneable<Rig, Fly> {
     // Moving along the view at mid-tick makes a curved flight the same at any tick rate.
     const Quat halfway = turned(view_, turn / 2.0);
     view_ = turned(view_, turn);
-    goal_ = keep_in_world(goal_ + (halfway * stride));
+    fly_to(goal_ + (halfway * stride), moment);
     return {.position = position_.follow(goal_, step, max_speed_),
             .orientation = view_,
             .mount = view_};
@@ -112,6 +113,15 @@ class Fly final : public Cloneable<Rig, Fly> {
     }
   }
 
+  // The goal itself stops at walls. If it went on, the camera would be cut through to it.
+  void fly_to(const Vec3& place, const Moment& moment) {
+    const Vec3 next = keep_in_world(place);
+    const Lens& lens = moment.lens;
+    const bool collides = lens.clearance && next != goal_ && !moment.room.scenery.empty();
+    goal_ =
+        collides ? slide(moment.solids(), goal_, next, body_radius(lens, lens.fov_degrees)) : next;
+  }
+
   // Smoothing the input, and not the view, cannot take a fast turn the wrong way round.
   Vec3 smoothed_turn(const Moment& moment) {
     const Vec3 before = turned_.value();
@@ -135,7 +145,7 @@ class Fly final : public Cloneable<Rig, Fly> {
     if (stride != Vec3(0)) {
       const Vec3 at_mid_tick = moment.restart ? subject : (subject + last_subject_) / 2.0;
       const Vec3 away = goal_ - at_mid_tick;
-      goal_ = keep_in_world(at_mid_tick + circled(away, stride, circled(away, stride / 2.0, away)));
+      fly_to(at_mid_tick + circled(away, stride, circled(away, stride / 2.0, away)), moment);
     }
     last_subject_ = subject;
     const Vec3 position = position_.follow(goal_, step, max_speed_);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "camera/stages/avoid/avoid_stage.h"
 #include "camera/stages/framing.h"
 
 namespace camrig {
@@ -9,7 +10,7 @@ namespace camrig {
 Stages::Stages() {
   const std::initializer_list<std::unique_ptr<Stage> (*)()> makers = {
       // What keeps the camera clear of walls comes first, since it moves the camera.
-
+      make_avoid_stage,
       // Then what frames the subject from there.
       make_lens_stage,
       make_aim_stage,

@@ -7,10 +7,6 @@ namespace {
 
 enum OffsetRow : std::uint8_t { Focus, Tilt, YawDistanceLens };
 
-Vec3 focus_of(const Shot& shot) {
-  return shot.position + (shot.orientation * kForward * shot.focus_distance);
-}
-
 }  // namespace
 
 TransitionSettings read_transition(ParamReader& params) {
@@ -88,6 +84,12 @@ const Shot& Transition::apply(const Shot& wanted, const TransitionSettings& sett
   active_ = !std::ranges::all_of(offset_, &Smoother<Vec3>::is_zero);
   shown_ = moved(wanted, {offset_[0].value(), offset_[1].value(), offset_[2].value()});
   return shown_;
+}
+
+Vec3 Transition::position_with(const Shot& wanted, double share) const {
+  return moved(wanted,
+               {offset_[0].value() * share, offset_[1].value() * share, offset_[2].value() * share})
+      .position;
 }
 
 // Follows the cubic that comes to rest at zero when the time is up.

@@ -35,6 +35,10 @@ class Transition {
   const Shot& cut_to(const Shot& view);
 
   [[nodiscard]] const Shot& shown() const { return shown_; }
+  // Between `begin` and the next `apply`.
+  [[nodiscard]] bool is_beginning() const { return active_ && elapsed_ == 0; }
+  // Where the camera is with `share` of the difference left. From 1 to 0, that is its path.
+  [[nodiscard]] Vec3 position_with(const Shot& wanted, double share) const;
 
   void hash(StateHash& hash) const;
 

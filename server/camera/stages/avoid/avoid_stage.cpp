@@ -1,0 +1,372 @@
+#include "camera/stages/avoid/avoid_stage.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "camera/parts/follower.h"
+#include "camera/parts/picture.h"
+#include "camera/stages/avoid/outlook.h"
+#include "camera/stages/avoid/pursuit.h"
+#include "camera/stages/avoid/reel.h"
+#include "camera/stages/avoid/swing.h"
+#include "math/ramp.h"
+
+namespace camrig {
+namespace {
+
+// A camera this close to what it films has no boom to speak of.
+constexpr Metres kShortestBoom = 0.01;
+
+// The rig's boom at one instant, before any swing, and what is round it.
+struct BoomSite {
+  Solids solids;
+  Anchor anchor;
+  Vec3 hub{};  // The anchor, steadied. The camera hangs from this.
+  Vec3 arm{};  // From the hub to where the rig has the camera.
+};
+
+// A boom from the subject to the camera, which swings and shortens to stay clear. It works on a
+// copy of the rig's arm, so where nothing is in the way the shot is exactly the rig's.
+class AvoidStage final : public Cloneable<Stage, AvoidStage> {
+ public:
+  Need configure(ParamReader& params, const RigType& type) override {
+    if (type.rides_target || type.poses_bone) {
+      return Need::Never;
+    }
+    const bool wanted = params.flag({
+        .name = "avoid.keep_in_sight",
+        .fallback = !type.placed,
+        .help = "Moves the camera when the scenery would hide its subject.",
+    });
+    read_tolerance(params);
+    read_motion(params);
+    return wanted ? Need::WithScenery : Need::Never;
+  }
+
+  void apply(Shot& shot, const Moment& moment) override {
+    // With no target, the rig's own point of interest is kept in sight.
+    const Vec3 pivot = moment.subject.has_target ? moment.subject.pivot : focus_of(shot);
+    const bool was_running = std::exchange(
+        running_, moment.lens.clearance && glm::distance(pivot, shot.position) > kShortestBoom);
+    if (!running_) {
+      return;
+    }
+    Moment own = moment;
+    own.restart = moment.restart || !was_running;
+    const Metres radius = body_radius(moment.lens, shot.fov_degrees);
+    brief_scout(own, radius);
+    const BoomSite site = survey(shot, own, pivot);
+    const Vec3 arm = swing_boom(site, shot, own);
+    reel_boom(site, arm, shot, own);
+    // The longer way of writing the same sum would move a free camera by its rounding.
+    const Vec3 tip = shot.position + ((arm * reel_.share()) - site.arm);
+    const Vec3 goal = tip + (kUp * crane_up(site, tip, own));
+    // Avoidance makes the camera only so fast. The rig may make it faster.
+    const Metres longest_step =
+        std::max(1.5 * speed_for(arm) * moment.input_dt,
+                 glm::distance(std::exchange(last_wanted_, shot.position), shot.position) * 1.001);
+    const Pursuit::Step step{goal,           site.anchor.point, radius,      scout_.thin,
+                             speed_for(arm), moment.input_dt,   longest_step};
+    if (own.restart || step.dt == 0) {
+      settle(site.solids, step, own.restart);
+    } else if (!pursuit_.follow(site.solids, step)) {
+      pursuit_.restart(site.solids, step);
+      shot.cut = true;
+    }
+    last_goal_ = goal;
+    move_keeping_in_frame(shot, pursuit_.position(), pivot);
+  }
+
+  void hash(StateHash& hash) const override {
+    hash.add(steady_, lift_, yaw_rate_, swing_, outlook_, reel_, crane_, pursuit_, hidden_for_);
+  }
+
+ private:
+  void read_tolerance(ParamReader& params) {
+    scout_.thin = params.number({
+        .name = "avoid.thin",
+        .unit = Unit::Length,
+        .fallback = 0.25,
+        .range = {0, 10},
+        .usual = {0, 1},
+        .help = "Posts and rails up to this thick may pass in front of the subject.",
+    });
+    patience_ = params.number({
+        .name = "avoid.patience",
+        .unit = Unit::Time,
+        .fallback = 0.6,
+        .range = {0, 60},
+        .usual = {0, 2},
+        .help = "How long something up to a metre wide, such as a pillar, may be in the way.",
+    });
+  }
+
+  void read_motion(ParamReader& params) {
+    speed_ = params.number({
+        .name = "avoid.speed",
+        .unit = Unit::Speed,
+        .fallback = 12,
+        .range = {0.01, kFar},
+        .usual = {4, 30},
+        .help = "How fast the camera comes in. From over 12 m away it is faster, in proportion.",
+    });
+    ease_out_ = params.number({
+        .name = "avoid.ease_out",
+        .unit = Unit::Time,
+        .fallback = 0.7,
+        .range = {0, 60},
+        .usual = {0.2, 3},
+        .help = "The smoothing with which it goes back out.",
+    });
+    const Radians slide = params.number({
+        .name = "avoid.slide",
+        .unit = Unit::Angle,
+        .fallback = 50,
+        .range = {0, 90},
+        .help = "How far it may go round the subject, rather than come in close.",
+    });
+    const Radians rise = params.number({
+        .name = "avoid.rise",
+        .unit = Unit::Angle,
+        .fallback = 45,
+        .range = {0, 90},
+        .help = "How far it may rise, or dip under a ceiling, rather than come in close.",
+    });
+    swing_.set_limits(slide, rise);
+    may_rise_ = rise > 0;
+  }
+
+  [[nodiscard]] double speed_for(const Vec3& arm) const {
+    constexpr Metres kLongBoom = 12;
+    return speed_ * std::max(glm::length(arm) / kLongBoom, 1.0);
+  }
+
+  void brief_scout(const Moment& moment, Metres radius) {
+    // The boom is thicker than the camera, so it starts coming in before it touches anything.
+    constexpr double kCushion = 1.4;
+    scout_.radius = radius * kCushion;
+    // A target can be in a closet. The middle of a group, or a bare point, is more likely in a
+    // pillar.
+    scout_.cell = moment.subject.name.empty() ? 2 : 0.5;
+    // Feet that were on the floor a moment ago are in a stair, and not under a ceiling.
+    const bool on_floor = !moment.restart && lift_.goal().y > radius / 2;
+    scout_.sinking = on_floor ? 0.35 : 0.05;
+  }
+
+  BoomSite survey(const Shot& shot, const Moment& moment, const Vec3& pivot) {
+    constexpr Seconds kLiftLag = 0.25;
+    const Solids solids = moment.solids();
+    const Anchor anchor = scout_.anchor(solids, pivot, shot.position - pivot);
+    const SmoothingStep step = Smoothing{.lag = kLiftLag}.over(moment.input_dt, moment.restart);
+    const Vec3 hub = steadied(moment, pivot) + lift_.follow(anchor.point - pivot, step);
+    const Vec3 arm = shot.position - hub;
+
+    const Radians yaw = nearest_turn(yaw_of(arm).value_or(yaw_rate_.goal()), yaw_rate_.goal());
+    yaw_rate_.follow(yaw, Smoothing{.lag = 0.05}.over(moment.input_dt, moment.restart));
+    return {solids, anchor, hub, arm};
+  }
+
+  // A camera that has come in close moves with the hub, so that must not pass on every jolt.
+  Vec3 steadied(const Moment& moment, const Vec3& pivot) {
+    constexpr Smoothing kSteady{.lag = 0.2};
+    if (moment.future != nullptr) {
+      SmoothingStep step = kSteady.over_foreseen(moment.dt, moment.future->reach);
+      step.restart = moment.restart;
+      return steady_.follow(moment, step, kPivotOf);
+    }
+    Smoother<Vec3>& smoother = steady_.smoother();
+    if (moment.restart) {
+      smoother.reset_trailing(pivot, moment.subject.target.velocity, kSteady.lag);
+    } else {
+      smoother.follow(pivot, kSteady.over(moment.dt));
+    }
+    return smoother.value() + (smoother.velocity() * kSteady.lag);
+  }
+
+  // Nothing past the end of the subject's track.
+  std::optional<BoomSite> foresee(const BoomSite& now, const Shot& shot, const Moment& moment,
+                                  Seconds ahead) {
+    const std::optional<Subject> subject = moment.future->at(ahead, cursor_);
+    if (!subject) {
+      return std::nullopt;
+    }
+    // The arm goes on turning for a while. If it hangs on the subject's heading, it ends up there.
+    Radians turn = yaw_rate_.velocity() * ahead / (1 + ahead);
+    if (shot.heading) {
+      const Radians to_heading = nearest_turn(subject->target.heading - *shot.heading, turn);
+      turn += (to_heading - turn) * ramp_between(0, Outlook::kLongest, ahead);
+    }
+    const Vec3 arm = yaw_rotation(turn) * now.arm;
+    const Solids solids = moment.solids(ahead);
+    const Anchor anchor = scout_.anchor(solids, subject->pivot, arm);
+    return BoomSite{solids, anchor, anchor.point, arm};
+  }
+
+  [[nodiscard]] FreeShare free_share(const BoomSite& site, const Swing::Turn& turn,
+                                     double camera) const {
+    return scout_.free_share(site.solids, site.anchor, site.hub + swing_.turned(site.arm, turn),
+                             camera);
+  }
+
+  // The share of the boom below which the camera is too close for comfort.
+  static double roomy_share(const Vec3& arm) {
+    constexpr Metres kClose = 2.5;
+    return std::clamp(kClose / glm::length(arm), 0.5, 1.0);
+  }
+
+  Vec3 swing_boom(const BoomSite& site, const Shot& shot, const Moment& moment) {
+    const bool minds_narrow = moment.restart || hidden_for_ > patience_ || !swing_.is_straight();
+    const auto comfort_of = [&](const Swing::Turn& turn) {
+      const FreeShare now = free_share(site, turn, 1);
+      const std::optional<BoomSite> later =
+          moment.future != nullptr ? foresee(site, shot, moment, std::min(moment.reach, 0.8))
+                                   : std::nullopt;
+      const FreeShare then = later ? free_share(*later, turn, 1) : now;
+      const bool stays_hidden = now.of_all < now.of_walls && then.of_all < then.of_walls;
+      const double share = std::min(now.of_walls, then.of_walls);
+      // Going round a pillar is better than coming in past it, however much room that leaves.
+      return std::sqrt(std::min(share / roomy_share(site.arm), 1.0)) *
+             (minds_narrow && stays_hidden ? 0.6 : 1);
+    };
+    if (moment.restart) {
+      swing_.restart(comfort_of);
+    } else {
+      swing_.step(moment.input_dt, wanted_ < roomy_share(site.arm) || minds_narrow, comfort_of);
+    }
+    return swing_.turned(site.arm, swing_.turn());
+  }
+
+  // The share that is free now. What is narrow counts once a swing has had its chance.
+  double free_now(const BoomSite& site, const Vec3& arm, const Moment& moment) {
+    const FreeShare free = scout_.free_share(site.solids, site.anchor, site.hub + arm,
+                                             moment.restart ? 1 : reel_.share());
+    constexpr Seconds kSwingTime = 1.2;
+    const bool hidden = free.of_all < free.of_walls;
+    hidden_for_ = hidden && !moment.restart ? hidden_for_ + moment.input_dt : 0;
+    const Seconds trials = 0.3;
+    return hidden_for_ > patience_ + (swing_.is_moving() ? kSwingTime : trials) ? free.of_all
+                                                                                : free.of_walls;
+  }
+
+  double free_soon(const BoomSite& site, const Shot& shot, const Moment& moment, double rate) {
+    const bool was_foreseeing = std::exchange(foreseeing_, moment.future != nullptr);
+    if (!foreseeing_) {
+      return 1;
+    }
+    outlook_.step(
+        moment.time, moment.dt, moment.reach, moment.restart || !was_foreseeing,
+        [&](Seconds ahead) {
+          const std::optional<BoomSite> later = foresee(site, shot, moment, ahead);
+          return later ? free_share(*later, swing_.turn_after(ahead), reel_.share()).of_walls : 1;
+        });
+    return outlook_.share(moment.time, rate, 2 * Reel::kLag);
+  }
+
+  // What only brushes the side of the boom hides nothing yet, and can wait for the reel.
+  [[nodiscard]] double urgent_share(const BoomSite& site, const Vec3& arm, double free) const {
+    const Metres length = glm::length(arm);
+    if ((reel_.share() - free) * length < kNarrow) {
+      return free;
+    }
+    const Anchor core{site.anchor.point, site.anchor.radius / 8};
+    const double in_sight = scout_.free_share(site.solids, core, site.hub + arm, 0).of_walls;
+    return in_sight < std::min(reel_.share() + (site.anchor.radius / length), 1.0) ? free : 1;
+  }
+
+  void reel_boom(const BoomSite& site, const Vec3& arm, const Shot& shot, const Moment& moment) {
+    const double rate = 0.75 * speed_for(arm) / std::max(glm::length(arm), kShortestBoom);
+    const double free = free_now(site, arm, moment);
+    wanted_ = std::min(free, free_soon(site, shot, moment, rate));
+    const Vec3 last_arm = std::exchange(last_arm_, arm);
+    if (moment.restart) {
+      reel_.reset(wanted_);
+      return;
+    }
+    reel_.step(wanted_, rate, ease_out_, moment.input_dt);
+    const double share = reel_.share();
+    const double velocity = reel_.velocity();
+    if (free < share) {
+      reel_.stop_at(urgent_share(site, arm, free));
+    }
+    if (const double drop = reel_.share() - share; drop < 0 && moment.input_dt > 0) {
+      const Vec3 swinging = limit_length((arm - last_arm) / moment.input_dt, speed_for(arm));
+      pursuit_.absorb(arm * drop, (swinging * drop) + (arm * (reel_.velocity() - velocity)));
+    }
+  }
+
+  // A camera that has to come in very close goes up over its subject's head, and not into it.
+  Metres crane_up(const BoomSite& site, const Vec3& tip, const Moment& moment) {
+    constexpr Metres kHighest = 0.8;
+    const double closeness = 1 - ramp_between(0, 2 * kHighest, glm::distance(tip, site.hub));
+    Metres height = may_rise_ ? kHighest * closeness * (1 - reel_.share()) : 0;
+    if (height > 0) {
+      const Vec3 base = site.anchor.point + (tip - site.hub);
+      const Metres radius = site.anchor.radius * 0.9;
+      height *= site.solids.sweep(base, base + (kUp * height), radius).value_or(Hit{1}).fraction;
+    }
+    return crane_.follow(height, Smoothing{.lag = 0.2}.over(moment.input_dt, moment.restart));
+  }
+
+  // No time passes. After a change of settings that moves the goal, the transition hides the move.
+  void settle(const Solids& solids, const Pursuit::Step& step, bool restart) {
+    constexpr Metres kUnmoved = 1e-6;
+    if (restart || glm::distance(step.goal, last_goal_) > kUnmoved) {
+      pursuit_.restart(solids, step);
+    }
+  }
+
+  Scout scout_;
+  Seconds patience_ = 0;
+  double speed_ = 0;
+  Seconds ease_out_ = 0;
+  bool may_rise_ = true;
+
+  bool running_ = false;
+  bool foreseeing_ = false;
+  Follower<Vec3> steady_;
+  Smoother<Vec3> lift_;         // From the pivot to the anchor.
+  Smoother<Radians> yaw_rate_;  // Of the arm. Only its velocity is used.
+  Swing swing_;
+  Outlook outlook_;
+  Reel reel_;
+  Smoother<Metres> crane_;
+  Pursuit pursuit_;
+  double wanted_ = 1;       // The share of the boom, as of the last step.
+  Seconds hidden_for_ = 0;  // By something narrow.
+  Vec3 last_wanted_{};
+  Vec3 last_arm_{};
+  Vec3 last_goal_{};
+  Track::Cursor cursor_;
+};
+
+}  // namespace
+
+void move_keeping_in_frame(Shot& shot, const Vec3& position, const Vec3& point) {
+  if (position == shot.position) {
+    return;
+  }
+  const Vec3 before = point - std::exchange(shot.position, position);
+  const Metres distance = glm::length(before);
+  if (distance <= kShortestBoom) {
+    return;
+  }
+  // From close by, the direction to the point whips about, so the old one takes over.
+  constexpr Metres kTooClose = 0.5;
+  const Vec3 after = point - position;
+  const Metres shortfall = std::max(std::min(kTooClose, distance) - glm::length(after), 0.0);
+  const Vec3 direction = after + (before * (2 * shortfall / distance));
+  if (glm::length(direction) > kShortestBoom) {
+    const Quat back = glm::conjugate(shot.orientation);
+    shot.orientation =
+        turn_ray_to(shot.orientation, back * before / distance, glm::normalize(direction));
+    shot.mount = glm::normalize(shot.orientation * back * shot.mount);
+  }
+  shot.focus_distance *= glm::length(after) / distance;
+}
+
+std::unique_ptr<Stage> make_avoid_stage() {
+  return std::make_unique<AvoidStage>();
+}
+
+}  // namespace camrig

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "math/smoother.h"
+
+namespace camrig {
+
+// Turns the boom away from where the rig has it, when it would otherwise be cramped. It tries a few
+// directions, one at a time, and eases over to the one with the most room for the least turn.
+class Swing {
+ public:
+  // A slide to the left or right, and a rise (or below 0, a dip towards level), from -1 to 1.
+  using Turn = Vec2;
+
+  static constexpr std::size_t kChoices = 9;
+
+  void set_limits(Radians slide, Radians rise) { limits_ = {slide, rise}; }
+
+  [[nodiscard]] Vec3 turned(const Vec3& arm, const Turn& turn) const;
+
+  // `comfort_of(turn)` is 1 for a boom with room enough, and 0 for one with none.
+  template <typename ComfortOf>
+  void restart(const ComfortOf& comfort_of) {
+    *this = Swing(limits_);
+    while (!rate(comfort_of(trial()))) {
+    }
+    leading_.reset(goal());
+    turn_.reset(goal());
+  }
+
+  // Unless `cramped`, a straight boom tries nothing.
+  template <typename ComfortOf>
+  void step(Seconds dt, bool cramped, const ComfortOf& comfort_of) {
+    wait_ -= dt;
+    while (wait_ < 0) {
+      const bool idle = !cramped && chosen_ == 0 && next_ == 0;
+      wait_ += kTrialSeconds;
+      if (!idle) {
+        rate(comfort_of(trial()));
+      }
+    }
+    ease(dt);
+  }
+
+  [[nodiscard]] const Turn& turn() const { return turn_.value(); }
+  // Roughly, if no other choice is made by then.
+  [[nodiscard]] Turn turn_after(Seconds ahead) const;
+  [[nodiscard]] bool is_straight() const { return chosen_ == 0; }
+  [[nodiscard]] bool is_moving() const;
+
+  void hash(StateHash& hash) const { hash.add(leading_, turn_, chosen_, next_, wait_); }
+
+  Swing() = default;
+
+ private:
+  static constexpr Seconds kTrialSeconds = 1.0 / 40;
+
+  explicit Swing(const Vec2& limits) : limits_(limits) {}
+
+  [[nodiscard]] Turn trial() const;
+  [[nodiscard]] Turn goal() const;
+  // Takes the comfort of the trial. True if that ends a round.
+  bool rate(double comfort);
+  void ease(Seconds dt);
+
+  Vec2 limits_{};
+  std::array<double, kChoices> scores_{};
+  std::size_t next_ = 0;
+  std::size_t chosen_ = 0;
+  Seconds wait_ = kTrialSeconds / 3;  // Off the beat of any usual tick, where rounding would tell.
+  // Two springs in a row, so that even the acceleration starts from nothing.
+  Smoother<Turn> leading_;
+  Smoother<Turn> turn_;
+};
+
+}  // namespace camrig
