@@ -27,7 +27,8 @@ std::string default_text(const ParamSpec& spec, Frame frame) {
   if (spec.fallback.is_null()) {
     return spec.required ? "required" : "not set";
   }
-  const std::string unit = unit_text(spec, frame);
+  // A word, such as "none", has no unit.
+  const std::string unit = spec.fallback.as<std::string>() ? "" : unit_text(spec, frame);
   return to_text(in_frame(spec, spec.fallback, frame)) + (unit.empty() ? "" : " " + unit);
 }
 

@@ -28,8 +28,15 @@ bool is_better_mapping(const Event& event, const EventStamp& stamp, const Source
 void Events::add(Event event) {
   history_.add(event.time, std::string_view(event.kind), std::string_view(event.subject),
                std::string_view(event.other), event.priority, event.impulse, event.position);
+  note_impulse(event);
   const auto place = std::ranges::upper_bound(events_, event.time, {}, &Event::time);
   events_.insert(place, std::move(event));
+}
+
+void Events::note_impulse(const Event& event) {
+  if (event.impulse > 0) {
+    last_impulse_ = std::max(last_impulse_, event.time);
+  }
 }
 
 Result<> Events::admit(Event event, const SourceClock* clock) {
@@ -64,6 +71,7 @@ void Events::remap(std::string_view name, const SourceClock& clock) {
       event.time = clock.to_room(event.stamp->time);
       event.stamp->mapped = moved = true;
       history_.add(event.time);
+      note_impulse(event);
     }
   }
   if (moved) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -54,11 +55,17 @@ class Events {
 
   [[nodiscard]] std::size_t size() const { return events_.size(); }
 
+  // No event with an impulse lies later than this.
+  [[nodiscard]] Seconds last_impulse() const { return last_impulse_; }
+
   // Covers every event so far.
   void hash(StateHash& hash) const { hash.add(history_.value()); }
 
  private:
+  void note_impulse(const Event& event);
+
   std::vector<Event> events_;
+  Seconds last_impulse_ = -std::numeric_limits<Seconds>::infinity();
   StateHash history_;
 };
 

@@ -47,10 +47,11 @@ Quat levelled_about(const Quat& view, const Vec3& direction, const Vec3& up) {
 
 Vec2 Picture::place_of(const Vec3& direction) const {
   constexpr double kFurthest = 2;
-  constexpr double kLeastDepth = 1e-12;
   const Vec2 across = Vec2(direction) / size_;
-  return across / std::max({-direction.z, std::abs(across.x) / kFurthest,
-                            std::abs(across.y) / kFurthest, kLeastDepth});
+  const double depth =
+      std::max({-direction.z, std::abs(across.x) / kFurthest, std::abs(across.y) / kFurthest});
+  // Dead behind, either side will do.
+  return depth > 0 ? across / depth : Vec2{kFurthest, 0};
 }
 
 Quat turn_aside(const Quat& view, const Vec3& ray) {

@@ -45,8 +45,7 @@ AimSettings read_aim(ParamReader& params, const FramingDefaults& defaults) {
       .fallback = defaults.lead,
       .range = {0, 10},
       .usual = {0, 1},
-      .help = "Lead room: aims this far ahead along the subject's velocity, by at most 0.3 of the "
-              "picture.",
+      .help = "Lead room: aims this far ahead along the subject's velocity, by at most 0.2 of the picture. It also tightens aim.smoothing for a fast subject.",
   });
   aim.dead_zone.x = dead("aim.dead_width",
                          "The full width of the dead zone, in picture widths, centred on aim.x. In "

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <glm/common.hpp>
 
@@ -23,6 +24,12 @@ double cushioned(double value, double free, double limit) {
   const double excess = std::abs(value) - free;
   const double room = limit - free;
   return std::copysign(free + (excess * room / glm::length(Vec2{excess, room})), value);
+}
+
+// Nothing up to `dead` either way. From twice that on it rises as `value` does, with no corner.
+double beyond(double value, double dead) {
+  const double excess = std::max(std::abs(value) - dead, 0.0);
+  return std::copysign(excess < dead ? excess * excess / (2 * dead) : excess - (dead / 2), value);
 }
 
 // The geometry of one step: the rig's shot, and the views that can be turned from it.
@@ -80,6 +87,30 @@ struct Aiming {
     return bearing_of(turned * picture.ray(settings.place), held);
   }
 
+  // How fast the subject would cross a still `view`, in pictures a second.
+  [[nodiscard]] Vec2 crossing(const Quat& view, const Vec3& sweep) const {
+    return Vec2(glm::conjugate(view) * sweep) / picture.size();
+  }
+
+  // How far ahead of the subject to aim. A stroll within the dead zone moves nothing, and however
+  // fast the subject, it is not led far.
+  [[nodiscard]] Vec2 lead_room(const Quat& view, const Vec3& sweep) const {
+    constexpr double kFree = 0.1;
+    constexpr double kMost = 0.2;
+    const Vec2 room = crossing(view, sweep) * settings.lead;
+    return {cushioned(beyond(room.x, settings.dead_zone.x), kFree, kMost),
+            cushioned(beyond(room.y, settings.dead_zone.y), kFree, kMost)};
+  }
+
+  // Shorter for a fast subject, which the full lag would press against the edge ahead of it.
+  [[nodiscard]] Seconds lag_at(const Vec3& sweep) const {
+    constexpr double kFree = 0.15;
+    constexpr double kMost = 0.25;
+    const double speed = glm::length(crossing(shot.orientation, sweep));
+    const double trail = speed * settings.lag;
+    return trail > kFree ? cushioned(trail, kFree, kMost) / speed : settings.lag;
+  }
+
   // From the subject's place to the edges of the limit zone, on the sides that `offset` points to.
   [[nodiscard]] Vec2 limit_towards(const Vec2& offset) const {
     const Vec2 side{std::copysign(1.0, offset.x), std::copysign(1.0, offset.y)};
@@ -118,12 +149,9 @@ class AimStage final : public Cloneable<Stage, AimStage> {
 
   void apply(Shot& shot, const Moment& moment) override {
     const Aiming aiming{shot, settings_, {shot.fov_degrees, moment.lens.aspect}, stands_still_};
-    const Quat centred = aiming.centred_on(follow_bearing(aiming, moment));
-    Quat view = aiming.placed(centred, settings_.place);
-    if (settings_.lead > 0) {
-      view = aiming.placed(centred, settings_.place - lead_room(aiming, view, moment));
-    }
-    leading_ = settings_.lead > 0;
+    const Vec3 sweep = follow_sweep(shot, moment);
+    const Quat centred = aiming.centred_on(follow_bearing(aiming, sweep, moment));
+    const Quat view = aiming.placed(centred, settings_.place - aiming.lead_room(centred, sweep));
     shot.orientation = within_limits(aiming, view, moment);
     swivel_ = glm::normalize(glm::conjugate(shot.mount) * shot.orientation);
   }
@@ -131,7 +159,29 @@ class AimStage final : public Cloneable<Stage, AimStage> {
   void hash(StateHash& hash) const override { hash.add(bearing_, bearing_.goal(), pace_, swivel_); }
 
  private:
-  Bearing follow_bearing(const Aiming& aiming, const Moment& moment) {
+  // The subject's velocity over its distance, for lead room. Without that it is zero.
+  Vec3 follow_sweep(const Shot& shot, const Moment& moment) {
+    // A feed's own velocity jumps at every sample, and a ball's at every kick.
+    constexpr Seconds kPaceLag = 0.5;
+    constexpr Metres kClosest = 0.01;
+
+    const bool was_leading = std::exchange(leading_, settings_.lead > 0);
+    if (!leading_) {
+      return {};
+    }
+    Moment own = moment;
+    own.restart = moment.restart || !was_leading;
+    const Easing easing(own, kPaceLag, true);
+    pace_.follow(easing.moment, easing.step, kPivotOf);
+    // A new camera starts at rest. After a cut, a running one has the lead room that it will keep.
+    if (own.restart && own.shown != nullptr && own.future == nullptr) {
+      pace_.smoother().reset_trailing(own.subject.pivot, own.subject.target.velocity, kPaceLag);
+    }
+    return pace_.smoother().velocity() /
+           std::max(glm::distance(moment.subject.pivot, shot.position), kClosest);
+  }
+
+  Bearing follow_bearing(const Aiming& aiming, const Vec3& sweep, const Moment& moment) {
     const Vec3 forward = aiming.shot.orientation * kForward;
     if (moment.restart) {
       bearing_.start_from(aiming.bearing_of(forward, {}));
@@ -141,7 +191,8 @@ class AimStage final : public Cloneable<Stage, AimStage> {
                                       ? aiming.direction_to(subject, aiming.facing(held) * kForward)
                                       : forward);
     };
-    const Easing easing(moment, settings_.lag, stands_still_);
+    const bool foresees = stands_still_ && moment.future != nullptr;
+    const Easing easing(moment, foresees ? settings_.lag : aiming.lag_at(sweep), stands_still_);
     Smoother<Bearing>& smoother = bearing_.smoother();
     bearing_.follow(easing.moment, easing.step, goal_of, settings_.max_rate);
     // A subject that circles too fast must not lap the pan, or it would have turns to unwind.
@@ -149,34 +200,6 @@ class AimStage final : public Cloneable<Stage, AimStage> {
     const Radians behind = bearing_.goal().x - smoother.value().x;
     smoother.shift({behind - std::clamp(behind, -kMostBehind, kMostBehind), 0});
     return smoother.value();
-  }
-
-  // How far ahead of the subject to aim, in shares of the picture of `view`.
-  Vec2 lead_room(const Aiming& aiming, const Quat& view, const Moment& moment) {
-    // A feed's own velocity jumps at every sample, and a ball's at every kick.
-    constexpr Seconds kPaceLag = 0.5;
-    // However fast the subject, it is not led out of the picture.
-    constexpr double kFree = 0.15;
-    constexpr double kMost = 0.3;
-    constexpr Metres kClosest = 0.01;
-
-    Moment own = moment;
-    own.restart = moment.restart || !leading_;
-    const Easing easing(own, kPaceLag, true);
-    pace_.follow(easing.moment, easing.step, kPivotOf);
-    if (own.restart && own.future == nullptr) {
-      pace_.smoother().reset_trailing(own.subject.pivot, own.subject.target.velocity, kPaceLag);
-    }
-    const Vec2 ahead = glm::conjugate(view) * pace_.smoother().velocity() * settings_.lead;
-    const Metres distance = glm::distance(moment.subject.pivot, aiming.shot.position);
-    const Vec2 room = ahead / (aiming.picture.size() * std::max(distance, kClosest));
-    // A stroll within the dead zone moves nothing.
-    const auto along = [&](int axis) {
-      const double dead = settings_.dead_zone[axis];
-      return cushioned(room[axis], kFree, kMost) *
-             ramp_between(dead, 2 * dead, std::abs(room[axis]));
-    };
-    return {along(0), along(1)};
   }
 
   // The limit zone overrules the rate that was set. A last rate overrules both, without which a

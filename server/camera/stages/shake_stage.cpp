@@ -10,8 +10,6 @@
 namespace camrig {
 namespace {
 
-constexpr Seconds kImpulseSeconds = 1;
-
 // Pan, tilt and roll.
 using Tremor = Vec3;
 

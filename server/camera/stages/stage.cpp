@@ -17,15 +17,21 @@ Stages::Stages() {
       make_shake_stage,
   };
   for (const auto make : makers) {
-    slots_.push_back({.stage = Boxed<Stage>(make())});
+    slots_.push_back({.make = make});
   }
 }
 
 void Stages::configure(ParamReader& params, const RigType& type) {
   needs_ = 0;
   for (Slot& slot : slots_) {
+    if (!slot.stage) {
+      slot.stage = Boxed<Stage>(slot.make());
+    }
     slot.need = slot.stage->configure(params, type);
     needs_ |= bit(slot.need);
+    if (slot.need == Need::Never) {
+      slot = {.make = slot.make};
+    }
   }
 }
 

@@ -7,6 +7,9 @@
 
 namespace camrig {
 
+// How long an event's impulse is felt for.
+inline constexpr Seconds kImpulseSeconds = 1;
+
 // When a stage has work to do. Each is a bit, so that the needs of several stages add up.
 enum class Need : std::uint8_t { Never = 0, WithScenery = 1, WithImpulses = 2, Always = 4 };
 
@@ -40,7 +43,8 @@ class Stages {
 
  private:
   struct Slot {
-    Boxed<Stage> stage;
+    std::unique_ptr<Stage> (*make)() = nullptr;
+    Boxed<Stage> stage;  // Empty if it is never needed, so that a plain camera stays small.
     Need need = Need::Never;
     bool running = false;
   };
@@ -49,7 +53,8 @@ class Stages {
   static bool is_due(unsigned needs, const Moment& moment) {
     return (needs & bit(Need::Always)) != 0 ||
            ((needs & bit(Need::WithScenery)) != 0 && !moment.room.scenery.empty()) ||
-           ((needs & bit(Need::WithImpulses)) != 0 && moment.room.events.size() > 0);
+           ((needs & bit(Need::WithImpulses)) != 0 && 
+            moment.time - kImpulseSeconds < moment.room.events.last_impulse());
   }
   void run(Shot& shot, const Moment& moment);
 

@@ -39,17 +39,20 @@ Transition::Offset Transition::between(const Shot& from, const Shot& to) {
   };
 }
 
-Shot Transition::moved(const Shot& view, const Offset& offset) {
+Shot Transition::moved(const Shot& view, const Offset& offset) const {
   const Vec3& rest = offset[YawDistanceLens];
   const Quat orientation =
       glm::normalize(yaw_rotation(rest.x) * view.orientation * from_rotation_vector(offset[Tilt]));
   const Metres distance = view.focus_distance + rest.y;
   const Vec3 focus = focus_of(view) + offset[Focus];
-  return {focus - (orientation * kForward * distance), orientation, distance,
+  return {in_place_ ? view.position : focus - (orientation * kForward * distance), orientation, distance,
           std::clamp(view.fov_degrees + rest.z, kNarrowestFov, kWidestFov)};
 }
 
 void Transition::begin(const Shot& before, const Shot& wanted, Seconds dt, bool steering) {
+  in_place_ = shown_before_.position == shown_.position && before.position == shown_.position &&
+              wanted.position == shown_.position;
+
   // The difference gets the velocity with which the shown view would carry on as it was going.
   const Offset now = between(before, shown_);
   Offset next = between(wanted, moved(shown_, between(shown_before_, shown_)));
@@ -113,7 +116,7 @@ const Shot& Transition::cut_to(const Shot& view) {
 
 void Transition::hash(StateHash& hash) const {
   if (active_) {
-    hash.add(offset_[0], offset_[1], offset_[2]);
+    hash.add(in_place_, offset_[0], offset_[1], offset_[2]);
   }
 }
 

@@ -20,7 +20,8 @@ TransitionSettings read_transition(ParamReader& params);
 // letting it die away. Only that difference is kept, so any number of interruptions cost nothing.
 //
 // The difference is measured about the point of interest: the camera swings round its subject and
-// keeps it in frame, and the side that it passes on is settled once, at the start.
+// keeps it in frame, and the side that it passes on is settled once, at the start. A camera that
+// stands still, and that the change does not move, only turns.
 class Transition {
  public:
   // The next `apply` starts from what was last shown. `before` is where the changed rig would have
@@ -47,10 +48,11 @@ class Transition {
   using Offset = std::array<Vec3, 3>;
 
   static Offset between(const Shot& from, const Shot& to);
-  static Shot moved(const Shot& view, const Offset& offset);
+  [[nodiscard]] Shot moved(const Shot& view, const Offset& offset) const;
   void blend(Seconds remaining, Seconds dt);
 
   bool active_ = false;
+  bool in_place_ = false;
   Shot shown_;
   Shot shown_before_;
   std::array<Smoother<Vec3>, 3> offset_;
