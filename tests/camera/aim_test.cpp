@@ -64,7 +64,8 @@ TEST(Aim, ASubjectThatRestsOnTheDeadZonesEdgeLeavesTheCameraStill) {
 
 TEST(Aim, ATripodWithItsOwnSettingsIgnoresASubjectThatSwaysOnTheSpot) {
   Studio studio;
-  studio.target([](Seconds t) { return Placed{{0.3 * std::sin(4 * t), 0, 0.3 * std::cos(3 * t)}}; });
+  studio.target(
+      [](Seconds t) { return Placed{{0.3 * std::sin(4 * t), 0, 0.3 * std::cos(3 * t)}}; });
   studio.camera("tripod");
   const std::vector<Pose> poses = studio.run_to(4);
   EXPECT_LT(peak(poses, turn_rate_of), 1e-9);

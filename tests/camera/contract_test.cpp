@@ -129,8 +129,9 @@ TEST_P(Contract, LimitsHold) {
       const Value limit = take.params.contains(key) ? take.params[key] : fallback;
       return limit.is_null() ? otherwise : *limit.as<double>();
     };
-    const bool zooms = bound("lens.subject_size", 0) > 0 &&
-                       (take.params.contains("lens.subject_size") || !take.params.contains("lens.fov"));
+    const bool zooms =
+        bound("lens.subject_size", 0) > 0 &&
+        (take.params.contains("lens.subject_size") || !take.params.contains("lens.fov"));
     const auto expect_within = [&](const std::string& name, double value, double turn) {
       const double min = bound("min_" + name, -1e9);
       const double max = bound("max_" + name, 1e9);

@@ -51,7 +51,9 @@ TEST(Lens, ATripodZoomsUnlessItIsGivenOnlyAFieldOfView) {
 
 TEST(Lens, DoesNotPumpForASubjectThatRecedesByFitsAndStarts) {
   // Each step back is 0.2 of a natural logarithm, within twice the tolerance of log 1.15.
-  const auto distance = [](Seconds t) { return 30 * std::exp((t / 10) + (0.12 * std::sin(4 * t))); };
+  const auto distance = [](Seconds t) {
+    return 30 * std::exp((t / 10) + (0.12 * std::sin(4 * t)));
+  };
   Studio studio;
   studio.target(ahead_at(distance));
   studio.camera("tripod", {{"position", Vec3(0)}});
@@ -85,7 +87,8 @@ TEST(Lens, TrailsByItsSmoothingAndWithForesightNotAtAll) {
                          {"lens.smoothing", 0.4},
                          {"foresight", foresight}});
     const Pose pose = studio.pose_at(6);
-    EXPECT_NEAR(size_on(pose, distance(pose.time)), foresight > 0 ? 0.1 : 0.1 / std::exp(0.1), 1e-6);
+    EXPECT_NEAR(size_on(pose, distance(pose.time)), foresight > 0 ? 0.1 : 0.1 / std::exp(0.1),
+                1e-6);
   }
 }
 

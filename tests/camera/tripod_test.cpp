@@ -26,6 +26,15 @@ TEST(Tripod, WithNoPositionItFindsASpotOrStaysWhereTheLastRigLeftIt) {
   EXPECT_TRUE(near(studio.pose("new").position, {100, 6, 20}));
 }
 
+TEST(Tripod, TheSpotThatItFindsIsTheFirstOfEightWithAClearView) {
+  const Mesh wall{{{-100, -100, 5}, {100, -100, 5}, {0, 100, 5}}, {{0, 1, 2}}};
+  Studio studio;
+  studio.must(SetLevel{*Level::build(wall)});
+  studio.target(standing());
+  studio.camera("tripod");
+  EXPECT_TRUE(near(studio.pose_at(0.1).position, {20, 6, 0}));
+}
+
 TEST(Tripod, ATargetThatPassesUnderItThenThroughItIsHeldAtABoundedTurnRate) {
   for (const Metres height : {5.0, 0.0}) {
     SCOPED_TRACE(height);

@@ -1,4 +1,4 @@
-"""A tripod with its own settings, on a real football move. `pytest -s` prints the figures."""
+"""A tripod with its own settings, on a real football move."""
 
 import csv
 import math
@@ -68,8 +68,6 @@ def test_the_ball_stays_in_the_middle_with_a_level_horizon_and_no_pumping(
     assert len(poses) == len(ball)
 
     offsets = [off_middle(pose, ball[round(pose["time"] * RATE)]) for pose in poses]
-    fovs = [pose["fov"] for pose in poses]
-    print(f"furthest {max(offsets):.2f}, field of view {min(fovs):.1f} to {max(fovs):.1f}")
     assert sum(offset <= 0.4 for offset in offsets) >= 0.99 * len(poses)
     assert max(abs(axes_of(pose)[0][2]) for pose in poses) < 1e-6
     assert zoom_reversals(poses) == 0

@@ -45,7 +45,8 @@ AimSettings read_aim(ParamReader& params, const FramingDefaults& defaults) {
       .fallback = defaults.lead,
       .range = {0, 10},
       .usual = {0, 1},
-      .help = "Lead room: aims this far ahead along the subject's velocity, by at most 0.2 of the picture. It also tightens aim.smoothing for a fast subject.",
+      .help = "Lead room: aims this far ahead along the subject's velocity, by at most 0.2 of the "
+              "picture. It also tightens aim.smoothing for a fast subject.",
   });
   aim.dead_zone.x = dead("aim.dead_width",
                          "The full width of the dead zone, in picture widths, centred on aim.x. In "
@@ -68,7 +69,8 @@ AimSettings read_aim(ParamReader& params, const FramingDefaults& defaults) {
                          .fallback = value_or_none(defaults.max_turn_rate),
                          .range = {0.01, 1000},
                          .usual = {30, 360},
-                         .help = "The fastest that the aim turns. With a limit zone, lead room and keeping the subject inside may add to it.",
+                         .help = "The fastest that the aim turns. With a limit zone, lead room and "
+                                 "keeping the subject inside may add to it.",
                          .choices = {"none"},
                      })
                      .value_or(kUnlimited);
@@ -76,7 +78,8 @@ AimSettings read_aim(ParamReader& params, const FramingDefaults& defaults) {
                       "The full width of the limit zone, in picture widths, centred on aim.x and "
                       "cut off at the picture's edges. The subject never leaves it.");
   aim.limit.y = limit("aim.limit_height",
-                      "The full height of the limit zone, in picture heights, centred on aim.y. With only one of the two, the other is the whole picture.");
+                      "The full height of the limit zone, in picture heights, centred on aim.y. "
+                      "With only one of the two, the other is the whole picture.");
   aim.limit /= 2;
   return aim;
 }

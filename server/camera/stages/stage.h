@@ -53,7 +53,7 @@ class Stages {
   static bool is_due(unsigned needs, const Moment& moment) {
     return (needs & bit(Need::Always)) != 0 ||
            ((needs & bit(Need::WithScenery)) != 0 && !moment.room.scenery.empty()) ||
-           ((needs & bit(Need::WithImpulses)) != 0 && 
+           ((needs & bit(Need::WithImpulses)) != 0 &&
             moment.time - kImpulseSeconds < moment.room.events.last_impulse());
   }
   void run(Shot& shot, const Moment& moment);

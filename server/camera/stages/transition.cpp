@@ -45,8 +45,8 @@ Shot Transition::moved(const Shot& view, const Offset& offset) const {
       glm::normalize(yaw_rotation(rest.x) * view.orientation * from_rotation_vector(offset[Tilt]));
   const Metres distance = view.focus_distance + rest.y;
   const Vec3 focus = focus_of(view) + offset[Focus];
-  return {in_place_ ? view.position : focus - (orientation * kForward * distance), orientation, distance,
-          std::clamp(view.fov_degrees + rest.z, kNarrowestFov, kWidestFov)};
+  return {in_place_ ? view.position : focus - (orientation * kForward * distance), orientation,
+          distance, std::clamp(view.fov_degrees + rest.z, kNarrowestFov, kWidestFov)};
 }
 
 void Transition::begin(const Shot& before, const Shot& wanted, Seconds dt, bool steering) {
