@@ -46,10 +46,9 @@ void Camera::change(CameraSetup setup, bool cut) {
   settings_ = read_camera(reader, *type_, *rig_, stages_);
   delay_ = settings_.delay.value_or(delay_);
 
-  expect(new_rig || settings_.target != subject_.target() ? Pending::NewStart
-                                                          : Pending::NewSettings);
+  const bool new_subject = subject_.recast(settings_.casting);
+  expect(new_rig || new_subject ? Pending::NewStart : Pending::NewSettings);
   cut_ = cut_ || cut || settings_.transition.style == TransitionStyle::Cut;
-  subject_.aim_at(settings_.target, settings_.pivot);
   sources_ = std::move(setup.sources);
 
   if (!std::exchange(stepped_, false)) {
@@ -109,7 +108,8 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
   }
 
   const std::optional<Shot> before = view_before(room, playhead, reach);
-  const std::optional<Subject> subject = subject_.read(room.tracks, playhead.time, playhead.dt);
+  const std::optional<Subject> subject =
+      subject_.read(room.tracks, playhead.time, playhead.dt, reach);
   if (!subject) {
     start_afresh();
     hold(PoseStatus::TargetLost, room, playhead);
@@ -197,7 +197,7 @@ std::optional<Shot> Camera::view_before(const Surroundings& room, const Playhead
   if (pending_ == Pending::Nothing || (pending_ == Pending::NewStart && cut_)) {
     return std::nullopt;
   }
-  const std::optional<Subject> subject = subject_.read(room.tracks, playhead.previous, 0);
+  const std::optional<Subject> subject = subject_.read(room.tracks, playhead.previous, 0, reach);
   if (!subject || subject->jumped) {
     start_afresh();
     return std::nullopt;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "camera/cast_reader.h"
 #include "camera/playhead.h"
 #include "camera/pose.h"
 #include "camera/settings.h"
@@ -115,7 +116,7 @@ class Camera {
   Playhead playhead_;
   Driver driver_;
   Controls controls_;  // Of the last step.
-  SubjectReader subject_;
+  CastReader subject_;
   std::optional<Pose> pose_;
   std::optional<Vec3> subject_point_;
   Boxed<WatchedCamera> watched_;

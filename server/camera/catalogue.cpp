@@ -33,6 +33,8 @@ std::span<const RigType> rig_catalogue() {
       fly_rig(),
       head_rig(),
       tripod_rig(),
+      group_rig(),
+      rail_rig(),
       keyframes_rig(),
   });
   return catalogue;

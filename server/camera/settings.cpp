@@ -6,24 +6,7 @@ namespace camrig {
 
 CameraSettings read_camera(ParamReader& params, const RigType& type, Rig& rig, Stages& stages) {
   CameraSettings settings;
-  settings.target = params.target({
-      .name = "target",
-      .help = "The subject.",
-      .required = type.needs_target,
-  });
-  settings.pivot = params.vector({
-      .name = "pivot",
-      .unit = Unit::Length,
-      .fallback = Vec3(0),
-      .range = type.needs_target ? kAnyOffset : kAnyPosition,
-      .usual = {-3, 3},
-      .help = type.needs_target
-                  ? "From the target's origin to the point of interest. It turns with the "
-                    "target's heading."
-                  : "From the target's origin to the point of interest. With no target, from the "
-                    "world's origin.",
-  });
-
+  settings.casting = std::make_shared<const Casting>(read_casting(params, type));
   rig.configure(params);
 
   settings.delay = params.optional_number({

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <string>
+#include <memory>
 
+#include "camera/casting.h"
 #include "camera/rig.h"
 #include "camera/stages/stage.h"
 #include "camera/stages/transition.h"
@@ -10,8 +11,7 @@ namespace camrig {
 
 // The parameters that every camera has, whatever its rig.
 struct CameraSettings {
-  std::string target;
-  Vec3 pivot{};
+  std::shared_ptr<const Casting> casting;
   std::optional<Seconds> delay;  // Absent for "auto".
   Seconds foresight = 0;
   bool enabled = true;

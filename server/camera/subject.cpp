@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/prefetch.h"
+#include "camera/group.h"
 
 namespace camrig {
 namespace {
@@ -15,6 +16,9 @@ Vec3 pivot_of(const Sighting& seen, const Vec3& offset) {
 }  // namespace
 
 std::optional<Subject> Future::at(Seconds ahead, Track::Cursor& cursor) const {
+  if (group != nullptr) {
+    return group->foresee(ahead);
+  }
   const std::optional<Sighting> seen = track->at(time + ahead, cursor);
   if (!seen || seen->segment != segment || seen->evidence != Evidence::Measured) {
     return std::nullopt;
@@ -35,7 +39,7 @@ std::optional<Future> SubjectReader::future(Seconds step, Seconds reach) const {
   if (!last_) {
     return std::nullopt;
   }
-  return Future{track_, last_->time, step, reach, last_->seen.segment, pivot_};
+  return Future{track_, last_->time, step, reach, last_->seen.segment, pivot_, last_->rewrites};
 }
 
 void SubjectReader::find_track(const Tracks& tracks) {

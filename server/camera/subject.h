@@ -1,7 +1,9 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "base/boxed.h"
 #include "math/smoother.h"
@@ -9,14 +11,41 @@
 
 namespace camrig {
 
+class Group;
+
+// An item of the `targets` parameter.
+struct Listed {
+  std::string name;
+  double weight = 1;
+  std::optional<Metres> radius;
+
+  bool operator==(const Listed&) const = default;
+};
+
+// One of a group, at some instant.
+struct Member {
+  Vec3 point{};  // Its point of interest.
+  std::optional<Metres> radius;
+  double presence = 1;  // From 0 to 1, as it fades in and out.
+  double settled = 1;   // The same, but it rises only after the fade in.
+};
+
+// A group at some instant.
+struct Gathering {
+  std::span<const Listed> listed;  // Present or not. Empty if the group is everyone.
+  std::vector<Member> members;
+  Seconds ahead = 0;  // Of the playhead.
+};
+
 // What a camera films, at its playhead.
 struct Subject {
   Vec3 pivot{};           // The point of interest.
   Sighting target;        // At rest at the origin, for a camera that has no target.
-  std::string_view name;  // Of the target.
+  std::string_view name;  // Of the target. Empty for a group.
   bool has_target = false;
-  Vec3 offset{};        // From the target to the pivot, in the target's own axes.
-  bool jumped = false;  // It did not travel here from where it was last read.
+  Vec3 offset{};                     // From the target to the pivot, in the target's own axes.
+  bool jumped = false;               // It did not travel here from where it was last read.
+  const Gathering* group = nullptr;  // If there is one, `target` is its centre.
 
   // For what rides on the target: the pivot as it pitches and banks with it too.
   [[nodiscard]] Vec3 pivot_on_body() const { return target.position + (target.facing() * offset); }
@@ -24,16 +53,19 @@ struct Subject {
 
 // The subject from a camera's playhead on, as far as its foresight reaches.
 struct Future {
-  const Track* track = nullptr;
-  Seconds time = 0;  // The playhead.
-  Seconds step = 0;  // How far that moves in a tick.
+  const Track* track = nullptr;  // Null for a group.
+  Seconds time = 0;              // The playhead.
+  Seconds step = 0;              // How far that moves in a tick.
   Seconds reach = 0;
   std::uint32_t segment = 0;
   Vec3 offset{};
+  std::uint32_t revision = 0;
+  Group* group = nullptr;
 
   // Nothing beyond the newest sample, a removal or a teleport.
   [[nodiscard]] std::optional<Subject> at(Seconds ahead, Track::Cursor& cursor) const;
-  [[nodiscard]] std::uint32_t rewrites() const { return track->rewrites(); }
+  // Changes when what `at` has already given is no longer so.
+  [[nodiscard]] std::uint32_t rewrites() const { return revision; }
 };
 
 // Reads one target for one camera. When late samples show that the last reading was wrong, as after

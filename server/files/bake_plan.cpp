@@ -228,7 +228,8 @@ Result<Scene> scene_of_rig(const std::string& rig, Params params, Frame frame,
   const auto type = find_rig(rig);
   CAMRIG_TRY(type);
   const ParamSpec* target = find_spec((*type)->kind.table, "target");
-  if (target != nullptr && target->required && params["target"].is_null()) {
+  if (target != nullptr && target->required && params["target"].is_null() &&
+      params["targets"].is_null()) {
     if (tracks.targets.empty()) {
       return invalid("{} films a target, so it needs TRACKS or a scene", rig);
     }

@@ -29,8 +29,12 @@ Vec3 Route::Span::at(double u) const {
   return start + (u * (linear + (u * (square + (u * cubic)))));
 }
 
+Vec3 Route::Span::velocity(double u) const {
+  return linear + (u * ((2.0 * square) + (3 * u * cubic)));
+}
+
 double Route::Span::speed(double u) const {
-  return glm::length(linear + (u * ((2.0 * square) + (3 * u * cubic))));
+  return glm::length(velocity(u));
 }
 
 // Three-point Gauss-Legendre quadrature.
@@ -79,11 +83,28 @@ Route::Route(std::span<const Vec3> points, Shape shape) : start_(points.front())
 }
 
 Vec3 Route::at(Metres distance) const {
-  if (spans_.empty() || distance <= 0) {
+  if (spans_.empty()) {
     return start_;
   }
+  const auto [span, u] = locate(distance);
+  return span->at(u);
+}
+
+Route::Place Route::place(Metres distance) const {
+  if (spans_.empty()) {
+    return {start_};
+  }
+  const auto [span, u] = locate(distance);
+  const double speed = span->speed(u);
+  return {span->at(u), speed > 0 ? span->velocity(u) / speed : Vec3(0)};
+}
+
+std::pair<const Route::Span*, double> Route::locate(Metres distance) const {
+  if (distance <= 0) {
+    return {&spans_.front(), 0};
+  }
   if (distance >= length()) {
-    return spans_.back().at(1);
+    return {&spans_.back(), 1};
   }
   const auto mark =
       static_cast<std::size_t>(std::ranges::upper_bound(marks_, distance) - marks_.begin()) - 1;
@@ -98,7 +119,7 @@ Vec3 Route::at(Metres distance) const {
     const double speed = std::max(span.speed(u), kSamePoint);
     u = std::clamp(u - ((span.length(from, u) - beyond) / speed), from, to);
   }
-  return span.at(u);
+  return {&span, u};
 }
 
 }  // namespace camrig

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "math/types.h"
@@ -17,6 +18,11 @@ class Route {
     bool operator==(const Shape&) const = default;
   };
 
+  struct Place {
+    Vec3 point{};
+    Vec3 direction{};  // Of unit length, or zero where the route has none.
+  };
+
   // There must be at least one point.
   Route(std::span<const Vec3> points, Shape shape);
 
@@ -24,6 +30,7 @@ class Route {
 
   // Distances beyond the ends give the ends.
   [[nodiscard]] Vec3 at(Metres distance) const;
+  [[nodiscard]] Place place(Metres distance) const;
 
  private:
   // A cubic in u, from one point at 0 to the next at 1.
@@ -31,9 +38,13 @@ class Route {
     Vec3 start, linear, square, cubic;
 
     [[nodiscard]] Vec3 at(double u) const;
+    [[nodiscard]] Vec3 velocity(double u) const;
     [[nodiscard]] double speed(double u) const;
     [[nodiscard]] Metres length(double from, double to) const;
   };
+
+  // A span, and the u in it. There must be spans.
+  [[nodiscard]] std::pair<const Span*, double> locate(Metres distance) const;
 
   static Span curve(const Vec3& before, const Vec3& from, const Vec3& to, const Vec3& after);
 

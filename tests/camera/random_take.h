@@ -19,6 +19,10 @@ class RandomTake {
     foresight_ = seed % 2 == 0 ? 0.2 * static_cast<double>(seed % 3 + 1) : 0;
     framed_ = seed % 3 != 0;
     params = draw_params();
+    if (seed % 6 >= 4 && params.erase("target") > 0) {
+      params["targets"] =
+          Value::List{Params{{"target", "hero"}}, Params{{"target", "post"}, {"weight", 0.2}}};
+    }
   }
 
   double between(double low, double high) {
@@ -44,13 +48,17 @@ class RandomTake {
     studio.camera("follow", {{"target", "post"}}, "other");
 
     Params placed = params;
+    if (placed.contains("target")) {
+      placed.erase("targets");
+    }
     for (const ParamSpec& spec : type_.kind.table) {
-      const bool is_offset = spec.name == "pivot" && params.contains("target");
+      const bool is_offset =
+          spec.name == "pivot" && (params.contains("target") || params.contains("targets"));
       if (spec.type == ParamType::Vector && spec.range.max == kAnyPosition.max && !is_offset) {
         const auto given = params.find(spec.name);
         placed[std::string(spec.name)] =
             origin + (given != params.end() ? to_vector(given->second) : Vec3{3, 4, 20});
-      } else if (spec.type != ParamType::Vector && params.contains(spec.name)) {
+      } else if (spec.type != ParamType::Vector && placed.contains(spec.name)) {
         move_places(spec, placed.find(spec.name)->second, origin);
       }
     }
@@ -144,7 +152,9 @@ class RandomTake {
   Params draw_table(const ParamTable& table, bool extreme) {
     Params drawn;
     for (const ParamSpec& spec : table) {
-      if (spec.required || chance(0.5)) {
+      // The constructor decides whether the subject is a group.
+      const bool of_group = spec.name == "targets" || spec.name.starts_with("members.");
+      if (!of_group && (spec.required || chance(0.5))) {
         drawn.erase(std::string(spec.excludes));
         drawn[std::string(spec.name)] = draw(spec, extreme);
       }

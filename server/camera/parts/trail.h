@@ -17,6 +17,8 @@ class Trail {
  public:
   void configure(ParamReader& params, Seconds default_lag = kFollowingLag);
 
+  [[nodiscard]] double max_speed() const { return max_speed_; }
+
   // This tick's smoothing, for the pivot and for anything that should move with it.
   const SmoothingStep& over(const Moment& moment) { return refreshed(step_, smoothing_, moment); }
 

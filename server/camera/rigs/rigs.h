@@ -15,6 +15,8 @@ RigType viewer_rig();
 RigType fly_rig();
 RigType head_rig();
 RigType tripod_rig();
+RigType group_rig();
+RigType rail_rig();
 RigType keyframes_rig();
 
 }  // namespace camrig

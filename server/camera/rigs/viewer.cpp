@@ -36,7 +36,8 @@ class Viewer final : public Cloneable<Rig, Viewer> {
     });
     trail_.configure(params);
 
-    if (params.sets("target") || params.sets("pivot") || params.sets("fit_radius")) {
+    if (params.sets("target") || params.sets("targets") || params.sets("pivot") ||
+        params.sets("fit_radius")) {
       pan_goal_ = Vec3(0);
       pan_.reset(pan_goal_);
     }

@@ -18,7 +18,7 @@ Zoom zoom_of(Degrees fov) {
 class LensStage final : public Cloneable<Stage, LensStage> {
  public:
   Need configure(ParamReader& params, const RigType& type) override {
-    if (!frames_subject(type)) {
+    if (!frames_subject(type) || type.zooms) {
       return Need::Never;
     }
     stands_still_ = type.stands_still;
