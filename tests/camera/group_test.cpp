@@ -243,6 +243,17 @@ TEST(GroupRig, DoesNotPumpAsItsMembersSway) {
   }
 }
 
+TEST(GroupRig, MakesRoomForItsOwnLagBehindAGroupOnTheMove) {
+  Studio studio;
+  studio.target(cruising({10, 0, 0}), "a");
+  studio.target(cruising({10, 0, 0}, {4, 0, 0}), "b");
+  film_group(studio, "group", Value(), {{"elevation", 0}, {"radius", 0}});
+  const Pose pose = studio.pose_at(5);
+  EXPECT_NEAR(pose.position.x, 52 - (10 * 0.6), 0.01);
+  EXPECT_NEAR(edgeward(pose, {54, 0, 0}), 0.84, 0.001);
+  EXPECT_NEAR(pose.fov_degrees, 60, 1e-9);
+}
+
 TEST(GroupRig, KeepsABurstInFrameAndWithForesightNeedsNoZoomForIt) {
   const auto widest_lens = [](Seconds foresight) {
     Studio studio;

@@ -138,7 +138,7 @@ def test_lists_are_set_from_the_command_line_and_replay_from_the_log(tmp_path, s
     succeed(server, "ctl", "set", "all", "--rig", "group", "foresight=0.2")
     succeed(server, "ctl", "set", "move", "--rig", "keyframes", "keys=[[0,1,5], [4,1,5]]")
     assert "weight = 3" in succeed(server, "ctl", "list").stdout
-    assert "keys item 2: an item has no parameter 'fvo'; did you mean 'fov'?" in failure(
+    assert "keys item 2: an item has no parameter 'fvo'; it takes position" in failure(
         server, "ctl", "set", "move", "keys=[[0,1,5], {position=[4,1,5], fvo=30}]"
     )
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "camera/parts/arm.h"
 #include "camera/parts/group_fit.h"
@@ -30,11 +31,8 @@ class GroupRig final : public Cloneable<Rig, GroupRig> {
     if (moment.restart) {
       coverage_.start_from({});
     }
-    // Without foresight the picture trails a group on the move, and must make room for that. A new
-    // camera starts on its mark.
-    const Seconds lag = moment.future == nullptr && moment.shown != nullptr ? step.lag : 0;
+    const Vec3 trailing = trailing_by(moment, step.lag);
     const auto goal_of = [&](const Subject& subject, const Coverage& held) {
-      const Vec3 trailing = subject.target.velocity * lag;
       const Metres needed = size_needed(
           fit_of(subject, subject.pivot - trailing, &Member::presence, moment.lens), lenses);
       return split(slackened(held.x * held.y, needed, time_up_to(subject, moment)), lenses);
@@ -53,7 +51,9 @@ class GroupRig final : public Cloneable<Rig, GroupRig> {
             .mount = rotation_};
   }
 
-  void hash(StateHash& hash) const override { hash.add(trail_, coverage_, coverage_.goal()); }
+  void hash(StateHash& hash) const override {
+    hash.add(trail_, pace_, coverage_, coverage_.goal());
+  }
 
  private:
   // As half heights.
@@ -62,6 +62,22 @@ class GroupRig final : public Cloneable<Rig, GroupRig> {
     double usual = 0;
     double widest = 0;
   };
+
+  // Without foresight the picture trails a group on the move, and must make room for that. The
+  // trail's own lag will not do: it counts fades too, which need no room.
+  Vec3 trailing_by(const Moment& moment, Seconds lag) {
+    const Vec3& velocity = moment.subject.target.velocity;
+    const Vec3 moved = moment.subject.pivot - std::exchange(last_pivot_, moment.subject.pivot);
+    if (moment.restart) {
+      // A new camera starts on its mark.
+      pace_.reset(moment.shown != nullptr ? velocity : Vec3(0));
+    } else if (moment.dt > 0) {
+      // A lone target's own velocity is of the step to come, and not the one just made.
+      pace_.settle_at(moment.subject.group != nullptr ? velocity : moved / moment.dt,
+                      Smoothing{lag / 2, Curve::Exponential}.over(moment.dt));
+    }
+    return moment.future == nullptr ? pace_.value() * lag : Vec3(0);
+  }
 
   [[nodiscard]] Lenses lenses_for(const Lens& lens) const {
     constexpr Degrees kWide = 90;
@@ -222,6 +238,8 @@ class GroupRig final : public Cloneable<Rig, GroupRig> {
   double tolerance_ = 0;
   Seconds tighten_time_ = 0;
   Trail trail_;
+  Smoother<Vec3> pace_;
+  Vec3 last_pivot_{};
   Follower<Coverage> coverage_;
 };
 
