@@ -20,7 +20,7 @@ camrig_layer(movers USES world params)
 camrig_layer(room USES camera movers)
 camrig_layer(wire USES room PUBLIC camrig_proto PRIVATE OpenSSL::Crypto)
 camrig_layer(files USES room PRIVATE tomlplusplus::tomlplusplus ${CSV_LIBRARY}
-             nlohmann_json::nlohmann_json OpenSSL::Crypto ${TINYOBJ_LIBRARY} ${TINYGLTF_LIBRARY})
+             nlohmann_json::nlohmann_json OpenSSL::Crypto ${TINYGLTF_LIBRARY})
 camrig_layer(report USES files PRIVATE nlohmann_json::nlohmann_json)
 camrig_layer(replay USES wire PRIVATE PkgConfig::zstd ZLIB::ZLIB spdlog::spdlog Threads::Threads)
 camrig_layer(service USES wire PRIVATE spdlog::spdlog)

@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/hosting.h"
+#include "cli/level_options.h"
 #include "cli/subcommand.h"
 #include "files/scene.h"
 
@@ -12,21 +13,31 @@ namespace {
 
 struct ServeOptions {
   std::vector<std::string> scene_paths;
+  LevelChoice level;
   HostOptions host;
 };
 
 Result<> serve(const ServeOptions& options) {
-  std::vector<StartingRoom> rooms;
+  std::vector<Scene> scenes;
   for (const std::string& path : options.scene_paths) {
     Result<Scene> scene = load_scene(path);
     CAMRIG_TRY(scene);
-    if (const auto same = std::ranges::find(rooms, scene->room, &StartingRoom::name);
-        same != rooms.end()) {
+    if (const auto same = std::ranges::find(scenes, scene->room, &Scene::room);
+        same != scenes.end()) {
       return invalid("{} and {} both describe room {}; give one a name of its own under [room]",
-                     printable(options.scene_paths[same - rooms.begin()]), printable(path),
+                     printable(options.scene_paths[same - scenes.begin()]), printable(path),
                      quote(scene->room));
     }
-    rooms.push_back({scene->room, scene->settings, std::move(scene->actions)});
+    scenes.push_back(std::move(*scene));
+  }
+  if (scenes.empty()) {
+    scenes.emplace_back();
+  }
+  CAMRIG_TRY(use_chosen_level(options.level, scenes));
+  std::vector<StartingRoom> rooms;
+  rooms.reserve(scenes.size());
+  for (Scene& scene : scenes) {
+    rooms.push_back({scene.room, scene.settings, std::move(scene.actions)});
   }
   return host(options.host, std::move(rooms));
 }
@@ -38,10 +49,12 @@ void add_serve(CLI::App& app, Job& job) {
   CLI::App& command = *app.add_subcommand("serve", "Run the camera server");
   command.add_option("SCENE", options->scene_paths, "TOML files, each setting up one room")
       ->type_name("FILE");
+  add_level_options(command, options->level);
   add_host_options(command, options->host);
   command.footer(R"(Examples:
   camrig serve                             an empty room, for clients to fill
   camrig serve match.toml --record logs    a scene's cameras, with a replay log
+  camrig serve --level arena.glb           a room with walls
   camrig serve a.toml b.toml --port 7761   two rooms
 
 The viewer is at http://HOST:PORT/. It stops cleanly on SIGINT or SIGTERM.)");

@@ -17,7 +17,8 @@ namespace {
 
 void check_take_paths(const TakeOptions& options, const std::string& out,
                       const std::string& option) {
-  const std::array sources{options.tracks, options.scene, options.inputs, options.events};
+  const std::array sources{options.tracks, options.scene, options.inputs, options.events,
+                           options.level.path};
   if (std::ranges::count(sources, std::string(kStandardStream)) > 1) {
     throw CLI::ValidationError(
         "only one of TRACKS, --scene, --inputs and --events can be standard input");
@@ -63,6 +64,7 @@ void add_take_options(CLI::App& command, TakeOptions& options) {
   command.add_option("--duration", options.duration, "Film for this long (default: all of TRACKS)")
       ->type_name("SECONDS")
       ->check(above_zero_up_to(limits::kBakeSeconds));
+  add_level_options(command, options.level);
   add_table_options(command, options.table);
 }
 
@@ -103,6 +105,7 @@ Result<BakeJob> load_take(const TakeOptions& options) {
     CAMRIG_TRY(
         scene_of_rig(*options.rig, *params, options.table.frame, job.tracks).map(into(job.scene)));
   }
+  CAMRIG_TRY(use_chosen_level(options.level, {&job.scene, 1}));
   job.scene.settings.tick_rate = options.tick_rate.value_or(job.scene.settings.tick_rate);
   return job;
 }

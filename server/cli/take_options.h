@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/level_options.h"
 #include "files/bake_plan.h"
 
 namespace CLI {
@@ -25,6 +26,7 @@ struct TakeOptions {
   std::vector<std::string> cameras;
   std::optional<std::uint32_t> tick_rate;
   std::optional<Seconds> duration;
+  LevelChoice level;
   TableOptions table;
 };
 

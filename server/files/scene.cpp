@@ -8,6 +8,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "files/level_file.h"
 #include "files/text_file.h"
 #include "files/toml_tree.h"
 
@@ -70,9 +71,52 @@ Result<> check_key(std::string_view owner, const std::string& key,
   return failure;
 }
 
-Result<> set_room_key(Scene& scene, const TomlNode& node) {
-  static constexpr std::array<std::string_view, 3> kKeys{"name", "tick_rate", "frame"};
+// What [room] says of a level.
+struct LevelKeys {
+  std::optional<std::string> path;
+  LevelOptions options;
+  std::size_t line = 0;  // Of the path, or else of another of the keys. 0 if there is none.
+};
+
+Result<> set_level_key(LevelKeys& level, const TomlNode& node) {
+  level.line = level.path ? level.line : node.line;
+  if (node.key == "level_scale") {
+    const auto* scale = node.value.as<double>();
+    if (scale == nullptr || *scale <= 0 || !std::isfinite(*scale)) {
+      return invalid_field(node.key, "must be a number above 0, not {}", to_text(node.value));
+    }
+    level.options.scale = *scale;
+    return {};
+  }
+  const auto text = text_of(node);
+  CAMRIG_TRY(text);
+  if (node.key == "level") {
+    level.path = *text;
+    return {};
+  }
+  return Frame::named(*text).map([&](Frame frame) { level.options.frame = frame; });
+}
+
+Result<> add_level(const LevelKeys& keys, const std::filesystem::path& folder, Scene& scene) {
+  if (keys.line == 0) {
+    return {};
+  }
+  if (!keys.path) {
+    return invalid_field("level", "is required with level_scale or level_frame");
+  }
+  const auto level = load_level((folder / *keys.path).string(), keys.options);
+  CAMRIG_TRY(level);
+  scene.actions.emplace_back(SetLevel{*level});
+  return {};
+}
+
+Result<> set_room_key(Scene& scene, LevelKeys& level, const TomlNode& node) {
+  static constexpr std::array<std::string_view, 6> kKeys{"name",  "tick_rate",   "frame",
+                                                         "level", "level_scale", "level_frame"};
   CAMRIG_TRY(check_key("[room]", node.key, kKeys));
+  if (node.key.starts_with("level")) {
+    return set_level_key(level, node);
+  }
   if (node.key == "tick_rate") {
     const auto* rate = node.value.as<double>();
     if (rate == nullptr || *rate != std::floor(*rate) || *rate < 1 || *rate > limits::kTickRate) {
@@ -218,10 +262,11 @@ std::string without_spaces(std::string_view text) {
 Result<Scene> load_scene(const std::string& path) {
   const auto text = read_text(path, limits::kSceneBytes);
   CAMRIG_TRY(text);
-  return parse_scene(*text, source_name_of(path));
+  return parse_scene(*text, source_name_of(path), std::filesystem::path(path).parent_path());
 }
 
-Result<Scene> parse_scene(std::string_view text, std::string_view source_name) {
+Result<Scene> parse_scene(std::string_view text, std::string_view source_name,
+                          const std::filesystem::path& folder) {
   const auto root = parse_toml(text, source_name);
   CAMRIG_TRY(root);
   for (const TomlNode& section : root->children) {
@@ -230,8 +275,9 @@ Result<Scene> parse_scene(std::string_view text, std::string_view source_name) {
     }
   }
   Scene scene;
+  LevelKeys level;
   for (const TomlNode& node : section_of(*root, "room").children) {
-    if (const Result<> set = set_room_key(scene, node); !set) {
+    if (const Result<> set = set_room_key(scene, level, node); !set) {
       return at_line(source_name, node.line, set.error());
     }
   }
@@ -241,6 +287,10 @@ Result<Scene> parse_scene(std::string_view text, std::string_view source_name) {
     for (const TomlNode& member : section.children) {
       CAMRIG_TRY(add_member(section, member, source_name, scratch, scene));
     }
+  }
+  // Last, since it is slow: a slip in the rest is reported at once.
+  if (const Result<> added = add_level(level, folder, scene); !added) {
+    return at_line(source_name, level.line, added.error());
   }
   return scene;
 }

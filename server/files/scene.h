@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,13 +19,15 @@ struct Scene {
   std::string room{kMainRoom};
   RoomSettings settings;
   Frame frame;
-  // Targets, then cameras. A new room is known to accept them all, in this order.
+  // A new room is known to accept them all, in this order.
   std::vector<Action> actions;
 };
 
 // Reads a file, or standard input if `path` is "-". An error reads "file:line: cause".
 Result<Scene> load_scene(const std::string& path);
-Result<Scene> parse_scene(std::string_view text, std::string_view source_name);
+// The path of a level is taken from `folder`.
+Result<Scene> parse_scene(std::string_view text, std::string_view source_name,
+                          const std::filesystem::path& folder = {});
 
 // Reads KEY=VALUE words from a command line. A value is TOML, a bare word is a string, and `null`
 // or nothing restores the default. Of two values for one key, the later wins.

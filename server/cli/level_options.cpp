@@ -1,0 +1,50 @@
+#include "cli/level_options.h"
+
+#include <CLI/CLI.hpp>
+
+#include "base/limits.h"
+#include "cli/take_options.h"
+
+namespace camrig {
+
+void add_level_options(CLI::App& command, LevelChoice& choice) {
+  CLI::Option* file =
+      command.add_option("--level", choice.path, "Walls and floors: an .obj, .gltf or .glb file")
+          ->type_name("FILE");
+  add_level_units(command, file, choice.options);
+}
+
+void add_level_units(CLI::App& command, CLI::Option* file, LevelOptions& options) {
+  command.add_option("--level-scale", options.scale, "Multiply the level's numbers by this")
+      ->type_name("S")
+      ->check(above_zero_up_to(limits::kCoordinateMetres))
+      ->needs(file);
+  const auto read_frame = [&options](const std::string& name) {
+    const Result<Frame> frame = Frame::named(name);
+    if (!frame) {
+      throw CLI::ValidationError("--level-frame", frame.error().message);
+    }
+    options.frame = *frame;
+  };
+  command
+      .add_option_function<std::string>("--level-frame", read_frame,
+                                        "The level's own axes and units (default: gltf)")
+      ->type_name("FRAME")
+      ->needs(file);
+}
+
+Result<> use_chosen_level(const LevelChoice& choice, std::span<Scene> scenes) {
+  if (!choice.path) {
+    return {};
+  }
+  const auto level = load_level(*choice.path, choice.options);
+  CAMRIG_TRY(level);
+  for (Scene& scene : scenes) {
+    std::erase_if(scene.actions,
+                  [](const Action& action) { return std::holds_alternative<SetLevel>(action); });
+    scene.actions.emplace_back(SetLevel{*level});
+  }
+  return {};
+}
+
+}  // namespace camrig

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "files/level_file.h"
+#include "files/scene.h"
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
+
+// The flags that name a level's file. Parsing fills what they are given, which must live as long as
+// `command`.
+namespace camrig {
+
+struct LevelChoice {
+  std::optional<std::string> path;
+  LevelOptions options;
+};
+
+// --level, --level-scale and --level-frame.
+void add_level_options(CLI::App& command, LevelChoice& choice);
+
+// Only the last two, for the file that the option `file` names.
+void add_level_units(CLI::App& command, CLI::Option* file, LevelOptions& options);
+
+// If a level was chosen, reads it and puts it in place of each scene's own.
+Result<> use_chosen_level(const LevelChoice& choice, std::span<Scene> scenes);
+
+}  // namespace camrig
