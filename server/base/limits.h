@@ -43,12 +43,17 @@ inline constexpr double kDelaySeconds = 300;
 inline constexpr double kForesightSeconds = 30;
 inline constexpr double kCatchUpSeconds = 0.25;
 inline constexpr std::size_t kRoomTurnWork = 1024;  // Cameras, targets, poses and sends.
-inline constexpr std::size_t kEventsFelt = 256;  // The newest, by one camera's shake.
+inline constexpr std::size_t kEventsFelt = 256;     // The newest, by one camera's shake.
 
 // Scenery
 inline constexpr std::size_t kLevelTriangles = 4'000'000;
-inline constexpr std::size_t kLevelVertices = 8'000'000;
+inline constexpr std::size_t kLevelVertices = 3 * kLevelTriangles;
 inline constexpr std::size_t kLevelFileBytes = 1024 * kMiB;
+inline constexpr int kGltfNestingDepth = 64;
+inline constexpr std::size_t kConcaveCorners = 4096;      // Of one face.
+inline constexpr std::size_t kLevelPartTriangles = 2048;  // In a part that camrig sends or logs.
+inline constexpr double kLevelPartSeconds = 60;           // Between the parts that a client sends.
+inline constexpr std::size_t kServerLevelBytes = 2048 * kMiB;  // Of meshes, over all rooms.
 inline constexpr std::size_t kObstaclesPerRoom = 1024;
 
 // Connections

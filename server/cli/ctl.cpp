@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
+#include "cli/ctl_scenery.h"
 #include "cli/room_listing.h"
 #include "cli/room_lookup.h"
 #include "cli/server_options.h"
@@ -335,6 +336,7 @@ void add_ctl(CLI::App& app, Job& job) {
   add_ctl_remove(*ctl, job, options);
   add_ctl_take(*ctl, job, options);
   add_ctl_event(*ctl, job, options);
+  add_ctl_scenery(*ctl, job, options->connection);
   add_ctl_ping(*ctl, job, options);
 }
 

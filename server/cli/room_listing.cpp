@@ -91,6 +91,30 @@ Result<std::string> listed_targets(const v1::Description& room) {
   return room.targets().empty() ? "no targets\n" : aligned_listing(rows);
 }
 
+// In the form that `ctl obstacle` takes.
+std::string listed_measures(const v1::Obstacle& obstacle) {
+  std::string text = obstacle.shape() == v1::Obstacle::BOX
+                         ? fmt::format("size=[{:g}]", fmt::join(obstacle.size(), ", "))
+                         : fmt::format("radius={:g}", obstacle.radius());
+  if (obstacle.shape() == v1::Obstacle::CAPSULE) {
+    text += fmt::format(" height={:g}", obstacle.height());
+  }
+  return text;
+}
+
+// Nothing, for a room that has none.
+std::string listed_scenery(const v1::Description& room) {
+  std::vector<ListingRow> rows{{"OBSTACLE", "SHAPE", "POSITION", "RIDES", "MEASURES"}};
+  for (const v1::Obstacle& obstacle : room.obstacles()) {
+    rows.push_back({printable(obstacle.name()),
+                    lower_case(v1::Obstacle::Shape_Name(obstacle.shape())),
+                    fmt::format("[{:.2f}]", fmt::join(obstacle.position(), ", ")),
+                    printable(obstacle.target()), listed_measures(obstacle)});
+  }
+  return (room.level() == 0 ? "" : fmt::format("\nlevel {:016x}\n", room.level())) +
+         (room.obstacles().empty() ? "" : "\n" + aligned_listing(rows));
+}
+
 }  // namespace
 
 Result<std::string> to_listing(const v1::Description& room) {
@@ -105,7 +129,7 @@ Result<std::string> to_listing(const v1::Description& room) {
     }
   }
   return fmt::format("room {} at {} Hz, tick {}{}\n\n{}\n{}", quote(room.room()), room.tick_rate(),
-                     room.tick(), others, *cameras, *targets);
+                     room.tick(), others, *cameras, *targets + listed_scenery(room));
 }
 
 }  // namespace camrig

@@ -10,7 +10,7 @@ class Description;
 
 namespace camrig {
 
-// A room, its cameras and its targets, as aligned text for people.
+// A room, its cameras, targets and scenery, as aligned text for people.
 Result<std::string> to_listing(const v1::Description& room);
 
 }  // namespace camrig

@@ -11,6 +11,7 @@
 #include "camera/catalogue.h"
 #include "files/text_file.h"
 #include "files/track_feeder.h"
+#include "world/obstacles.h"
 
 namespace camrig {
 namespace {
@@ -92,6 +93,13 @@ Result<> check_cast(const Room& room, const TrackTable& tracks) {
   for (const auto& [name, mover] : room.targets().movers()) {
     CAMRIG_TRY(
         check_references("target " + quote(name), mover.type().kind.table, mover.params(), *cast));
+  }
+  for (const auto& [name, history] : room.scenery().obstacles().all()) {
+    if (const std::string& target = history.last_set().target;
+        !target.empty() && !cast->targets.contains(target)) {
+      return fail(ErrorCode::NotFound, "obstacle {}: there is no target {}; this bake has {}",
+                  quote(name), quote(target), some_of(cast->targets));
+    }
   }
   return {};
 }

@@ -12,8 +12,6 @@
 namespace camrig {
 namespace {
 
-constexpr int kGltfNestingDepth = 64;
-
 // Gives tinygltf the files that buffers name, and no others.
 struct BufferFiles {
   Result<std::string> read(const std::string& uri) {
@@ -74,15 +72,15 @@ std::string_view json_of_glb(std::string_view glb) {
 Result<> check_gltf_nesting(std::string_view json) {
   int depth = 0;
   bool in_text = false;
-  for (std::size_t at = 0; at < json.size() && depth <= kGltfNestingDepth; ++at) {
+  for (std::size_t at = 0; at < json.size() && depth <= limits::kGltfNestingDepth; ++at) {
     const char letter = json[at];
     at += in_text && letter == '\\' ? 1 : 0;
     in_text = in_text != (letter == '"');
     depth += !in_text && (letter == '{' || letter == '[') ? 1 : 0;
     depth -= !in_text && (letter == '}' || letter == ']') ? 1 : 0;
   }
-  if (depth > kGltfNestingDepth) {
-    return invalid("its JSON is nested more than {} deep", kGltfNestingDepth);
+  if (depth > limits::kGltfNestingDepth) {
+    return invalid("its JSON is nested more than {} deep", limits::kGltfNestingDepth);
   }
   return {};
 }

@@ -10,8 +10,6 @@
 namespace camrig {
 namespace {
 
-constexpr std::size_t kConcaveCorners = 4096;
-
 struct FlatCorner {
   std::uint32_t vertex = 0;
   Vec2 at{};
@@ -105,10 +103,10 @@ Result<> add_polygon(std::span<const std::uint32_t> corners, Mesh& mesh) {
   }
   Outline outline = flatten_polygon(corners, mesh.vertices);
   if (!is_convex(outline)) {
-    if (outline.size() > kConcaveCorners) {
+    if (outline.size() > limits::kConcaveCorners) {
       return fail(ErrorCode::ResourceExhausted,
                   "a concave face has {} corners, and the limit is {}; export it as triangles",
-                  outline.size(), kConcaveCorners);
+                  outline.size(), limits::kConcaveCorners);
     }
     clip_ears(outline, mesh);
   }

@@ -184,7 +184,55 @@ Result<Action> target_action(const std::string& name, Params params, Frame frame
   return SetTarget{.name = name, .mover = *mover, .params = std::move(params), .frame = frame};
 }
 
-// Adds a [cameras.NAME] or a [targets.NAME], if the room accepts it.
+Result<> set_obstacle_text(Obstacle& obstacle, const std::string& key, const Value& value) {
+  static constexpr std::array<std::string_view, 3> kShapes{"box", "sphere", "capsule"};
+  const auto text = text_of({.key = key, .value = value});
+  CAMRIG_TRY(text);
+  if (key == "target") {
+    obstacle.target = *text;
+    return {};
+  }
+  const auto* const shape = std::ranges::find(kShapes, lower_case(*text));
+  if (shape == kShapes.end()) {
+    return invalid_field(key, "must be {}, not {}", either_of(kShapes), quote(*text));
+  }
+  obstacle.shape = static_cast<Obstacle::Shape>(1 + (shape - kShapes.begin()));
+  return {};
+}
+
+Result<> set_obstacle_key(Obstacle& obstacle, const std::string& key, const Value& value) {
+  static constexpr std::array<std::string_view, 7> kKeys{
+      "shape", "position", "orientation", "size", "radius", "height", "target"};
+  CAMRIG_TRY(check_key("an obstacle", key, kKeys));
+  if (key == "shape" || key == "target") {
+    return set_obstacle_text(obstacle, key, value);
+  }
+  if (key == "orientation") {
+    return numbers_of<4>(key, value).map([&](const auto& q) {
+      obstacle.orientation = Quat(q[3], q[0], q[1], q[2]);
+    });
+  }
+  if (key == "position" || key == "size") {
+    Vec3& vector = key == "size" ? obstacle.size : obstacle.position;
+    return numbers_of<3>(key, value).map([&](const auto& v) { vector = {v[0], v[1], v[2]}; });
+  }
+  if (value.as<double>() == nullptr) {
+    return invalid_field(key, "must be a number, not {}", to_text(value));
+  }
+  (key == "radius" ? obstacle.radius : obstacle.height) = *value.as<double>();
+  return {};
+}
+
+Result<Action> member_action(std::string_view section, const std::string& name,
+                             const Params& params, Frame frame) {
+  if (section == "obstacles") {
+    return parse_obstacle(name, params, frame);
+  }
+  return section == "cameras" ? camera_action(name, params, frame)
+                              : target_action(name, params, frame);
+}
+
+// Adds a [cameras.NAME], a [targets.NAME] or an [obstacles.NAME], if the room accepts it.
 Result<> add_member(const TomlNode& section, const TomlNode& member, std::string_view source_name,
                     Room& room, Scene& scene) {
   TomlLeaves leaves;
@@ -204,17 +252,18 @@ Result<> add_member(const TomlNode& section, const TomlNode& member, std::string
       return placed(invalid_field(printable(name), "is set twice").value());
     }
   }
-  const auto make = section.key == "cameras" ? camera_action : target_action;
-  const Result<> added = check_name("name", member.key)
-                             .and_then([&] { return make(member.key, params, scene.frame); })
-                             .and_then([&](Action action) {
-                               return room.apply({scene.actions.emplace_back(std::move(action))});
-                             });
+  const Result<> added =
+      check_name("name", member.key)
+          .and_then([&] { return member_action(section.key, member.key, params, scene.frame); })
+          .and_then([&](Action action) {
+            return room.apply({scene.actions.emplace_back(std::move(action))});
+          });
   return added ? added : placed(added.error());
 }
 
 Result<> check_section(const TomlNode& section) {
-  static constexpr std::array<std::string_view, 3> kSections{"room", "targets", "cameras"};
+  static constexpr std::array<std::string_view, 4> kSections{"room", "targets", "cameras",
+                                                             "obstacles"};
   CAMRIG_TRY(check_key("the top level of a scene", section.key, kSections));
   if (!section.is_table()) {
     return invalid_field(section.key, "must be a table, not {}", to_text(section.value));
@@ -282,7 +331,7 @@ Result<Scene> parse_scene(std::string_view text, std::string_view source_name,
     }
   }
   Room scratch(scene.settings);
-  for (const std::string_view key : {"targets", "cameras"}) {
+  for (const std::string_view key : {"targets", "obstacles", "cameras"}) {
     const TomlNode& section = section_of(*root, key);
     for (const TomlNode& member : section.children) {
       CAMRIG_TRY(add_member(section, member, source_name, scratch, scene));
@@ -293,6 +342,17 @@ Result<Scene> parse_scene(std::string_view text, std::string_view source_name,
     return at_line(source_name, level.line, added.error());
   }
   return scene;
+}
+
+Result<Action> parse_obstacle(const std::string& name, const Params& params, Frame frame) {
+  Obstacle obstacle{.name = name};
+  for (const auto& [key, value] : params) {
+    CAMRIG_TRY(set_obstacle_key(obstacle, key, value));
+  }
+  if (obstacle.shape == Obstacle::Shape::Unknown) {
+    return invalid_field("shape", "is required: box, sphere or capsule");
+  }
+  return SetObstacle{.obstacle = obstacle_in(frame, std::move(obstacle))};
 }
 
 Result<Params> parse_assignments(std::span<const std::string> assignments) {

@@ -29,6 +29,9 @@ Result<Scene> load_scene(const std::string& path);
 Result<Scene> parse_scene(std::string_view text, std::string_view source_name,
                           const std::filesystem::path& folder = {});
 
+// The `SetObstacle` that the keys of an [obstacles.NAME] describe. The room checks its values.
+Result<Action> parse_obstacle(const std::string& name, const Params& params, Frame frame);
+
 // Reads KEY=VALUE words from a command line. A value is TOML, a bare word is a string, and `null`
 // or nothing restores the default. Of two values for one key, the later wins.
 Result<Params> parse_assignments(std::span<const std::string> assignments);

@@ -70,23 +70,31 @@ void MovedTarget::configure(ParamReader& params) {
     restart_ = teleported_ = true;
   }
   mover_->configure(params);
+  walker_.configure(params);
 }
 
-Sample MovedTarget::step(Seconds now, Seconds dt, std::optional<Radians> camera_yaw) {
+void MovedTarget::step(Seconds now, Seconds dt, std::optional<Radians> camera_yaw,
+                       const Terrain& terrain) {
   const bool teleported = std::exchange(teleported_, false);
   const bool unplaced = std::exchange(unplaced_, false);
-  body_ = mover_->step(body_, {
-                                  .controls = driver_.take(now),
-                                  // A target is first seen exactly where it was put.
-                                  .dt = teleported || unplaced ? 0 : dt,
-                                  .restart = std::exchange(restart_, false),
-                                  .unplaced = unplaced,
-                                  .camera_yaw = camera_yaw,
-                              });
-  return {.time = now,
-          .position = body_.position,
-          .orientation = yaw_rotation(body_.yaw),
-          .teleport = teleported};
+  const bool is_put = teleported || unplaced;
+  const Body wanted = mover_->step(body_, {
+                                              .controls = driver_.take(now),
+                                              // A target is first seen where it was put.
+                                              .dt = is_put ? 0 : dt,
+                                              .restart = std::exchange(restart_, false),
+                                              .unplaced = unplaced,
+                                              .grounded = walker_.is_grounded(),
+                                              .hindered = walker_.was_hindered(),
+                                              .camera_yaw = camera_yaw,
+                                          });
+  body_ = {is_put ? walker_.place(wanted.position, terrain)
+                  : walker_.walk(body_.position, wanted.position, dt, terrain),
+           wanted.yaw};
+  sample_ = {.time = now,
+             .position = body_.position,
+             .orientation = yaw_rotation(body_.yaw),
+             .teleport = teleported};
 }
 
 }  // namespace camrig

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "movers/mover.h"
+#include "movers/walker.h"
 #include "world/driver.h"
 #include "world/track.h"
 
@@ -19,7 +20,9 @@ class MovedTarget {
   // Fails, and changes nothing, if the parameters contradict each other.
   Result<> change(const MoverType& type, Tuning tuning);
 
-  Sample step(Seconds now, Seconds dt, std::optional<Radians> camera_yaw);
+  void step(Seconds now, Seconds dt, std::optional<Radians> camera_yaw, const Terrain& terrain);
+  // Where the last step left it.
+  [[nodiscard]] const Sample& sample() const { return sample_; }
 
   // These need a successful `change`.
   [[nodiscard]] const MoverType& type() const { return *type_; }
@@ -41,7 +44,9 @@ class MovedTarget {
   std::unique_ptr<Mover> mover_;
   Params params_;
   Driver driver_;
+  Walker walker_;
   Body body_;
+  Sample sample_;
   double interest_ = InterestHistory::kUsual;
   bool unplaced_;
   bool restart_ = true;

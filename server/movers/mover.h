@@ -25,6 +25,10 @@ struct Stride {
   bool restart = false;
   // The body is new and was given no position, so the mover may choose one.
   bool unplaced = false;
+  // The level decides the body's height, so only the way along the ground counts.
+  bool grounded = false;
+  // Something solid kept the body from where the last step wanted it.
+  bool hindered = false;
   // Of the camera that `relative_to` names, if it has a pose.
   std::optional<Radians> camera_yaw;
 };
@@ -36,6 +40,7 @@ class Mover {
 
   // Takes new settings. A running mover keeps its state.
   virtual void configure(ParamReader& params) = 0;
+  // Where it wants the body, which scenery may not allow.
   virtual Body step(const Body& body, const Stride& stride) = 0;
 
   // The name of a camera whose yaw the mover reads, or empty.

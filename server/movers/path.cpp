@@ -73,8 +73,7 @@ class Path final : public Mover {
       wanted_yaw_ = from.yaw;
       yaw_.reset(from.yaw);
     }
-    const Vec3 position =
-        route_ ? travel(*route_, from.position, speed_ * stride.dt) : from.position;
+    const Vec3 position = route_ ? travel(*route_, from.position, stride) : from.position;
     constexpr Metres kStill = 1e-6;
     if (glm::distance(position, from.position) > kStill) {
       wanted_yaw_ = yaw_of(position - from.position).value_or(wanted_yaw_);
@@ -96,23 +95,33 @@ class Path final : public Mover {
     return std::min(travelled_, (2 * route.length()) - travelled_);
   }
 
-  Vec3 travel(const Route& route, const Vec3& from, Metres distance) {
+  Vec3 travel(const Route& route, const Vec3& from, const Stride& stride) {
+    // While it is hindered, its place on the route goes on ahead and draws it round the hindrance.
+    constexpr Metres kLongestLead = 4;
+    Metres distance = speed_ * stride.dt;
+    on_route_ = on_route_ && !stride.hindered;
     if (!on_route_) {
-      const Vec3 to_route = route.at(along(route)) - from;
+      Vec3 to_route = route.at(along(route)) - from;
+      to_route.y = stride.grounded ? 0 : to_route.y;
       const Metres gap = glm::length(to_route);
       if (gap > distance) {
+        advance(route, stride.hindered && gap < kLongestLead ? distance : 0);
         return from + (to_route * (distance / gap));
       }
       distance -= gap;
       on_route_ = true;
     }
+    advance(route, distance);
+    return route.at(along(route));
+  }
+
+  void advance(const Route& route, Metres distance) {
     travelled_ += distance;
     if (end_ == PathEnd::Stop || route.length() == 0) {
       travelled_ = std::min(travelled_, route.length());
     } else {
       travelled_ = std::fmod(travelled_, route.length() * (end_ == PathEnd::Return ? 2 : 1));
     }
-    return route.at(along(route));
   }
 
   double speed_ = 0;

@@ -47,6 +47,12 @@ class Steer final : public Mover {
       yaw_.reset(body.yaw);
       wanted_yaw_ = body.yaw;
     }
+    if (stride.hindered || stride.grounded) {
+      // The goal is held back with the body, or it would run on through the wall.
+      Vec3 held_back = body.position - position_.value();
+      held_back.y = stride.grounded ? held_back.y : 0;
+      position_.follow(position_.goal() + held_back, smoothing_.over(0));
+    }
     const Vec3& move = stride.controls.move;
     const SmoothingStep turn_step = turning_.over(stride.dt);
     Vec3 direction{};

@@ -64,6 +64,7 @@ asio::awaitable<void> Connection::read_until_closed(std::shared_ptr<Connection> 
   }
   if (error == asio::error::eof && !closing_) {
     handle(transport_->finish());
+    co_await wait_for_service();
   }
   input_ended_ = true;
   close_within(limits::kReplyBacklogSeconds);
@@ -96,7 +97,9 @@ void Connection::receive(std::string_view bytes) {
 asio::awaitable<void> Connection::handle_received() {
   Seconds turn_began = context_.clock.now();
   while (!closing_) {
-    if (is_backed_up()) {
+    if (is_waiting()) {
+      co_await wait_for_service();
+    } else if (is_backed_up()) {
       co_await wait_for_replies_to_be_read();
     } else if (context_.clock.now() - turn_began > limits::kConnectionTurnSeconds) {
       co_await asio::post(socket_.get_executor(), asio::use_awaitable);
@@ -106,6 +109,18 @@ asio::awaitable<void> Connection::handle_received() {
       break;
     }
     turn_began = context_.clock.now();
+  }
+}
+
+bool Connection::is_waiting() const {
+  return client_ && context_.service.is_waiting(*client_);
+}
+
+asio::awaitable<void> Connection::wait_for_service() {
+  while (is_waiting()) {
+    asio::error_code woken;
+    drained_.expires_at(asio::steady_timer::time_point::max());
+    co_await drained_.async_wait(asio::redirect_error(asio::use_awaitable, woken));
   }
 }
 

@@ -25,6 +25,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
 
   void send_reply(std::string_view message) override;
   void send_frame(const std::shared_ptr<const std::string>& message) override;
+  void resume() override { drained_.cancel(); }
   [[nodiscard]] bool is_backed_up() const override;
   [[nodiscard]] bool is_busy() const override { return waiting_to_write_ || output_ended_; }
   [[nodiscard]] bool is_gone() const override { return output_ended_; }
@@ -34,6 +35,8 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   void receive(std::string_view bytes);
   asio::awaitable<void> handle_received();
   asio::awaitable<void> wait_for_replies_to_be_read();
+  [[nodiscard]] bool is_waiting() const;
+  asio::awaitable<void> wait_for_service();
   // False if there was nothing to do.
   bool handle(Incoming incoming);
   void end_session();
@@ -48,7 +51,7 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   asio::ip::tcp::socket socket_;
   NetContext& context_;
   asio::steady_timer deadline_;  // For the hello, then checks on the host, then closing.
-  asio::steady_timer drained_;   // Cancelled to wake a reader that waits for the outbox.
+  asio::steady_timer drained_;   // Cancelled to wake a reader that waits.
 
   // JSON until the first byte says otherwise, so that even a silent client is told why it is
   // closed.

@@ -3,8 +3,10 @@
 #include <csignal>
 
 #include <asio/co_spawn.hpp>
+#include <asio/post.hpp>
 #include <asio/redirect_error.hpp>
 #include <asio/signal_set.hpp>
+#include <asio/thread_pool.hpp>
 #include <asio/use_awaitable.hpp>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
@@ -26,14 +28,14 @@ void allow_many_sockets() {
   }
 }
 
-// Everything runs on one thread, so nothing here or in the service needs a lock.
+// All but the background jobs runs on one thread, so nothing here or in the service needs a lock.
 class Server {
  public:
   Server(asio::io_context& io, OpenPort port, const Site& site, JournalFactory make_journal)
       : io_(io),
         acceptor_(std::move(port.tcp)),
         udp_(std::move(port.udp)),
-        service_(std::move(make_journal), udp_),
+        service_(std::move(make_journal), udp_, std::bind_front(&Server::in_background, this)),
         context_{.service = service_, .site = site},
         tick_timer_(io),
         signals_(io, SIGINT, SIGTERM) {}
@@ -48,6 +50,13 @@ class Server {
   }
 
  private:
+  void in_background(std::function<void()> work, std::function<void(Seconds)> then) {
+    asio::post(background_, [this, work = std::move(work), then = std::move(then)]() mutable {
+      work();
+      asio::post(io_, [this, then = std::move(then)] { then(context_.clock.now()); });
+    });
+  }
+
   asio::awaitable<void> tick() {
     // A room that opens meanwhile has a deadline of its own, which must not be missed by much.
     constexpr Seconds kLongestSleep = 0.02;
@@ -103,6 +112,7 @@ class Server {
   NetContext context_;
   asio::steady_timer tick_timer_;
   asio::signal_set signals_;
+  asio::thread_pool background_{1};
 };
 
 }  // namespace

@@ -41,6 +41,7 @@ mcap::Writer start_log(mcap::Sink sink) {
   mcap::Writer writer(std::move(sink), fmt::format("camrig {}", version()));
   writer.add_channel(protobuf_channel(kHeaderChannel, *v1::LogHeader::descriptor()));
   writer.add_channel(protobuf_channel(kTickChannel, *v1::LogTick::descriptor()));
+  writer.add_channel(protobuf_channel(kLevelChannel, *v1::LevelPart::descriptor()));
   return writer;
 }
 

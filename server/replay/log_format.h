@@ -19,8 +19,9 @@ struct LogChannel {
 
 inline constexpr LogChannel kHeaderChannel{.id = 1, .topic = "/camrig/header"};
 inline constexpr LogChannel kTickChannel{.id = 2, .topic = "/camrig/ticks"};
+inline constexpr LogChannel kLevelChannel{.id = 3, .topic = "/camrig/levels"};
 
-// A writer that has both channels, with their schemas, and no messages yet.
+// A writer that has every channel, with their schemas, and no messages yet.
 mcap::Writer start_log(mcap::Sink sink);
 
 }  // namespace camrig

@@ -5,6 +5,8 @@
 #include "base/version.h"
 #include "camrig/v1/log.pb.h"
 #include "replay/log_format.h"
+#include "wire/scenery.h"
+#include "world/mesh_parts.h"
 
 namespace camrig {
 namespace {
@@ -84,7 +86,30 @@ Result<std::optional<mcap::Message>> LogReader::next_known() {
         message->topic == kTickChannel.topic) {
       return message;
     }
+    if (message->topic == kLevelChannel.topic) {
+      if (const Result<> added = add_level_part(message->data); !added) {
+        return invalid("damaged: in a level, {}", added.error().message);
+      }
+    }
   }
+}
+
+Result<> LogReader::add_level_part(std::string_view bytes) {
+  v1::LevelPart part;
+  if (!parse_logged(bytes, part) || part.part() != next_part_ || part.part() >= part.parts()) {
+    return invalid("part {} is malformed or missing", next_part_);
+  }
+  const Result<Mesh> mesh = read_mesh(part.mesh(), Frame());
+  CAMRIG_TRY(mesh);
+  append_mesh(*mesh, next_level_);
+  CAMRIG_TRY(check_mesh_size(next_level_.vertices.size(), next_level_.triangles.size()));
+  if (++next_part_ < part.parts()) {
+    return {};
+  }
+  next_part_ = 0;
+  return Level::build(std::exchange(next_level_, {})).map([this](const auto& level) {
+    level_ = level;
+  });
 }
 
 }  // namespace camrig

@@ -8,7 +8,11 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "camrig/v1/camrig.pb.h"
 #include "replay/log_format.h"
+#include "wire/scenery.h"
+#include "world/level.h"
+#include "world/mesh_parts.h"
 
 namespace camrig {
 namespace {
@@ -25,6 +29,15 @@ void block_file_size_signal() {
   sigemptyset(&signals);
   sigaddset(&signals, SIGXFSZ);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+Result<> write_level(const Level& level, mcap::Nanos time, mcap::Writer& log) {
+  v1::LevelPart message;
+  for (std::uint32_t part = 0; part < part_count(level.mesh()); ++part) {
+    CAMRIG_TRY(write_level_part(&level, part, Frame(), message));
+    CAMRIG_TRY(log.add_message(kLevelChannel.id, time, message.SerializeAsString()));
+  }
+  return {};
 }
 
 }  // namespace
@@ -60,6 +73,18 @@ std::shared_ptr<Recording> LogWriter::begin(std::string room, mcap::Nanos time,
 void LogWriter::add_tick(const std::shared_ptr<Recording>& recording, mcap::Nanos time,
                          std::string tick) {
   enqueue({.recording = recording, .step = Step::Add, .time = time, .message = std::move(tick)});
+}
+
+void LogWriter::add_level(const std::shared_ptr<Recording>& recording, mcap::Nanos time,
+                          std::shared_ptr<const Level> level) {
+  // The queue only shares the room's own copy, so a level of any size fits. It still counts for
+  // something, or a stuck disk would keep every old level in memory.
+  const std::size_t bytes = std::min(bytes_of(level->mesh()), most_queued_bytes_ / 8);
+  enqueue({.recording = recording,
+           .step = Step::Add,
+           .time = time,
+           .level = std::move(level),
+           .level_bytes = bytes});
 }
 
 void LogWriter::end(const std::shared_ptr<Recording>& recording) {
@@ -119,6 +144,9 @@ Result<> LogWriter::write(const Entry& entry) {
   const auto file = files_.find(entry.recording);
   if (file == files_.end()) {
     return {};  // It failed while this entry was in the queue.
+  }
+  if (entry.level) {
+    return write_level(*entry.level, entry.time, file->second);
   }
   if (entry.step == Step::Add) {
     return file->second.add_message(kTickChannel.id, entry.time, entry.message);

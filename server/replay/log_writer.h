@@ -20,6 +20,8 @@
 
 namespace camrig {
 
+class Level;
+
 // One room's recording, as both the tick thread and the writer's thread know it.
 class Recording {
  public:
@@ -52,6 +54,10 @@ class LogWriter {
   std::shared_ptr<Recording> begin(std::string room, mcap::Nanos time, std::string header);
   void add_tick(const std::shared_ptr<Recording>& recording, mcap::Nanos time, std::string tick);
 
+  // Goes before the tick that sets it. The writer's thread serializes it, a part at a time.
+  void add_level(const std::shared_ptr<Recording>& recording, mcap::Nanos time,
+                 std::shared_ptr<const Level> level);
+
   // Closes the file. An abandoned recording gets no summary, so that it reads as cut short.
   void end(const std::shared_ptr<Recording>& recording);
 
@@ -63,8 +69,10 @@ class LogWriter {
     Step step;
     mcap::Nanos time = 0;
     std::string message;
+    std::shared_ptr<const Level> level;  // In place of `message`.
+    std::size_t level_bytes = 0;
 
-    [[nodiscard]] std::size_t bytes() const { return sizeof(Entry) + message.size(); }
+    [[nodiscard]] std::size_t bytes() const { return sizeof(Entry) + message.size() + level_bytes; }
   };
 
   void enqueue(Entry entry);

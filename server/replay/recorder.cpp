@@ -47,7 +47,12 @@ class LogJournal final : public Journal {
   }
 
   void applied(const Command& command) override {
-    if (recording_) {
+    if (!recording_) {
+      return;
+    }
+    if (std::holds_alternative<SetLevel>(command.action)) {
+      level_change_ = command;
+    } else {
       write_logged(command, *tick_.add_commands());
     }
   }
@@ -65,6 +70,14 @@ class LogJournal final : public Journal {
 
  private:
   void queue_tick(const Room& room) {
+    const mcap::Nanos time =
+        start_ + std::llround(room.time_of(room.tick()) * mcap::kNanosPerSecond);
+    if (const std::optional<Command> change = std::exchange(level_change_, std::nullopt)) {
+      write_logged(*change, *tick_.add_commands());
+      if (const auto& level = std::get<SetLevel>(change->action).level) {
+        writer_->add_level(recording_, time, level);
+      }
+    }
     tick_.set_tick(room.tick());
     tick_.set_state_hash(room.state_hash());
     for (const auto& camera : room.cameras().all()) {
@@ -78,14 +91,15 @@ class LogJournal final : public Journal {
                                       bytes.size(), limits::kLogTickBytes));
       return;
     }
-    const mcap::Nanos since_start = std::llround(room.time_of(room.tick()) * mcap::kNanosPerSecond);
-    writer_->add_tick(recording_, start_ + since_start, std::move(bytes));
+    writer_->add_tick(recording_, time, std::move(bytes));
   }
 
   LogWriter* writer_;
   mcap::Nanos start_;
   std::shared_ptr<Recording> recording_;  // Null once it is abandoned.
   v1::LogTick tick_;
+  // The last of this tick. No other command reads the level, so its place among them is free.
+  std::optional<Command> level_change_;
 };
 
 }  // namespace

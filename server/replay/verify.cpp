@@ -38,8 +38,8 @@ class Rerun {
  public:
   explicit Rerun(const RoomSettings& settings) : room_(settings) {}
 
-  Result<> run(const v1::LogTick& tick) {
-    CAMRIG_TRY(apply_commands(tick));
+  Result<> run(const v1::LogTick& tick, const std::shared_ptr<const Level>& level) {
+    CAMRIG_TRY(apply_commands(tick, level));
     room_.step(tick.tick());
     CAMRIG_TRY(compare_poses(tick));
     if (room_.state_hash() != tick.state_hash()) {
@@ -50,10 +50,11 @@ class Rerun {
   }
 
  private:
-  Result<> apply_commands(const v1::LogTick& tick) {
+  Result<> apply_commands(const v1::LogTick& tick, const std::shared_ptr<const Level>& level) {
     for (int number = 1; const v1::LogCommand& logged : tick.commands()) {
-      const auto applied = read_logged(logged).and_then(
-          [this](const Command& command) { return room_.apply(command); });
+      const auto applied = read_logged(logged, level).and_then([this](const Command& command) {
+        return room_.apply(command);
+      });
       if (!applied) {
         const auto* body = v1::LogCommand::descriptor()->FindFieldByNumber(logged.body_case());
         return invalid("command {} ({}) was accepted in the log and is refused now: {}", number,
@@ -143,7 +144,7 @@ Result<Verified> verify_log(std::istream& log) {
       verified.cut_short = reader.cut_short();
       return verified;
     }
-    if (const auto same = rerun.run(tick); !same) {
+    if (const auto same = rerun.run(tick, reader.level()); !same) {
       return fail(ErrorCode::FailedPrecondition, "tick {} differs: {}{}", tick.tick(),
                   same.error().message, release_note(*origin));
     }

@@ -1,5 +1,7 @@
 #include "room/checks.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "math/bounds.h"
 
@@ -18,26 +20,67 @@ Result<> check_stamp(std::optional<Seconds> time) {
   return {};
 }
 
+// `what` is such as "target".
+Result<> check_position(const Vec3& position, std::string_view what, std::string_view name) {
+  if (!within(position, limits::kCoordinateMetres)) {
+    return invalid_field("position", "of {} {} must be finite, and within {:g} m of the origin",
+                         what, quote(name), limits::kCoordinateMetres);
+  }
+  return {};
+}
+
+Result<> check_orientation(const Quat& orientation, std::string_view what, std::string_view name) {
+  // Any sane scale is normalised. The bounds only catch what cannot have been meant.
+  constexpr double kShortest = 1e-3;
+  constexpr double kLongest = 1e3;
+  const double length = glm::length(orientation);
+  if (!within(length, kLongest) || length < kShortest) {
+    return invalid_field("orientation", "of {} {} must be a unit quaternion; its length is {:g}",
+                         what, quote(name), length);
+  }
+  return {};
+}
+
 Result<> check_update(const TargetUpdate& update) {
   CAMRIG_TRY(check_name("name", update.name));
-  if (!within(update.position, limits::kCoordinateMetres)) {
-    return invalid_field("position", "of target {} must be finite, and within {:g} m of the origin",
-                         quote(update.name), limits::kCoordinateMetres);
-  }
+  CAMRIG_TRY(check_position(update.position, "target", update.name));
   if (update.interest && !is_weight(*update.interest)) {
     return invalid_field("interest", "of target {} must be from 0 to {:g}, not {:g}",
                          quote(update.name), limits::kWeight, *update.interest);
   }
-  if (update.orientation) {
-    // Any sane scale is normalised. The bounds only catch what cannot have been meant.
-    constexpr double kShortest = 1e-3;
-    constexpr double kLongest = 1e3;
-    const double length = glm::length(*update.orientation);
-    if (!within(length, kLongest) || length < kShortest) {
-      return invalid_field("orientation",
-                           "of target {} must be a unit quaternion; its length is {:g}",
-                           quote(update.name), length);
+  return update.orientation ? check_orientation(*update.orientation, "target", update.name)
+                            : Result<>();
+}
+
+// Each shape takes its own measures and no others, so that a slip is not passed over.
+Result<> check_measures(const Obstacle& obstacle) {
+  using enum Obstacle::Shape;
+  const Vec3& size = obstacle.size;
+  struct Measure {
+    std::string_view field;
+    Vec3 lengths;
+    bool is_taken;
+  };
+  for (const auto& [field, lengths, is_taken] :
+       {Measure{"size", size, obstacle.shape == Box},
+        Measure{"radius", Vec3(obstacle.radius), obstacle.shape != Box},
+        Measure{"height", Vec3(obstacle.height), obstacle.shape == Capsule}}) {
+    if (!is_taken && lengths != Vec3(0)) {
+      return invalid_field(field,
+                           "is not for the shape of obstacle {}: a box has a size, a sphere a "
+                           "radius, and a capsule a radius and a height",
+                           quote(obstacle.name));
     }
+    if (is_taken && (!within(lengths, limits::kCoordinateMetres) ||
+                     std::min({lengths.x, lengths.y, lengths.z}) <= 0)) {
+      return invalid_field(field, "of obstacle {} must be given, above 0, and at most {:g} m",
+                           quote(obstacle.name), limits::kCoordinateMetres);
+    }
+  }
+  if (obstacle.shape == Capsule && obstacle.height < 2 * obstacle.radius) {
+    return invalid_field("height",
+                         "of obstacle {} includes its caps, so must be at least twice its radius",
+                         quote(obstacle.name));
   }
   return {};
 }
@@ -69,6 +112,20 @@ Result<> check_values(const AddEvent& add) {
                          limits::kCoordinateMetres);
   }
   return {};
+}
+
+Result<> check_values(const SetObstacle& set) {
+  const Obstacle& obstacle = set.obstacle;
+  CAMRIG_TRY(check_stamp(set.time));
+  CAMRIG_TRY(check_name("name", obstacle.name));
+  CAMRIG_TRY(obstacle.target.empty() ? Result<>() : check_name("target", obstacle.target));
+  if (obstacle.shape == Obstacle::Shape::Unknown) {
+    return invalid_field("shape", "of obstacle {} must be BOX, SPHERE or CAPSULE",
+                         quote(obstacle.name));
+  }
+  CAMRIG_TRY(check_position(obstacle.position, "obstacle", obstacle.name));
+  CAMRIG_TRY(check_orientation(obstacle.orientation, "obstacle", obstacle.name));
+  return check_measures(obstacle);
 }
 
 Result<> check_values(const ApplyInput& input) {

@@ -9,5 +9,6 @@ namespace camrig {
 Result<> check_values(const FeedTargets& feed);
 Result<> check_values(const ApplyInput& input);
 Result<> check_values(const AddEvent& add);
+Result<> check_values(const SetObstacle& set);
 
 }  // namespace camrig

@@ -11,6 +11,7 @@
 #include "world/controls.h"
 #include "world/events.h"
 #include "world/level.h"
+#include "world/obstacle.h"
 
 // Everything that can change a room. The messages of the same names in camrig.proto say what each
 // means. Values are in the program's own frame, except parameters: their units depend on the rig,
@@ -65,6 +66,16 @@ struct SetLevel {
   std::shared_ptr<const Level> level;  // Null for none.
 };
 
+struct SetObstacle {
+  Obstacle obstacle;
+  std::string clock;
+  std::optional<Seconds> time;  // As in `FeedTargets`.
+};
+
+struct RemoveObstacle {
+  std::string name;
+};
+
 struct AddEvent {
   Event event;  // The room fills in its time and stamp.
   std::string clock;
@@ -73,8 +84,9 @@ struct AddEvent {
 
 struct ClientLeft {};
 
-using Action = std::variant<FeedTargets, SetTarget, RemoveTarget, SetCamera, RemoveCamera,
-                            ApplyInput, SetLevel, AddEvent, ClientLeft>;
+using Action =
+    std::variant<FeedTargets, SetTarget, RemoveTarget, SetCamera, RemoveCamera, ApplyInput,
+                 SetLevel, SetObstacle, RemoveObstacle, AddEvent, ClientLeft>;
 
 struct Command {
   Action action;

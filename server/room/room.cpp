@@ -4,6 +4,7 @@
 
 #include "base/overloaded.h"
 #include "room/checks.h"
+#include "world/obstacles.h"
 
 namespace camrig {
 
@@ -35,6 +36,10 @@ Result<> Room::apply(const Command& command) {
             scenery_.set_level(set.level);
             return {};
           },
+          [&](const SetObstacle& set) { return set_obstacle(set, command.time); },
+          [&](const RemoveObstacle& remove) {
+            return scenery_.obstacles().remove(remove.name, command.time);
+          },
           [&](const AddEvent& add) { return add_event(add, command.time); },
           [&](const ClientLeft& /*left*/) -> Result<> {
             cameras_.leave(command.client);
@@ -45,16 +50,31 @@ Result<> Room::apply(const Command& command) {
       command.action);
 }
 
-Result<> Room::feed(const FeedTargets& command, Seconds arrival) {
-  CAMRIG_TRY(check_values(command));
-  const SourceClock* clock = targets_.clock(command.clock);
+template <typename Change>
+Result<> Room::on_clock(const std::string& name, const Change& change) {
+  const SourceClock* clock = targets_.clock(name);
   const std::uint32_t epoch = clock != nullptr ? clock->epoch() : 0;
-  CAMRIG_TRY(targets_.feed(command, arrival));
-  clock = targets_.clock(command.clock);
+  CAMRIG_TRY(change());
+  clock = targets_.clock(name);
   if (clock != nullptr && clock->epoch() != epoch) {
-    events_.remap(command.clock, *clock);
+    events_.remap(name, *clock);
   }
   return {};
+}
+
+Result<> Room::feed(const FeedTargets& command, Seconds arrival) {
+  CAMRIG_TRY(check_values(command));
+  return on_clock(command.clock, [&] { return targets_.feed(command, arrival); });
+}
+
+Result<> Room::set_obstacle(const SetObstacle& command, Seconds arrival) {
+  CAMRIG_TRY(check_values(command));
+  CAMRIG_TRY(scenery_.obstacles().check_room_for(command.obstacle.name));
+  return on_clock(command.clock, [&] {
+    return targets_.stamp(command.clock, command.time, arrival).map([&](const Sample& when) {
+      scenery_.obstacles().set(command.obstacle, when.time, when.mapping);
+    });
+  });
 }
 
 Result<> Room::add_event(const AddEvent& command, Seconds arrival) {
@@ -75,11 +95,12 @@ void Room::step(Tick tick) {
   // A playhead that is being slewed, or a change of settings, reads a little further back.
   constexpr Seconds kSpare = 2;
   const Seconds history = std::max(limits::kHistorySeconds, cameras_.longest_lag() + kSpare);
-  targets_.step(now, dt, now - history, cameras_);
+  targets_.step(now, dt, now - history, cameras_, scenery_);
+  scenery_.obstacles().forget_before(now - history);
   events_.forget_before(now - history);
 
   StateHash hash;
-  hash.add(events_);
+  hash.add(events_, scenery_);
   hash.add(tick, targets_);
   cameras_.step({targets_.tracks(), events_, scenery_, cameras_, now, dt, skipped,
                  targets_.shared_clock_lead()},

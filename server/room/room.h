@@ -49,6 +49,10 @@ class Room {
 
  private:
   Result<> feed(const FeedTargets& command, Seconds arrival);
+  Result<> set_obstacle(const SetObstacle& command, Seconds arrival);
+  // Runs a `change` that may map a source clock afresh, and keeps that clock's events with it.
+  template <typename Change>
+  Result<> on_clock(const std::string& name, const Change& change);
   Result<> add_event(const AddEvent& command, Seconds arrival);
 
   RoomSettings settings_;

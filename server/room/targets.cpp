@@ -57,24 +57,30 @@ Result<> Targets::check_feed(const FeedTargets& command) const {
     }
     new_targets += tracks_.find(update.name) == nullptr ? 1 : 0;
   }
-  if (command.time && clocks_.size() >= limits::kClocksPerRoom &&
-      !clocks_.contains(command.clock)) {
+  return check_room_for(new_targets);
+}
+
+Result<Sample> Targets::stamp(const std::string& clock_name, std::optional<Seconds> time,
+                              Seconds arrival) {
+  if (!time) {
+    return Sample{.time = arrival};
+  }
+  if (clocks_.size() >= limits::kClocksPerRoom && !clocks_.contains(clock_name)) {
     return fail(ErrorCode::ResourceExhausted, "the room is at its limit of {} source clocks",
                 limits::kClocksPerRoom);
   }
-  return check_room_for(new_targets);
+  const auto [entry, is_new] = clocks_.try_emplace(clock_name, clocks_made_);
+  clocks_made_ += is_new ? 1 : 0;
+  SourceClock& clock = entry->second;
+  const Seconds mapped = clock.map(*time, arrival);
+  return Sample{.time = mapped, .stamp = time, .mapping = clock.mapping()};
 }
 
 Result<> Targets::feed(const FeedTargets& command, Seconds arrival) {
   CAMRIG_TRY(check_feed(command));
-  Sample sample{.time = arrival, .stamp = command.time};
-  if (command.time) {
-    const auto [entry, is_new] = clocks_.try_emplace(command.clock, clocks_made_);
-    clocks_made_ += is_new ? 1 : 0;
-    SourceClock& clock = entry->second;
-    sample.time = clock.map(*command.time, arrival);
-    sample.mapping = clock.mapping();
-  }
+  Result<Sample> stamped = stamp(command.clock, command.time, arrival);
+  CAMRIG_TRY(stamped);
+  Sample& sample = *stamped;
   for (const TargetUpdate& update : command.updates) {
     sample.position = update.position;
     sample.orientation =
@@ -155,12 +161,18 @@ void Targets::leave(ClientId client) {
   }
 }
 
-void Targets::step(Seconds now, Seconds dt, Seconds horizon, const Cameras& cameras) {
+void Targets::step(Seconds now, Seconds dt, Seconds horizon, const Cameras& cameras,
+                   const Scenery& scenery) {
   tracks_.advance(now, horizon);
   for (auto& [name, target] : movers_) {
     const Pose* view = cameras.pose_of(target.relative_to());
-    const Sample sample = target.step(
-        now, dt, view != nullptr ? std::optional(twist_of(view->orientation)) : std::nullopt);
+    target.step(now, dt,
+                view != nullptr ? std::optional(twist_of(view->orientation)) : std::nullopt,
+                {scenery, scenery.at(tracks_, now, name)});
+  }
+  // Only now, so that every mover meets the obstacles that the others carry in the same places.
+  for (const auto& [name, target] : movers_) {
+    const Sample& sample = target.sample();
     tracks_.place(name, sample, target.interest());
     remember(name, sample);
     history_.add(target.interest());

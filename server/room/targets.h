@@ -20,13 +20,16 @@ class Targets {
   using Movers = std::map<std::string, MovedTarget, std::less<>>;
 
   Result<> feed(const FeedTargets& command, Seconds arrival);
+  // A sample that has only its times. The clock is made if it is new, and learns from the stamp.
+  Result<Sample> stamp(const std::string& clock_name, std::optional<Seconds> time, Seconds arrival);
   Result<> set(const SetTarget& command);
   Result<> remove(const std::string& name, Seconds time);
   Result<> drive(std::string_view name, ClientId client, const InputState& state, Seconds now);
   void leave(ClientId client);
 
   // Moves the movers. History before `horizon` is no longer needed.
-  void step(Seconds now, Seconds dt, Seconds horizon, const Cameras& cameras);
+  void step(Seconds now, Seconds dt, Seconds horizon, const Cameras& cameras,
+            const Scenery& scenery);
 
   // These include removed targets, for as long as a playhead could still reach them.
   [[nodiscard]] const Tracks& tracks() const { return tracks_; }

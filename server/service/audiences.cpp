@@ -5,6 +5,7 @@
 #include "camrig/v1/camrig.pb.h"
 #include "wire/codec.h"
 #include "wire/poses.h"
+#include "world/obstacles.h"
 
 namespace camrig {
 namespace {
@@ -25,6 +26,10 @@ std::size_t send_as_datagrams(const v1::Frame& frame, const std::vector<const Se
 }
 
 }  // namespace
+
+std::size_t things_to_see(const Room& room) {
+  return room.targets().tracks().all().size() + room.scenery().obstacles().all().size();
+}
 
 Audiences::Audiences() : message_(std::make_unique<v1::ServerMessage>()) {}
 
@@ -65,9 +70,10 @@ void Audiences::fill_frame(const Room& room, const Subscription& subscription) {
     }
     v1::Pose& out = *frame.add_poses();
     write_pose(name, *pose, subscription.frame, out);
-    const std::size_t targets_so_far = frame.poses().size() * room.targets().tracks().all().size();
+    const std::size_t targets_so_far = frame.poses().size() * things_to_see(room);
     if (subscription.targets && targets_so_far <= limits::kTargetsPerFrame) {
       write_targets_seen(room.targets(), subscription.frame, out);
+      write_obstacles_seen(room.scenery(), room.targets().tracks(), subscription.frame, out);
     }
   };
   if (subscription.all) {
@@ -92,7 +98,7 @@ std::size_t Audiences::broadcast(const Room& room, bool next_is_due, DatagramSen
     }
     fill_frame(room, subscription);
     for (const v1::Pose& pose : message_->frame().poses()) {
-      work += 1 + static_cast<std::size_t>(pose.targets_size());
+      work += 1 + static_cast<std::size_t>(pose.targets_size() + pose.obstacles_size());
     }
     if (message_->frame().poses().empty()) {
       continue;

@@ -27,6 +27,9 @@ struct Subscription {
   auto operator<=>(const Subscription&) const = default;
 };
 
+// The most targets and obstacles that one pose can carry.
+std::size_t things_to_see(const Room& room);
+
 // A room's subscribers, grouped so that a frame is encoded once for all who want the same thing.
 class Audiences {
  public:

@@ -19,6 +19,8 @@ class Link {
   virtual void send_reply(std::string_view message) = 0;
   // Replaces the frame before it, if that has not started on its way.
   virtual void send_frame(const std::shared_ptr<const std::string>& message) = 0;
+  // The client is no longer `Service::is_waiting`.
+  virtual void resume() = 0;
   // Whether replies are waiting for the client to read them.
   [[nodiscard]] virtual bool is_backed_up() const = 0;
   // Whether a frame would have to wait for earlier bytes to leave.

@@ -48,7 +48,8 @@ void LiveRoom::feed_from_script() {
 }
 
 bool LiveRoom::is_abandoned() const {
-  return holders_ == 0 && room_.cameras().all().empty() && room_.targets().empty();
+  return holders_ == 0 && room_.cameras().all().empty() && room_.targets().empty() &&
+         room_.scenery().is_cleared();
 }
 
 }  // namespace camrig

@@ -7,6 +7,7 @@
 #include "camrig/v1/camrig.pb.h"
 #include "wire/codec.h"
 #include "wire/description.h"
+#include "wire/scenery.h"
 
 namespace camrig {
 namespace {
@@ -63,11 +64,12 @@ Result<> subscribe(const v1::Subscribe& request, Session& session) {
     names.erase(std::ranges::unique(names).begin(), names.end());
   }
   const std::size_t poses = request.all() ? cameras.all().size() : subscription.cameras.size();
-  const std::size_t targets = session.room->room().targets().tracks().all().size();
+  const std::size_t targets = things_to_see(session.room->room());
   if (request.targets() && poses * targets > limits::kTargetsPerFrame) {
-    return fail(ErrorCode::ResourceExhausted,
-                "{} cameras with {} targets each are over the limit of {} targets in a frame",
-                poses, targets, limits::kTargetsPerFrame);
+    return fail(
+        ErrorCode::ResourceExhausted,
+        "{} cameras with {} targets and obstacles each are over the limit of {} targets in a frame",
+        poses, targets, limits::kTargetsPerFrame);
   }
   session.room->audiences().subscribe(session, std::move(subscription));
   return {};
@@ -120,6 +122,10 @@ Result<> handle_request(const v1::ClientMessage& message, Session& session, Room
     case v1::ClientMessage::kDescribe:
       describe(message.describe(), session, rooms, *reply.mutable_description());
       return {};
+    case v1::ClientMessage::kGetLevel:
+      return write_level_part(session.room->room().scenery().level().get(),
+                              message.get_level().part(), session.dialect.frame,
+                              *reply.mutable_level_part());
     case v1::ClientMessage::kPing:
       return ping(message.ping(), session, now, reply);
     case v1::ClientMessage::kAttach:

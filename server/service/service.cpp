@@ -82,6 +82,7 @@ void Service::disconnect(ClientId client, Seconds now) {
     }
     rooms_.leave(*session.room);
   }
+  levels_.forget(client);
   sessions_.erase(client);
 }
 
@@ -93,15 +94,53 @@ void Service::receive(ClientId client, std::string_view message, Seconds now) {
   Session& session = sessions_.at(client);
   v1::ClientMessage request;
   if (const Result<> decoded = decode(session.encoding, message, request); !decoded) {
+    levels_.lose_part(client);
     answer(session, salvage_id(session.encoding, message), decoded);
     return;
   }
   if (session.link.is_gone() && only_reads(request)) {
     return;
   }
+  if (request.has_set_level() && session.room != nullptr) {
+    receive_level_part(session, request, now);
+    return;
+  }
   v1::ServerMessage reply;
   const Result<> outcome = handle_request(request, session, rooms_, now, reply);
   answer(session, id_of(request), outcome, std::move(reply));
+}
+
+void Service::receive_level_part(Session& session, const v1::ClientMessage& message, Seconds now) {
+  const RequestId id = id_of(message);
+  const Result<> taken = levels_.add_part(session, message.set_level(), id.has_value(), now);
+  if (!taken || message.set_level().more()) {
+    answer(session, id, taken);
+    return;
+  }
+  session.is_waiting = true;
+  levels_.build(session.id, [this, client = session.id, id](Result<SetLevel> level, Seconds then) {
+    finish_level(client, id, std::move(level), then);
+  });
+}
+
+void Service::finish_level(ClientId client, RequestId id, Result<SetLevel> level, Seconds now) {
+  const auto found = sessions_.find(client);
+  if (found == sessions_.end()) {
+    return;
+  }
+  Session& session = found->second;
+  std::shared_ptr<const Level> old = session.room->room().scenery().level();
+  const Result<> applied =
+      level.and_then([&](const SetLevel& set) { return session.room->apply(set, client, now); });
+  levels_.dispose_of(std::move(old));
+  session.is_waiting = false;
+  answer(session, id, applied);
+  session.link.resume();
+}
+
+void Service::advance(Seconds now) {
+  rooms_.advance(now, udp_);
+  levels_.expire(now);
 }
 
 void Service::receive_datagram(const UdpPath& path, std::string_view bytes, Seconds now) {

@@ -17,6 +17,7 @@ struct Session {
   LiveRoom* room = nullptr;  // Null until its hello.
   Dialect dialect;
   bool has_driven = false;  // It has sent input, so the room must hear when it leaves.
+  bool is_waiting = false;  // For a level that it sent to be indexed.
   UdpChannel udp;
 };
 

@@ -5,6 +5,7 @@
 #include "camrig/v1/log.pb.h"
 #include "math/bounds.h"
 #include "wire/numbers.h"
+#include "wire/scenery.h"
 #include "wire/values.h"
 
 namespace camrig {
@@ -86,6 +87,24 @@ Result<Action> read_event(const v1::Event& event, const Dialect& dialect) {
   return add;
 }
 
+Result<Action> read_set_obstacle(const v1::SetObstacle& set, const Dialect& dialect) {
+  Result<Obstacle> obstacle = read_obstacle(set.obstacle(), dialect.frame);
+  CAMRIG_TRY(obstacle);
+  return SetObstacle{std::move(*obstacle), dialect.clock,
+                     set.has_time() ? std::optional(set.time()) : std::nullopt};
+}
+
+Result<Action> read_level_change(const v1::LevelChange& change,
+                                 const std::shared_ptr<const Level>& level) {
+  if (change.level() == 0) {
+    return SetLevel();
+  }
+  if (!level || level->id() != change.level()) {
+    return invalid("the log does not hold level {:016x}", change.level());
+  }
+  return SetLevel{level};
+}
+
 // A client's message and a logged command hold these under the same names.
 template <typename Message>
 Result<Action> read_body(const Message& message, const Dialect& dialect) {
@@ -115,6 +134,12 @@ Result<Action> read_body(const Message& message, const Dialect& dialect) {
   }
   if (message.has_remove_target()) {
     return RemoveTarget{message.remove_target().name()};
+  }
+  if (message.has_set_obstacle()) {
+    return read_set_obstacle(message.set_obstacle(), dialect);
+  }
+  if (message.has_remove_obstacle()) {
+    return RemoveObstacle{message.remove_obstacle().name()};
   }
   return invalid("the message has no body that this server knows");
 }
@@ -151,6 +176,13 @@ void write_event(const AddEvent& add, v1::Event& out) {
   }
 }
 
+void write_set_obstacle(const SetObstacle& set, v1::SetObstacle& out) {
+  write_obstacle(set.obstacle, Frame(), *out.mutable_obstacle());
+  if (set.time) {
+    out.set_time(*set.time);
+  }
+}
+
 void write_input(const ApplyInput& input, v1::Input& out) {
   out.set_camera(input.camera);
   out.set_target(input.target);
@@ -183,6 +215,8 @@ void write_body(const Action& action, Message& out) {
           },
           [&](const RemoveCamera& gone) { out.mutable_remove_camera()->set_name(gone.name); },
           [&](const RemoveTarget& gone) { out.mutable_remove_target()->set_name(gone.name); },
+          [&](const SetObstacle& set) { write_set_obstacle(set, *out.mutable_set_obstacle()); },
+          [&](const RemoveObstacle& gone) { out.mutable_remove_obstacle()->set_name(gone.name); },
           [](const SetLevel& /*set*/) {},
           [](const ClientLeft& /*left*/) {},
           [&](const AddEvent& add) { write_event(add, *out.mutable_event()); },
@@ -211,6 +245,10 @@ void write_logged(const Command& command, v1::LogCommand& out) {
     out.set_clock(feed->clock);
   } else if (const auto* event = std::get_if<AddEvent>(&command.action)) {
     out.set_clock(event->clock);
+  } else if (const auto* obstacle = std::get_if<SetObstacle>(&command.action)) {
+    out.set_clock(obstacle->clock);
+  } else if (const auto* set = std::get_if<SetLevel>(&command.action)) {
+    out.mutable_set_level()->set_level(set->level ? set->level->id() : 0);
   } else if (const auto* camera = std::get_if<SetCamera>(&command.action)) {
     out.set_frame(std::string(camera->frame.name()));
   } else if (const auto* target = std::get_if<SetTarget>(&command.action)) {
@@ -220,14 +258,19 @@ void write_logged(const Command& command, v1::LogCommand& out) {
   }
 }
 
-Result<Command> read_logged(const v1::LogCommand& logged) {
+Result<Command> read_logged(const v1::LogCommand& logged,
+                            const std::shared_ptr<const Level>& level) {
   const Result<Frame> frame = logged.frame().empty() ? Frame() : Frame::named(logged.frame());
   CAMRIG_TRY(frame);
   if (!within(logged.time(), limits::kClockSeconds)) {
     return invalid_field("time", "of a command must be finite");
   }
-  Result<Action> action =
-      logged.has_client_left() ? Action(ClientLeft()) : read_body(logged, {*frame, logged.clock()});
+  Result<Action> action = ClientLeft();
+  if (logged.has_set_level()) {
+    action = read_level_change(logged.set_level(), level);
+  } else if (!logged.has_client_left()) {
+    action = read_body(logged, {*frame, logged.clock()});
+  }
   CAMRIG_TRY(action);
   return Command{std::move(*action), logged.client(), logged.time()};
 }

@@ -24,11 +24,13 @@ struct Dialect {
 Result<Action> read_action(const v1::ClientMessage& message, const Dialect& dialect);
 
 // For a client whose hello named the gltf frame, or for parameters the frame that they carry.
-// `ClientLeft` has no message.
+// `ClientLeft` has no message, and `SetLevel` needs several: see wire/scenery.h.
 v1::ClientMessage to_message(const Action& action);
 
 // These two keep every bit, so that a log runs again exactly.
 void write_logged(const Command& command, v1::LogCommand& out);
-Result<Command> read_logged(const v1::LogCommand& logged);
+// A level is logged apart from the command that sets it. `level` is the last that the log held.
+Result<Command> read_logged(const v1::LogCommand& logged,
+                            const std::shared_ptr<const Level>& level = nullptr);
 
 }  // namespace camrig

@@ -5,7 +5,9 @@
 #include "movers/catalogue.h"
 #include "wire/numbers.h"
 #include "wire/poses.h"
+#include "wire/scenery.h"
 #include "wire/values.h"
+#include "world/obstacles.h"
 
 namespace camrig {
 namespace {
@@ -116,6 +118,12 @@ void describe_room(const Room& room, Frame frame, v1::Description& out) {
     }
   }
   describe_targets(room, frame, out);
+  out.set_level(room.scenery().level_id());
+  for (const auto& [name, history] : room.scenery().obstacles().all()) {
+    if (!history.removed()) {
+      write_obstacle(history.last_set(), frame, *out.add_obstacles());
+    }
+  }
 }
 
 void describe_catalogue(Frame frame, v1::Description& out) {

@@ -9,7 +9,7 @@ class Description;
 
 namespace camrig {
 
-// The room's tick, cameras and targets.
+// The room's tick, cameras, targets and scenery.
 void describe_room(const Room& room, Frame frame, v1::Description& out);
 
 // Every rig and mover.

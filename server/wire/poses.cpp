@@ -3,6 +3,8 @@
 #include "base/limits.h"
 #include "camrig/v1/camrig.pb.h"
 #include "wire/numbers.h"
+#include "wire/scenery.h"
+#include "world/obstacles.h"
 
 namespace camrig {
 namespace {
@@ -152,6 +154,20 @@ void write_targets_seen(const Targets& targets, Frame frame, v1::Pose& out) {
       set_numbers(*target.mutable_position(), point_for(frame, seen->position));
       set_numbers(*target.mutable_orientation(), rotation_for(frame, seen->facing()));
       target.set_cut(seen->segment);
+    }
+  }
+}
+
+void write_obstacles_seen(const Scenery& scenery, const Tracks& tracks, Frame frame,
+                          v1::Pose& out) {
+  Obstacle obstacle;
+  for (const auto& [name, history] : scenery.obstacles().all()) {
+    if (const std::optional<ObstacleHistory::Seen> seen = history.at(tracks, out.time())) {
+      obstacle.name = name;
+      obstacle.shape = seen->shape;
+      obstacle.target = seen->target;
+      seen->solid.describe(obstacle);
+      write_obstacle(obstacle, frame, *out.add_obstacles());
     }
   }
 }

@@ -20,6 +20,9 @@ void write_pose(const std::string& camera, const Pose& pose, Frame frame, v1::Po
 // Adds every target, as it was at the time of `out`.
 void write_targets_seen(const Targets& targets, Frame frame, v1::Pose& out);
 
+// The same for obstacles.
+void write_obstacles_seen(const Scenery& scenery, const Tracks& tracks, Frame frame, v1::Pose& out);
+
 // A frame as serialized `ServerMessage`s that each fit a datagram and can be used alone.
 std::vector<std::string> to_datagrams(const v1::Frame& frame);
 

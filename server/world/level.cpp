@@ -17,30 +17,6 @@ constexpr std::uint32_t kNoTriangle = std::numeric_limits<std::uint32_t>::max();
 // A sphere smaller than this is swept as a point.
 constexpr Metres kPointRadius = 1e-7;
 
-Result<> check_mesh(const Mesh& mesh) {
-  CAMRIG_TRY(check_mesh_size(mesh.vertices.size(), mesh.triangles.size()));
-  if (mesh.triangles.empty()) {
-    return invalid_field("triangles", "are missing: a level needs at least one");
-  }
-  for (std::size_t number = 0; number < mesh.vertices.size(); ++number) {
-    if (const Vec3& vertex = mesh.vertices[number]; !within(vertex, limits::kCoordinateMetres)) {
-      return invalid_field(
-          "vertices",
-          "must be finite, and within {:g} m of the origin; vertex {} is ({:g}, {:g}, {:g})",
-          limits::kCoordinateMetres, number, vertex.x, vertex.y, vertex.z);
-    }
-  }
-  for (std::size_t number = 0; number < mesh.triangles.size(); ++number) {
-    if (const std::uint32_t last = std::ranges::max(mesh.triangles[number]);
-        last >= mesh.vertices.size()) {
-      return invalid_field("triangles",
-                           "must count the {} vertices from 0; triangle {} names vertex {}",
-                           mesh.vertices.size(), number, last);
-    }
-  }
-  return {};
-}
-
 std::uint64_t digest_of(const Mesh& mesh) {
   // `StateHash` only rotates and adds, so on its own it cannot tell words 64 places apart.
   std::uint64_t digest = 0;
@@ -49,12 +25,8 @@ std::uint64_t digest_of(const Mesh& mesh) {
     hash.add(digest, values...);
     digest = hash.value();
   };
-  chain(mesh.vertices.size());
-  for (const Vec3& vertex : mesh.vertices) {
-    chain(vertex);
-  }
   for (const auto& [a, b, c] : mesh.triangles) {
-    chain(a, b, c);
+    chain(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]);
   }
   return std::max<std::uint64_t>(digest, 1);
 }
@@ -78,8 +50,35 @@ Result<> check_mesh_size(std::size_t vertices, std::size_t triangles) {
   return {};
 }
 
+Result<> check_mesh(const Mesh& mesh) {
+  CAMRIG_TRY(check_mesh_size(mesh.vertices.size(), mesh.triangles.size()));
+  for (std::size_t number = 0; number < mesh.vertices.size(); ++number) {
+    if (const Vec3& vertex = mesh.vertices[number]; !within(vertex, limits::kCoordinateMetres)) {
+      return invalid_field(
+          "vertices",
+          "must be finite, and within {:g} m of the origin; vertex {} is ({:g}, {:g}, {:g})",
+          limits::kCoordinateMetres, number, vertex.x, vertex.y, vertex.z);
+    }
+  }
+  for (std::size_t number = 0; number < mesh.triangles.size(); ++number) {
+    if (const std::uint32_t last = std::ranges::max(mesh.triangles[number]);
+        last >= mesh.vertices.size()) {
+      return invalid_field("triangles",
+                           "must count the {} vertices from 0; triangle {} names vertex {}",
+                           mesh.vertices.size(), number, last);
+    }
+  }
+  return {};
+}
+
 Result<std::shared_ptr<const Level>> Level::build(Mesh mesh) {
   CAMRIG_TRY(check_mesh(mesh));
+  if (mesh.triangles.empty()) {
+    return invalid_field("triangles", "are missing: a level needs at least one");
+  }
+  for (Vec3& vertex : mesh.vertices) {
+    vertex += 0.0;  // A change of frame makes -0 of 0, which must not make it another level.
+  }
   Level level;
   level.id_ = digest_of(mesh);
   level.tree_ = std::make_shared<const TriangleTree>(mesh);

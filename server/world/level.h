@@ -15,6 +15,9 @@ class TriangleTree;
 // Refuses counts past the limits of a level.
 Result<> check_mesh_size(std::size_t vertices, std::size_t triangles);
 
+// Refuses those too, and a vertex that is out of the world or a triangle that names none.
+Result<> check_mesh(const Mesh& mesh);
+
 // The fixed geometry of a room, indexed for queries. It never changes, so threads can share it.
 class Level {
  public:
@@ -23,7 +26,7 @@ class Level {
 
   // As it was given, so that building it again gives the same level.
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
-  // A digest of the mesh. Never 0.
+  // A digest of the triangles, however their vertices are shared or numbered. Never 0.
   [[nodiscard]] std::uint64_t id() const { return id_; }
 
   // As those of `Solids`. Of triangles that tie, the first in the mesh answers.

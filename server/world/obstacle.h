@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "math/frame.h"
 #include "math/types.h"
 
 namespace camrig {
@@ -20,5 +21,8 @@ struct Obstacle {
   Metres height = 0;   // A capsule's whole length along its own up axis, caps included.
   std::string target;  // If it rides one, `position` and `orientation` are in that target's axes.
 };
+
+// Converts one whose numbers were written in `frame`.
+Obstacle obstacle_in(Frame frame, Obstacle written);
 
 }  // namespace camrig

@@ -9,7 +9,9 @@
 
 namespace camrig {
 
+class Obstacles;
 class Scenery;
+class StateHash;
 
 // The level and the obstacles as they stand at one instant. It is cheap to make and to copy. No
 // query allocates, and each gives the same bits on every CPU.
@@ -29,19 +31,35 @@ class Solids {
 
  private:
   const Scenery* scenery_;
-  [[maybe_unused]] const Tracks* tracks_;
-  [[maybe_unused]] Seconds time_;
+  const Tracks* tracks_;
+  Seconds time_;
   std::string_view ignored_;
 };
 
 // All that a camera cannot pass or see through.
 class Scenery {
  public:
+  Scenery();
+  Scenery(Scenery&& other) noexcept;
+  Scenery& operator=(Scenery&& other) noexcept;
+  ~Scenery();
+
   // Null for none. A level has no history: every playhead sees the new one at once.
   void set_level(std::shared_ptr<const Level> level) { level_ = std::move(level); }
   [[nodiscard]] const std::shared_ptr<const Level>& level() const { return level_; }
+  // 0 for none.
+  [[nodiscard]] std::uint64_t level_id() const { return level_ ? level_->id() : 0; }
 
-  [[nodiscard]] bool empty() const { return level_ == nullptr; }
+  Obstacles& obstacles() { return *obstacles_; }
+  [[nodiscard]] const Obstacles& obstacles() const { return *obstacles_; }
+
+  // These two count removed obstacles, for as long as a playhead could still reach them.
+  [[nodiscard]] bool has_obstacles() const;
+  [[nodiscard]] bool empty() const { return level_ == nullptr && !has_obstacles(); }
+  // All that was ever set has been removed.
+  [[nodiscard]] bool is_cleared() const;
+
+  void hash(StateHash& hash) const;
 
   // Leaves out the obstacles that ride the target named `ignored`, so that a subject's own body
   // does not hide it.
@@ -51,6 +69,7 @@ class Scenery {
 
  private:
   std::shared_ptr<const Level> level_;
+  std::unique_ptr<Obstacles> obstacles_;
 };
 
 }  // namespace camrig

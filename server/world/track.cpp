@@ -190,6 +190,19 @@ std::optional<Sighting> Track::at(Seconds time, Cursor& cursor) const {
   return seen;
 }
 
+Box Track::bounds(Seconds from, Seconds to) const {
+  Box box;
+  const std::size_t next = count_up_to(to + kInstant);
+  for (std::size_t index = std::max(count_up_to(from), entries_.begin_index() + 1) - 1;
+       index < std::min(next + 1, entries_.end_index()); ++index) {
+    box.cover(entries_[index].sample.position);
+  }
+  if (next == entries_.end_index()) {
+    box.cover(newest().position + (coast_velocity_ * kCoastSeconds));
+  }
+  return box;
+}
+
 void Track::prefetch_from(const Cursor& cursor) const {
   for (std::size_t index = cursor.index + 1; index < cursor.index + 3; ++index) {
     prefetch(&entries_[index], sizeof(Entry));

@@ -6,6 +6,7 @@
 
 #include "math/types.h"
 #include "world/auto_delay.h"
+#include "world/box.h"
 #include "world/interest.h"
 #include "world/ring.h"
 
@@ -73,6 +74,9 @@ class Track {
   // Nothing, if the target did not exist then.
   [[nodiscard]] std::optional<Sighting> at(Seconds time, Cursor& cursor) const;
   [[nodiscard]] std::optional<Sighting> at(Seconds time) const;
+
+  // Holds every position that `at` can give between two times.
+  [[nodiscard]] Box bounds(Seconds from, Seconds to) const;
 
   // How much a director wants the target in view. It is 1 until given, and again when a removed
   // target returns.

@@ -22,6 +22,7 @@ Track& Tracks::track_for(const std::string& name) {
 
 void Tracks::feed(const std::string& name, const Sample& sample, Seconds arrival,
                   std::optional<double> interest) {
+  ++revision_;
   Feed& feed = feeds_[name];
   if (feed.track == nullptr) {
     feed.track = &track_for(name);
@@ -37,6 +38,7 @@ void Tracks::feed(const std::string& name, const Sample& sample, Seconds arrival
 }
 
 void Tracks::place(const std::string& name, const Sample& sample, std::optional<double> interest) {
+  ++revision_;
   Track& track = track_for(name);
   track.add(sample);
   if (interest) {
@@ -47,6 +49,7 @@ void Tracks::place(const std::string& name, const Sample& sample, std::optional<
 }
 
 void Tracks::end_feed(const std::string& name) {
+  ++revision_;
   if (const auto found = feeds_.find(name); found != feeds_.end()) {
     found->second.filter.end(*found->second.track);
   }
@@ -58,6 +61,7 @@ void Tracks::remove(const std::string& name, Seconds time) {
 }
 
 void Tracks::advance(Seconds now, Seconds horizon) {
+  ++revision_;
   horizon_ = horizon;
   std::erase_if(holding_, [&](Feed* feed) {
     feed->filter.expire(now, *feed->track);

@@ -24,6 +24,9 @@ class Tracks {
   // Changes when a track is made or erased: until then, the result of `find` holds.
   [[nodiscard]] std::uint64_t generation() const { return generation_; }
 
+  // Rises whenever any track may have changed.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
   // Both make the track if it is new. A client's sample is cleaned; a mover's is exact.
   // An interest holds from the sample's time, even if the sample itself is left out.
   void feed(const std::string& name, const Sample& sample, Seconds arrival,
@@ -51,6 +54,7 @@ class Tracks {
   std::map<std::string, Feed, std::less<>> feeds_;
   std::vector<Feed*> holding_;  // Those that may be holding a sample back.
   std::uint64_t generation_ = 1;
+  std::uint64_t revision_ = 0;
   Seconds horizon_ = -std::numeric_limits<double>::infinity();
   Seconds next_sweep_ = 0;
 };

@@ -111,10 +111,10 @@ TEST_F(DoctoredLog, TopicsAndFieldsFromALaterReleaseAreSkipped) {
   v1::Pose::GetReflection()->MutableUnknownFields(log.tick(30).mutable_poses(0))->AddVarint(999, 1);
   std::string bytes;
   mcap::Writer writer = start_log(sink_into(bytes));
-  writer.add_channel({.id = 3, .topic = "/camrig/later"});
+  writer.add_channel({.id = 4, .topic = "/camrig/later"});
   ASSERT_TRUE(writer.add_message(kHeaderChannel.id, 0, log.header.SerializeAsString()));
   for (const auto& tick : log.ticks) {
-    ASSERT_TRUE(writer.add_message(3, 0, "\xff"));
+    ASSERT_TRUE(writer.add_message(4, 0, "\xff"));
     ASSERT_TRUE(writer.add_message(kTickChannel.id, 0, tick.SerializeAsString()));
   }
   ASSERT_TRUE(writer.finish());

@@ -19,6 +19,7 @@ struct MemoryLink final : Link {
   void send_frame(const std::shared_ptr<const std::string>& message) override {
     frames.push_back(message);
   }
+  void resume() override { ++resumes; }
   [[nodiscard]] bool is_backed_up() const override { return backed_up; }
   [[nodiscard]] bool is_busy() const override { return busy; }
   [[nodiscard]] bool is_gone() const override { return gone; }
@@ -37,6 +38,7 @@ struct MemoryLink final : Link {
   std::string key;
   std::vector<v1::ServerMessage> replies;
   std::vector<std::shared_ptr<const std::string>> frames;
+  int resumes = 0;
   bool backed_up = false;
   bool busy = false;
   bool gone = false;
@@ -87,11 +89,20 @@ class ServiceTest : public testing::Test {
     return message.SerializeAsString();
   }
 
+  void finish_jobs() {
+    for (const auto& [work, then] : std::exchange(jobs, {})) {
+      work();
+      then(now);
+    }
+  }
+
   void advance_to(Seconds time) { service.advance(now = time); }
 
   Seconds now = 0;
   MemoryUdp udp;
-  Service service{{}, udp};
+  std::vector<std::pair<std::function<void()>, std::function<void(Seconds)>>> jobs;
+  Service service{
+      {}, udp, [this](const auto& work, const auto& then) { jobs.emplace_back(work, then); }};
   MemoryLink alice;
   MemoryLink bob;
 };
@@ -251,6 +262,38 @@ TEST_F(ServiceTest, ADatagramCountsOnceInAnyOrderWithinTheWindow) {
   EXPECT_FALSE(is_taken(976));
   alice.key[0] = static_cast<char>(~alice.key[0]);
   EXPECT_FALSE(is_taken(3000));
+}
+
+TEST_F(ServiceTest, TicksAndOtherClientsGoOnWhileALevelIsIndexed) {
+  join(alice);
+  join(bob);
+  ask(bob, R"({"id":1,"subscribe":{"all":true}})");
+  const std::string set =
+      R"({"id":7,"setLevel":{"mesh":{"vertices":[0,0,0,1,0,0,0,0,1],"triangles":[0,1,2]}}})";
+  service.receive(alice.id, binary_of(set), now);
+  advance_to(0.04);
+  EXPECT_THAT(bob.ticks(), ElementsAre(0, 1, 2));
+  EXPECT_EQ(ask(bob, R"({"describe":{}})").description().level(), 0);
+  EXPECT_TRUE(service.is_waiting(alice.id));
+  EXPECT_EQ(alice.replies.size(), 1);
+
+  finish_jobs();
+  EXPECT_TRUE(alice.replies.back().has_ok());
+  EXPECT_EQ(alice.resumes, 1);
+  EXPECT_FALSE(service.is_waiting(alice.id));
+  EXPECT_NE(ask(bob, R"({"describe":{}})").description().level(), 0);
+}
+
+TEST_F(ServiceTest, AHalfSentLevelIsDroppedAfterASilenceOrAnUnreadableMessage) {
+  join(alice);
+  const std::string first = R"({"id":1,"setLevel":{"more":true}})";
+  const std::string last = R"({"id":2,"setLevel":{}})";
+  EXPECT_TRUE(ask(alice, first).has_ok());
+  advance_to(limits::kLevelPartSeconds + 1);
+  EXPECT_THAT(ask(alice, last).error().message(), testing::HasSubstr("no part came for 60 s"));
+  EXPECT_TRUE(ask(alice, first).has_ok());
+  service.receive(alice.id, "\xff", now);
+  EXPECT_THAT(ask(alice, last).error().message(), testing::HasSubstr("could not be read"));
 }
 
 TEST_F(ServiceTest, RefusalsOfDatagramsDoNotPileUpOnAClientThatIsNotReading) {

@@ -1,0 +1,123 @@
+#include "service/level_loader.h"
+
+#include "base/limits.h"
+#include "camrig/v1/camrig.pb.h"
+#include "wire/scenery.h"
+#include "world/mesh_parts.h"
+
+namespace camrig {
+namespace {
+
+Result<SetLevel> build_level(std::vector<Mesh> parts, std::size_t vertices, std::size_t triangles) {
+  if (triangles == 0) {
+    return SetLevel();
+  }
+  Mesh whole;
+  whole.vertices.reserve(vertices);
+  whole.triangles.reserve(triangles);
+  for (Mesh& part : parts) {
+    append_mesh(std::exchange(part, {}), whole);
+  }
+  return Level::build(std::move(whole)).map([](const auto& level) { return SetLevel{level}; });
+}
+
+}  // namespace
+
+Result<> LevelLoader::add_part(const Session& session, const v1::SetLevel& part, bool awaited,
+                               Seconds now) {
+  const Result<> taken = take(session, part, now);
+  if (!taken) {
+    drop(session.id);
+    if (part.more() && !awaited) {
+      dropped_.emplace(session.id, "an earlier part was refused");
+    } else {
+      dropped_.erase(session.id);
+    }
+  }
+  return taken;
+}
+
+Result<> LevelLoader::take(const Session& session, const v1::SetLevel& part, Seconds now) {
+  if (const auto dropped = dropped_.find(session.id); dropped != dropped_.end()) {
+    return fail(ErrorCode::FailedPrecondition, "this level was dropped, since {}; send it again",
+                dropped->second);
+  }
+  Result<Mesh> mesh = read_mesh(part.mesh(), session.dialect.frame);
+  CAMRIG_TRY(mesh);
+  Upload& upload = uploads_[session.id];
+  upload.last_heard = now;
+  if (mesh->triangles.empty()) {
+    return {};
+  }
+  upload.vertices += mesh->vertices.size();
+  upload.triangles += mesh->triangles.size();
+  CAMRIG_TRY(check_mesh_size(upload.vertices, upload.triangles));
+  const std::size_t bytes = sizeof(Mesh) + bytes_of(*mesh);
+  CAMRIG_TRY(check_memory_for(bytes));
+  upload.bytes += bytes;
+  pending_bytes_ += bytes;
+  upload.parts.push_back(std::move(*mesh));
+  return {};
+}
+
+Result<> LevelLoader::check_memory_for(std::size_t bytes) const {
+  bytes += pending_bytes_;
+  for (const auto& [name, room] : rooms_.all()) {
+    const std::shared_ptr<const Level>& level = room.room().scenery().level();
+    bytes += level ? bytes_of(level->mesh()) : 0;
+  }
+  if (bytes > limits::kServerLevelBytes) {
+    return fail(ErrorCode::ResourceExhausted,
+                "the server is at its limit of {} MiB of levels, counting those being sent",
+                limits::kServerLevelBytes / limits::kMiB);
+  }
+  return {};
+}
+
+void LevelLoader::build(ClientId client, OnBuilt on_built) {
+  const auto upload = std::make_shared<Upload>(std::move(uploads_.extract(client).mapped()));
+  const auto built = std::make_shared<Result<SetLevel>>();
+  background_(
+      [upload, built] {
+        *built = build_level(std::move(upload->parts), upload->vertices, upload->triangles);
+      },
+      [this, upload, built, on_built = std::move(on_built)](Seconds now) {
+        pending_bytes_ -= upload->bytes;
+        on_built(std::move(*built), now);
+      });
+}
+
+void LevelLoader::lose_part(ClientId client) {
+  if (uploads_.contains(client)) {
+    drop(client);
+    dropped_.emplace(client, "a message among its parts could not be read");
+  }
+}
+
+void LevelLoader::forget(ClientId client) {
+  drop(client);
+  dropped_.erase(client);
+}
+
+void LevelLoader::expire(Seconds now) {
+  for (auto next = uploads_.begin(); next != uploads_.end();) {
+    const ClientId client = next->first;
+    if (now - (next++)->second.last_heard > limits::kLevelPartSeconds) {
+      drop(client);
+      dropped_.emplace(client, fmt::format("no part came for {} s", limits::kLevelPartSeconds));
+    }
+  }
+}
+
+void LevelLoader::drop(ClientId client) {
+  if (auto upload = uploads_.extract(client)) {
+    pending_bytes_ -= upload.mapped().bytes;
+    dispose_of(std::make_shared<const Upload>(std::move(upload.mapped())));
+  }
+}
+
+void LevelLoader::dispose_of(std::shared_ptr<const void> memory) {
+  background_([memory = std::move(memory)]() mutable { memory.reset(); }, [](Seconds /*now*/) {});
+}
+
+}  // namespace camrig
