@@ -1,0 +1,138 @@
+"""Untidy and broken level files, read by `ctl level` and fetched back from a server."""
+
+import base64
+import json
+import struct
+
+import numpy as np
+import pytest
+
+from processes import failure, succeed
+
+SQUARE = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
+TRIANGLE_OBJ = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+
+
+@pytest.fixture
+def load(server, client, tmp_path):
+    """load(NAME, BYTES) gives the file's triangles, each as its corners."""
+
+    def triangles_of(name, content):
+        (tmp_path / name).write_bytes(content)
+        succeed(server, "ctl", "level", tmp_path / name)
+        mesh = client.ask(getLevel={})["levelPart"]["mesh"]
+        return np.reshape(mesh["vertices"], (-1, 3))[np.reshape(mesh["triangles"], (-1, 3))]
+
+    return triangles_of
+
+
+def signed_areas(triangles):
+    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])[:, 2] / 2
+
+
+def square_model():
+    """A strip of two triangles, with junk between its vertices, and the bytes of its buffer."""
+    data = b"".join(struct.pack("<4f", *point, 99) for point in SQUARE)
+    data += struct.pack("<I3f", 3, 2, 2, 0)
+    model = {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "mode": 5}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3"}],
+        "bufferViews": [
+            {"buffer": 0, "byteLength": 64, "byteStride": 16},
+            {"buffer": 0, "byteOffset": 64, "byteLength": 16},
+        ],
+        "buffers": [{"byteLength": len(data)}],
+        "images": [{"uri": "absent.png"}, {"uri": "data:image/png;base64,AAAA"}],
+    }
+    return model, data
+
+
+def glb(model, data):
+    text = json.dumps(model).encode()
+    text += b" " * (-len(text) % 4)
+    body = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(data), b"BIN")
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(body) + len(data)) + body + data
+
+
+def test_an_untidy_obj_reads_as_a_tidy_one(load):
+    untidy = (
+        "\ufeffv 0 0 0 1\r\nmtllib absent.mtl\r\n\r\n\tv  +1 0 0 .5 .5 .5 # red\r\nvt 0 0\r\n"
+        "f -2/1/1 \\\r\n -1//1 3\r\nv 0 1e0 0\r\nl 1 2\r\nf 1 2\r\nf 1 1 2"
+    )
+    assert load("A.OBJ", untidy.encode()).tolist() == [SQUARE[:3], [*[SQUARE[0]] * 2, SQUARE[1]]]
+
+
+def test_a_concave_face_is_covered_exactly_from_whichever_corner_it_starts(load):
+    outline = [(0, 0), (3, 0), (3, 3), (2, 3), (2, 1), (2, 1), (1, 1), (1, 3), (0, 3), (0, 2)]
+    count = len(outline)
+    text = "".join(f"v {x} {y} 0\n" for x, y in outline)
+    for start in range(count):
+        text += "f " + " ".join(str(1 + (start + n) % count) for n in range(count)) + "\n"
+    areas = signed_areas(load("u.obj", text.encode()))
+    assert areas.min() >= 0
+    assert areas.sum() == count * 7
+
+
+def test_strips_fans_strides_and_sparse_accessors(load):
+    model, data = square_model()
+    assert signed_areas(load("strip.glb", glb(model, data))).tolist() == [0.5, 0.5]
+    model["meshes"][0]["primitives"][0]["mode"] = 6
+    model["accessors"][0]["sparse"] = {
+        "count": 1,
+        "indices": {"bufferView": 1, "componentType": 5125},
+        "values": {"bufferView": 1, "byteOffset": 4},
+    }
+    a, b, c, _ = SQUARE
+    assert load("fan.glb", glb(model, data)).tolist() == [[b, c, a], [c, [2, 2, 0], a]]
+
+
+def test_only_the_default_scene_is_read_through_its_nodes_transforms(load, tmp_path):
+    model, data = square_model()
+    model["scene"] = 1
+    model["scenes"].append({"nodes": [1]})
+    model["nodes"] += [
+        {"children": [2], "matrix": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 10, 0, 0, 1]},
+        {"mesh": 0, "scale": [-2, 3, 1], "rotation": [0, 0, 1, 0], "translation": [0, 0, 5]},
+    ]
+    (tmp_path / "my data.bin").write_bytes(data)
+    inline = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+    for uri in ("my%20data.bin", inline):
+        model["buffers"][0]["uri"] = uri
+        first, _ = load("nodes.gltf", json.dumps(model).encode()).tolist()
+        assert first == [[10, 0, 5], [10, -3, 5], [12, 0, 5]]
+
+
+def test_a_broken_file_is_named_with_its_cause(server, tmp_path):
+    model, data = square_model()
+    points = model["accessors"][0]
+    indices = {"bufferView": 1, "componentType": 5121, "count": 3, "type": "SCALAR"}
+    indexed = [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}]
+    changes = {
+        "KHR_draco_mesh_compression": {"extensionsRequired": ["KHR_draco_mesh_compression"]},
+        "its own ancestor": {"nodes": [{"children": [1]}, {"children": [0]}]},
+        "mesh 7, but has 1": {"nodes": [{"mesh": 7}]},
+        "run past the end": {"accessors": [points | {"count": 2**60}]},
+        "names vertex 3": {"accessors": [points | {"count": 3}, indices], "meshes": indexed},
+        "../a.bin' must be": {"buffers": [{"byteLength": 80, "uri": "b/%2e%2e/../a.bin"}]},
+        "'file:a.bin' must be": {"buffers": [{"byteLength": 80, "uri": "file:a.bin"}]},
+        "'a.bin' is missing": {"buffers": [{"byteLength": 80, "uri": "a.bin"}]},
+        "a buffer is empty": {"buffers": [{"byteLength": 0}]},
+        "nested more than": {"extras": json.loads("[" * 99 + "]" * 99)},
+    }
+    cases = [("a.glb", glb(model | change, data), cause) for cause, change in changes.items()]
+    cases += [
+        ("a.glb", glb(model, data)[:-9], "cut short"),
+        ("a.obj", f"{TRIANGLE_OBJ}f 1 2 4".encode(), ":4: a face names vertex 4"),
+        ("a.obj", f"{TRIANGLE_OBJ}f 1 2 -4".encode(), ":4: a face names vertex -4"),
+        ("a.obj", b"v 0 nan 0", "its y is 'nan'"),
+        ("a.obj", TRIANGLE_OBJ.encode(), "no faces"),
+        ("a.fbx", b"", "must end in .obj"),
+    ]
+    for name, content, cause in cases:
+        (tmp_path / name).write_bytes(content)
+        message = failure(server, "ctl", "level", tmp_path / name)
+        assert name in message
+        assert cause in message
