@@ -98,6 +98,7 @@ inline constexpr double kBakePoses = 2e8;
 inline constexpr double kBakeFps = 10000;
 inline constexpr double kGltfPoses = 1.6e7;           // Of cameras and targets together.
 inline constexpr std::size_t kReportCutTimes = 1000;  // Of one camera. Later cuts are only counted.
+inline constexpr std::size_t kReportEvents = 1000;    // Likewise.
 inline constexpr std::size_t kReportPlottedCameras = 64;
 
 }  // namespace camrig::limits

@@ -1,5 +1,6 @@
 #include "files/bake.h"
 
+#include <csignal>
 #include <filesystem>
 #include <memory>
 
@@ -47,6 +48,8 @@ class CutsOutput {
     if (!path) {
       return {};
     }
+    // Or a reader that leaves one output's pipe would strand the other's draft.
+    static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
     auto file = OutputFile::create(*path);
     CAMRIG_TRY(file);
     return file_.emplace(std::move(*file)).write(kCutTableHeader);

@@ -16,11 +16,11 @@ constexpr Seconds kVictimGrace = 0.25;
 
 }  // namespace
 
-bool ShotMeter::observe(const Pose& pose, CameraReport& report) {
+void ShotMeter::observe(const Pose& pose, CameraReport& report) {
   now_ = pose.time;
   std::optional<ShotStart> start = spotter_.next(pose);
   if (!start) {
-    return false;
+    return;
   }
   if (report.shots > 0) {
     end_shot(report.shots > 1, report);
@@ -29,7 +29,6 @@ bool ShotMeter::observe(const Pose& pose, CameraReport& report) {
   if (report.shots++ <= limits::kReportCutTimes) {
     report.shot_list.push_back({.start = std::move(*start)});
   }
-  return true;
 }
 
 void ShotMeter::finish(CameraReport& report) {
@@ -93,7 +92,7 @@ void EventMeter::finish(CameraReport& report) && {
   report.events_caught = count(&EventCatch::caught);
   report.events_both = count(&EventCatch::both);
   report.events_at_moment = count(&EventCatch::at_moment);
-  catches_.resize(std::min(catches_.size(), kReportEvents));
+  catches_.resize(std::min(catches_.size(), limits::kReportEvents));
   report.catches = std::move(catches_);
 }
 

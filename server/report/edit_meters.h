@@ -14,8 +14,7 @@ namespace camrig {
 // A camera's first and last shots are cut short by the ends of the take. The others are whole.
 class ShotMeter {
  public:
-  // Returns whether `pose` begins a shot.
-  bool observe(const Pose& pose, CameraReport& report);
+  void observe(const Pose& pose, CameraReport& report);
   // There must have been a pose.
   void finish(CameraReport& report);
 

@@ -70,8 +70,11 @@ void CameraMeter::observe(const Room& room, const Camera& camera,
     lift_traces();
   }
   const Sight sight(room, camera, *pose);
-  if (shots_.observe(*pose, report_) && report_.traces) {
-    report_.traces->subject_path.lift();  // Across a blend too, it may be another subject.
+  shots_.observe(*pose, report_);
+  // A director changes subject in a blend too, and within a shot of two when one goes.
+  if (report_.traces && pose->direction && before != nullptr && before->direction &&
+      pose->direction->subject != before->direction->subject) {
+    report_.traces->subject_path.lift();
   }
   events_.observe(sight, pose->time);
   if (!room.scenery().empty()) {

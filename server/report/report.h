@@ -24,9 +24,6 @@ struct CameraTraces {
   Trace occlusion;
 };
 
-// The events that a report lists one by one. All are counted.
-inline constexpr std::size_t kReportEvents = 1000;
-
 struct ShotReport {
   ShotStart start;
   Seconds length = 0;
@@ -81,7 +78,7 @@ struct Report {
   Seconds start = 0;  // On the source's own clock.
   Seconds duration = 0;
   std::uint32_t tick_rate = 0;
-  std::vector<Event> events;  // The first `kReportEvents` that were judged.
+  std::vector<Event> events;  // The first `limits::kReportEvents` that were judged.
   std::vector<CameraReport> cameras;
 };
 

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "math/rotation.h"
+
 namespace camrig {
 namespace {
 
@@ -18,6 +20,26 @@ const Camera& camera_on_air(const Room& room, const Camera& camera, const Pose& 
   const Camera* const source =
       pose.direction ? room.cameras().find(pose.direction->source) : nullptr;
   return source != nullptr ? *source : camera;
+}
+
+// Those that have a weight. A group that lists nobody is every target in the room.
+std::vector<std::string_view> names_in_group(const Camera& camera, const Tracks& tracks) {
+  std::vector<std::string_view> names;
+  const auto* const listed = given_as<Value::List>(camera.params(), "targets");
+  if (listed == nullptr || listed->empty()) {
+    for (const auto& [name, track] : tracks.all()) {
+      names.emplace_back(name);
+    }
+    return names;
+  }
+  for (const Value& item : *listed) {
+    const Params& member = *item.as<Value::Table>();
+    const auto* const weight = given_as<double>(member, "weight");
+    if (weight == nullptr || *weight > 0) {
+      names.emplace_back(*given_as<std::string>(member, "target"));
+    }
+  }
+  return names;
 }
 
 std::optional<Vec3> last_position(const Track& track, Seconds time, Seconds grace) {
@@ -43,9 +65,9 @@ std::vector<PointOfInterest> Sight::points_of_interest() const {
   if (!subject || on_air_->type().rides_target) {
     return {};
   }
-  const auto* const group = given_as<Value::List>(on_air_->params(), "targets");
-  if (group != nullptr && camera_->subject_name().empty()) {
-    return members_of(*group);
+  // A director of directors does not say whose group it is, which leaves only the centre.
+  if (camera_->subject_name().empty() && !on_air_->type().directs) {
+    return members();
   }
   return {{*subject, camera_->subject_name()}};
 }
@@ -81,20 +103,17 @@ bool Sight::shows(std::string_view target, Seconds grace) const {
          !hidden({middle, target});
 }
 
-std::vector<PointOfInterest> Sight::members_of(const Value::List& group) const {
+std::vector<PointOfInterest> Sight::members() const {
   const auto* const given = given_as<Value::List>(on_air_->params(), "pivot");
   const auto axis = [&](std::size_t at) { return *given->at(at).as<double>(); };
   const Vec3 pivot = given != nullptr ? Vec3{axis(0), axis(1), axis(2)} : Vec3(0);
 
+  const Tracks& tracks = room_->targets().tracks();
   std::vector<PointOfInterest> points;
-  for (const Value& item : group) {
-    const Params& member = *item.as<Value::Table>();
-    const std::string& name = *given_as<std::string>(member, "target");
-    const auto* const weight = given_as<double>(member, "weight");
-    const Track* const track = room_->targets().tracks().find(name);
-    const std::optional<Sighting> seen = track != nullptr ? track->at(pose_->time) : std::nullopt;
-    if (seen && (weight == nullptr || *weight > 0)) {
-      points.push_back({seen->position + pivot, name});
+  for (const std::string_view name : names_in_group(*on_air_, tracks)) {
+    const Track* const track = tracks.find(name);
+    if (const auto seen = track != nullptr ? track->at(pose_->time) : std::nullopt) {
+      points.push_back({seen->position + (yaw_rotation(seen->heading) * pivot), name});
     }
   }
   return points;

@@ -36,7 +36,7 @@ class Sight {
   [[nodiscard]] bool shows(std::string_view target, Seconds grace) const;
 
  private:
-  [[nodiscard]] std::vector<PointOfInterest> members_of(const Value::List& group) const;
+  [[nodiscard]] std::vector<PointOfInterest> members() const;
   [[nodiscard]] Solids solids_around(std::string_view target) const;
   [[nodiscard]] Vec3 in_view_space(const Vec3& point) const;
 

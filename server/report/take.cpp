@@ -104,7 +104,7 @@ Result<Report> measure_take(const BakeJob& job, const BakePlan& plan, bool plott
     }
     report.cameras.push_back(std::move(metered.meter).finish());
   }
-  report.events.resize(std::min(report.events.size(), kReportEvents));
+  report.events.resize(std::min(report.events.size(), limits::kReportEvents));
   return report;
 }
 
