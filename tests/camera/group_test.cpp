@@ -247,11 +247,25 @@ TEST(GroupRig, MakesRoomForItsOwnLagBehindAGroupOnTheMove) {
   Studio studio;
   studio.target(cruising({10, 0, 0}), "a");
   studio.target(cruising({10, 0, 0}, {4, 0, 0}), "b");
-  film_group(studio, "group", Value(), {{"elevation", 0}, {"radius", 0}});
+  film_group(studio, "group", Value(), {{"elevation", 0}, {"radius", 0}, {"tighten_time", 0.1}});
   const Pose pose = studio.pose_at(5);
   EXPECT_NEAR(pose.position.x, 52 - (10 * 0.6), 0.01);
   EXPECT_NEAR(edgeward(pose, {54, 0, 0}), 0.84, 0.001);
   EXPECT_NEAR(pose.fov_degrees, 60, 1e-9);
+}
+
+TEST(GroupRig, AMemberThatDartsAtTheCameraDoesNotSnapTheLens) {
+  Studio studio;
+  studio.target(standing({-5, 0, 0}), "a");
+  studio.target(
+      [](Seconds t) { return Placed{{5, 0, std::max(12 - (30 * std::abs(t - 1)), 0.0)}}; }, "b");
+  film_group(studio, "group", Value(), {{"elevation", 0}});
+  Degrees fov = 60;
+  for (const Pose& pose : studio.run_to(2.5)) {
+    const double rate = 60 * (pose.fov_degrees - std::exchange(fov, pose.fov_degrees));
+    ASSERT_TRUE(rate < 50 && rate > -15) << rate << " degrees a second at " << pose.time;
+  }
+  EXPECT_GT(fov, 61);
 }
 
 TEST(GroupRig, KeepsABurstInFrameAndWithForesightNeedsNoZoomForIt) {

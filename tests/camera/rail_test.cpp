@@ -37,6 +37,20 @@ TEST(Rail, KeepsBesideItsTargetTrailingByTheSmoothingUnlessItHasForesight) {
   EXPECT_TRUE(near(lead_with({{"max_speed", 4}, {"smoothing", 0}}), {-24, 0, 0}, 1e-4));
 }
 
+TEST(Rail, BrakesForTheEndOfTheRail) {
+  for (const Seconds foresight : {0.0, 1.2}) {
+    Studio studio;
+    studio.target(cruising({10, 0, 0}, {80, 0, 0}));
+    studio.camera("rail",
+                  {{"points", straight_rail()}, {"smoothing", 0.6}, {"foresight", foresight}});
+    double speed = speed_of(studio.pose_at(1.5));
+    for (const Pose& pose : studio.run_to(6)) {
+      ASSERT_LT(60 * (std::exchange(speed, speed_of(pose)) - speed_of(pose)), 35) << pose.time;
+    }
+    EXPECT_NEAR(studio.pose().position.x, 100, 0.01);
+  }
+}
+
 TEST(Rail, DoesNotHopToTheOtherArmOfAU) {
   for (const Seconds foresight : {0.0, 1.0}) {
     Studio studio;

@@ -40,10 +40,11 @@ class GroupRig final : public Cloneable<Rig, GroupRig> {
     const Coverage coverage = coverage_.follow(moment, step, goal_of);
 
     const Metres distance = std::clamp(coverage.x, min_distance_, max_distance_);
-    const double zoom = guarded(
-        std::clamp(coverage.y, lenses.narrowest, lenses.widest),
-        fit_of(moment.subject, middle, &Member::settled, moment.lens).half_height_from(distance),
-        lenses);
+    const double planned = std::clamp(coverage.y, lenses.narrowest, lenses.widest);
+    const double at_edge =
+        fit_of(moment.subject, middle, &Member::settled, moment.lens).half_height_from(distance);
+    const double opening = open_up((guarded(planned, at_edge, lenses) / planned) - 1, moment);
+    const double zoom = std::min(planned * (1 + opening), lenses.widest);
     return {.position = middle + (rotation_ * Vec3{0, 0, distance}),
             .orientation = rotation_,
             .focus_distance = distance,
@@ -52,7 +53,7 @@ class GroupRig final : public Cloneable<Rig, GroupRig> {
   }
 
   void hash(StateHash& hash) const override {
-    hash.add(trail_, pace_, coverage_, coverage_.goal());
+    hash.add(trail_, pace_, opening_, coverage_, coverage_.goal());
   }
 
  private:
@@ -123,7 +124,7 @@ class GroupRig final : public Cloneable<Rig, GroupRig> {
   }
 
   // For a group that spreads faster than the dolly follows. Once a member is halfway across the
-  // margin the lens starts to open, with no corner, and it never lets one past the edge.
+  // margin the lens starts to open, with no corner, to keep it from the edge.
   [[nodiscard]] double guarded(double zoom, double at_edge, const Lenses& lenses) const {
     const double cushion = zoom * (1 - usable_) / 2;
     const double excess = at_edge - zoom + cushion;
@@ -132,6 +133,20 @@ class GroupRig final : public Cloneable<Rig, GroupRig> {
     }
     return std::min(excess < 2 * cushion ? zoom + (excess * excess / (4 * cushion)) : at_edge,
                     lenses.widest);
+  }
+
+  // By a share of the picture's size. It opens briskly and closes slowly, or a ball that flew past
+  // the camera would snap the lens out and back.
+  double open_up(double wanted, const Moment& moment) {
+    constexpr Smoothing kBrisk{.lag = 0.15};
+    constexpr double kFastest = 1;
+    constexpr double kClosed = 1e-9;
+    const double held = moment.restart || opening_.goal() < kClosed
+                            ? 0
+                            : opening_.goal() * exact::exp(-moment.dt / tighten_time_);
+    return std::max(
+        opening_.follow(std::max(wanted, held), kBrisk.over(moment.dt, moment.restart), kFastest),
+        0.0);
   }
 
   void read_view(ParamReader& params) {
@@ -240,6 +255,7 @@ class GroupRig final : public Cloneable<Rig, GroupRig> {
   Trail trail_;
   Smoother<Vec3> pace_;
   Vec3 last_pivot_{};
+  Smoother<double> opening_;
   Follower<Coverage> coverage_;
 };
 

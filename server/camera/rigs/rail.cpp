@@ -88,9 +88,21 @@ class Rail final : public Cloneable<Rig, Rail> {
     constexpr double kBrisk = 20;
     const double fastest = std::max(kBrisk + (4 * glm::length(moment.subject.target.velocity)),
                                     std::abs(along_.smoother().velocity()));
+    const SmoothingStep& step = trail_.over(moment);
+    const double braking = moment.future != nullptr ? speed_to_stop(step.lag) : kUnlimited;
     travelled_ =
-        along_.follow(moment, trail_.over(moment), goal_of, std::min(fastest, trail_.max_speed()));
+        along_.follow(moment, step, goal_of, std::min({fastest, braking, trail_.max_speed()}));
     return travelled_;
+  }
+
+  // A path that is smoothed with foresight overshoots a little, and would hit the end of the rail.
+  [[nodiscard]] double speed_to_stop(Seconds lag) {
+    const Smoother<Metres>& dolly = along_.smoother();
+    if (line_->closed() || lag == 0 || dolly.velocity() == 0) {
+      return kUnlimited;
+    }
+    const Metres left = dolly.velocity() > 0 ? line_->length() - dolly.value() : dolly.value();
+    return 3 * std::max(left, 0.0) / lag;
   }
 
   // An edit that leaves the rail under the camera does not send it to another stretch.
