@@ -235,7 +235,10 @@ def test_describe_gives_what_was_set_and_what_json_clients_see(driver, server, c
     for kind in expected["rigs"] + expected["movers"]:
         for parameter in kind["parameters"]:
             parameter["type"] = pb.Parameter.Type.Value(parameter["type"])
-            assert parameter.pop("fields") == []
+            if parameter.pop("fields"):
+                # The client gives a list's type as Unknown, and not its fields.
+                assert parameter["type"] == pb.Parameter.LIST
+                parameter["type"] = 0
             for bound in ("min", "max", "usualMin", "usualMax"):
                 parameter.setdefault(bound, None)
     assert (room["rigs"], room["movers"]) == (expected["rigs"], expected["movers"])
