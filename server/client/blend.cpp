@@ -68,6 +68,13 @@ Pose interpolate(Pose from, const Pose& to, double fraction) {
       target.orientation = mix(target.orientation, next->orientation, fraction);
     }
   }
+  for (Obstacle& obstacle : from.obstacles) {
+    const auto next = std::ranges::lower_bound(to.obstacles, obstacle.name, {}, &Obstacle::name);
+    if (next != to.obstacles.end() && next->name == obstacle.name) {
+      obstacle.position = mix(obstacle.position, next->position, fraction);
+      obstacle.orientation = mix(obstacle.orientation, next->orientation, fraction);
+    }
+  }
   return from;
 }
 

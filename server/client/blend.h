@@ -2,7 +2,7 @@
 
 #include "camrig/messages.h"
 
-// Poses between and beyond those that were received. Their targets must be in order of name.
+// Poses between and beyond those that were received. Their lists must be in order of name.
 namespace camrig::client {
 
 Pose interpolate(Pose from, const Pose& to, double fraction);

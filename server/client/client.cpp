@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "client/level_sender.h"
 #include "client/public_messages.h"
 #include "client/session.h"
 
@@ -22,6 +23,17 @@ Reply<> ask(Session& session, Write write) {
   v1::ClientMessage message;
   const auto reply = write(message).and_then([&] { return session.request(message); });
   return reply ? Reply<>() : failed(reply.error());
+}
+
+// The same for a message that has no reply.
+template <typename Write>
+void tell(Session& session, Write write) {
+  v1::ClientMessage message;
+  if (const Result<> written = write(message); !written) {
+    session.report(written.error());
+    return;
+  }
+  session.send(message);
 }
 
 // The server would refuse such a change too, but by then it would have spoilt a total for good.
@@ -142,6 +154,10 @@ Reply<> Client::remove_camera(const std::string& name) {
   return reply;
 }
 
+Reply<> Client::take(const std::string& director, const std::string& camera, double blend) {
+  return set_camera(director, "", {{"take", camera}, {"take_blend", blend}});
+}
+
 Reply<> Client::set_target(const std::string& name, const std::string& mover,
                            const Params& params) {
   return client::ask(*session_, [&](v1::ClientMessage& message) -> Result<> {
@@ -163,6 +179,29 @@ Reply<> Client::remove_target(const std::string& name) {
     session_->forget_input({.target = name});
   }
   return reply;
+}
+
+Reply<> Client::set_level(std::span<const Vec3> vertices,
+                          std::span<const std::uint32_t> triangles) {
+  const Result<> sent = session_->level_sender().send(*session_, vertices, triangles);
+  return sent ? Reply<>() : client::failed(sent.error());
+}
+
+void Client::set_obstacle(const Obstacle& obstacle, std::optional<double> time) {
+  client::tell(*session_, [&](v1::ClientMessage& message) {
+    v1::SetObstacle& request = *message.mutable_set_obstacle();
+    if (time) {
+      request.set_time(*time);
+    }
+    return client::write_plain_obstacle(obstacle, *request.mutable_obstacle());
+  });
+}
+
+Reply<> Client::remove_obstacle(const std::string& name) {
+  return client::ask(*session_, [&](v1::ClientMessage& message) {
+    message.mutable_remove_obstacle()->set_name(name);
+    return check_name("name", name);
+  });
 }
 
 Reply<> Client::subscribe(const Subscription& subscription) {
@@ -198,18 +237,22 @@ Reply<Latency> Client::ping() {
 }
 
 void Client::send_targets(const std::vector<TargetUpdate>& updates, std::optional<double> time) {
-  v1::ClientMessage message;
-  v1::Targets& targets = *message.mutable_targets();
-  if (time) {
-    targets.set_time(*time);
-  }
-  for (const TargetUpdate& update : updates) {
-    if (const Result<> written = client::write_update(update, *targets.add_updates()); !written) {
-      session_->report(written.error());
-      return;
+  client::tell(*session_, [&](v1::ClientMessage& message) -> Result<> {
+    v1::Targets& targets = *message.mutable_targets();
+    if (time) {
+      targets.set_time(*time);
     }
-  }
-  session_->send(message);
+    for (const TargetUpdate& update : updates) {
+      CAMRIG_TRY(client::write_update(update, *targets.add_updates()));
+    }
+    return {};
+  });
+}
+
+void Client::send_event(const GameEvent& event) {
+  client::tell(*session_, [&](v1::ClientMessage& message) {
+    return client::write_game_event(event, *message.mutable_event());
+  });
 }
 
 Controls Client::controls(const Controlled& controlled) {

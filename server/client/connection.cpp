@@ -78,19 +78,20 @@ Result<> Connection::attach_udp() {
   return *attached ? Result<>() : udp_unanswered(*link_, timeout_);
 }
 
-Result<v1::ServerMessage> Connection::request(v1::ClientMessage message) {
+Result<v1::ServerMessage> Connection::request(v1::ClientMessage message, Duration extra_patience) {
+  const Duration patience = timeout_ + extra_patience;
   message.set_id(link_->await_reply());
   if (udp_ && message.has_subscribe()) {
     message.mutable_subscribe()->set_udp(true);
   }
   CAMRIG_TRY(link_->send_on_stream(message));
   const auto replied =
-      link_->run_until(deadline_after(timeout_), [&] { return link_->reply() != nullptr; });
+      link_->run_until(deadline_after(patience), [&] { return link_->reply() != nullptr; });
   CAMRIG_TRY(replied);
   if (!*replied) {
     return fail(ErrorCode::Unavailable,
                 "{} did not answer within {} s; check that `camrig serve` is running there",
-                link_->server(), timeout_.count());
+                link_->server(), patience.count());
   }
   if (link_->reply()->has_error()) {
     return Failure(read_error(link_->reply()->error()));

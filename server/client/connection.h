@@ -62,7 +62,7 @@ class Connection {
 
   // Gives the message an id, sends it by TCP and waits for its reply. A refusal is the error. With
   // `Options::udp`, a subscription is for UDP.
-  Result<v1::ServerMessage> request(v1::ClientMessage message);
+  Result<v1::ServerMessage> request(v1::ClientMessage message, Duration extra_patience = {});
 
   // Sends a message that has no id; a refusal arrives by `poll`. It waits only if the server is
   // `limits::kClientUnsentBytes` behind. Targets that do not fit one message go in several.

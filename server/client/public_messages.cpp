@@ -48,6 +48,27 @@ TargetPose plain_target_pose(const v1::TargetPose& target) {
           .cut = target.cut()};
 }
 
+Obstacle plain_obstacle(const v1::Obstacle& obstacle) {
+  return {.name = obstacle.name(),
+          .shape = known_value(obstacle.shape(), Obstacle::Shape::Capsule),
+          .position = plain_vector(obstacle.position()),
+          .orientation = plain_rotation(obstacle.orientation()).value_or(Quat{}),
+          .size = plain_vector(obstacle.size()),
+          .radius = obstacle.radius(),
+          .height = obstacle.height(),
+          .target = obstacle.target()};
+}
+
+Direction plain_direction(const v1::Direction& direction) {
+  return {.source = direction.source(),
+          .framing = direction.framing(),
+          .subject = direction.subject(),
+          .other = direction.other(),
+          .reason = known_value(direction.reason(), Direction::Reason::ViewLost),
+          .event = direction.event(),
+          .since = direction.since()};
+}
+
 Pose plain_pose(const v1::Pose& pose) {
   return {.camera = pose.camera(),
           .time = pose.time(),
@@ -63,8 +84,13 @@ Pose plain_pose(const v1::Pose& pose) {
           .driver = pose.driver(),
           .input_sequence = pose.input_sequence(),
           .targets = read_each(pose.targets(), plain_target_pose),
-          .local_orientation = plain_rotation(pose.local_orientation())};
+          .local_orientation = plain_rotation(pose.local_orientation()),
+          .direction = pose.has_direction() ? std::optional(plain_direction(pose.direction()))
+                                            : std::nullopt,
+          .obstacles = read_each(pose.obstacles(), plain_obstacle)};
 }
+
+Params plain_params(const google::protobuf::Struct& written);
 
 Param plain_param(const ProtoValue& value) {
   switch (value.kind_case()) {
@@ -76,6 +102,8 @@ Param plain_param(const ProtoValue& value) {
       return value.string_value();
     case ProtoValue::kListValue:
       return read_each(value.list_value().values(), plain_param);
+    case ProtoValue::kStructValue:
+      return plain_params(value.struct_value());
     default:
       return {};
   }
@@ -106,7 +134,7 @@ TargetInfo plain_target(const v1::TargetInfo& target) {
 
 Parameter plain_parameter(const v1::Parameter& parameter) {
   return {.name = parameter.name(),
-          .type = known_value(parameter.type(), Parameter::Type::Points),
+          .type = known_value(parameter.type(), Parameter::Type::List),
           .unit = parameter.unit(),
           .help = parameter.help(),
           .default_value = plain_param(parameter.default_value()),
@@ -115,7 +143,8 @@ Parameter plain_parameter(const v1::Parameter& parameter) {
           .max = number_if(parameter.has_max(), parameter.max()),
           .usual_min = number_if(parameter.has_usual_min(), parameter.usual_min()),
           .usual_max = number_if(parameter.has_usual_max(), parameter.usual_max()),
-          .choices = {parameter.choices().begin(), parameter.choices().end()}};
+          .choices = {parameter.choices().begin(), parameter.choices().end()},
+          .fields = read_each(parameter.fields(), plain_parameter)};
 }
 
 Kind plain_kind(const v1::Kind& kind) {
@@ -141,6 +170,16 @@ ServerError::Code public_code(ErrorCode code) {
   return ServerError::Code::Unknown;
 }
 
+void write_plain(const Vec3& v, ProtoNumbers& written) {
+  const auto axes = {v.x, v.y, v.z};
+  written.Assign(axes.begin(), axes.end());
+}
+
+void write_plain(const Quat& q, ProtoNumbers& written) {
+  const auto parts = {q.x, q.y, q.z, q.w};
+  written.Assign(parts.begin(), parts.end());
+}
+
 Result<> write_param(std::string_view name, const Param& param, int depth, ProtoValue& written) {
   if (depth > limits::kNestingDepth) {
     return invalid_field(name, "is nested more than {} deep", limits::kNestingDepth);
@@ -156,6 +195,12 @@ Result<> write_param(std::string_view name, const Param& param, int depth, Proto
     google::protobuf::ListValue& items = *written.mutable_list_value();
     for (const Param& item : *list) {
       CAMRIG_TRY(write_param(name, item, depth + 1, *items.add_values()));
+    }
+  } else if (const auto* const object = std::get_if<Param::Object>(&param.value)) {
+    auto& fields = *written.mutable_struct_value()->mutable_fields();
+    for (const auto& [key, field] : *object) {
+      CAMRIG_TRY(check_text(name, key));
+      CAMRIG_TRY(write_param(name, field, depth + 1, fields[key]));
     }
   } else {
     written.set_null_value(google::protobuf::NULL_VALUE);
@@ -181,7 +226,9 @@ Description to_public(const v1::Description& description) {
           .targets = read_each(description.targets(), plain_target),
           .rigs = read_each(description.rigs(), plain_kind),
           .movers = read_each(description.movers(), plain_kind),
-          .rooms = {description.rooms().begin(), description.rooms().end()}};
+          .rooms = {description.rooms().begin(), description.rooms().end()},
+          .level = description.level(),
+          .obstacles = read_each(description.obstacles(), plain_obstacle)};
 }
 
 Result<> check_text(std::string_view field, std::string_view text) {
@@ -202,15 +249,48 @@ Result<> write_params(const Params& params, google::protobuf::Struct& written) {
 Result<> write_update(const TargetUpdate& update, v1::TargetUpdate& written) {
   CAMRIG_TRY(check_name("name", update.name));
   written.set_name(update.name);
-  for (const double axis : {update.position.x, update.position.y, update.position.z}) {
-    written.add_position(axis);
-  }
-  if (const std::optional<Quat>& q = update.orientation) {
-    for (const double part : {q->x, q->y, q->z, q->w}) {
-      written.add_orientation(part);
-    }
+  write_plain(update.position, *written.mutable_position());
+  if (update.orientation) {
+    write_plain(*update.orientation, *written.mutable_orientation());
   }
   written.set_teleport(update.teleport);
+  if (update.interest) {
+    written.set_interest(*update.interest);
+  }
+  return {};
+}
+
+Result<> write_game_event(const GameEvent& event, v1::Event& written) {
+  CAMRIG_TRY(check_name("kind", event.kind));
+  CAMRIG_TRY(check_text("subject", event.subject));
+  CAMRIG_TRY(check_text("other", event.other));
+  written.set_kind(event.kind);
+  written.set_subject(event.subject);
+  written.set_other(event.other);
+  if (event.time) {
+    written.set_time(*event.time);
+  }
+  written.set_priority(event.priority);
+  written.set_impulse(event.impulse);
+  if (event.position) {
+    write_plain(*event.position, *written.mutable_position());
+  }
+  return {};
+}
+
+Result<> write_plain_obstacle(const Obstacle& obstacle, v1::Obstacle& written) {
+  CAMRIG_TRY(check_name("name", obstacle.name));
+  CAMRIG_TRY(check_text("target", obstacle.target));
+  written.set_name(obstacle.name);
+  written.set_shape(static_cast<v1::Obstacle::Shape>(obstacle.shape));
+  write_plain(obstacle.position, *written.mutable_position());
+  write_plain(obstacle.orientation, *written.mutable_orientation());
+  if (obstacle.size != Vec3{}) {
+    write_plain(obstacle.size, *written.mutable_size());
+  }
+  written.set_radius(obstacle.radius);
+  written.set_height(obstacle.height);
+  written.set_target(obstacle.target);
   return {};
 }
 

@@ -11,7 +11,9 @@ class Struct;
 
 namespace camrig::v1 {
 class Description;
+class Event;
 class Frame;
+class Obstacle;
 class TargetUpdate;
 }  // namespace camrig::v1
 
@@ -28,5 +30,7 @@ Result<> check_text(std::string_view field, std::string_view text);
 
 Result<> write_params(const Params& params, google::protobuf::Struct& written);
 Result<> write_update(const TargetUpdate& update, v1::TargetUpdate& written);
+Result<> write_game_event(const GameEvent& event, v1::Event& written);
+Result<> write_plain_obstacle(const Obstacle& obstacle, v1::Obstacle& written);
 
 }  // namespace camrig::client

@@ -17,12 +17,13 @@ constexpr double kForgetSeconds = 60;
 // One camera's poses, by room time. Never empty.
 using PoseHistory = std::map<double, Pose>;
 
-// Keeps them in order of name, whichever part of a split frame comes first.
-void add_new_targets(const std::vector<TargetPose>& more, std::vector<TargetPose>& targets) {
-  for (const TargetPose& target : more) {
-    const auto place = std::ranges::lower_bound(targets, target.name, {}, &TargetPose::name);
-    if (place == targets.end() || place->name != target.name) {
-      targets.insert(place, target);
+// Keeps targets or obstacles in order of name, whichever part of a split frame comes first.
+template <typename Named>
+void add_new_names(const std::vector<Named>& more, std::vector<Named>& held) {
+  for (const Named& item : more) {
+    const auto place = std::ranges::lower_bound(held, item.name, {}, &Named::name);
+    if (place == held.end() || place->name != item.name) {
+      held.insert(place, item);
     }
   }
 }
@@ -31,8 +32,10 @@ void insert_pose(const Pose& pose, double time, PoseHistory& history) {
   const auto [held, is_new] = history.try_emplace(time, pose);
   if (is_new) {
     std::ranges::sort(held->second.targets, {}, &TargetPose::name);
+    std::ranges::sort(held->second.obstacles, {}, &Obstacle::name);
   } else {
-    add_new_targets(pose.targets, held->second.targets);
+    add_new_names(pose.targets, held->second.targets);
+    add_new_names(pose.obstacles, held->second.obstacles);
   }
 }
 

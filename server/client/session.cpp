@@ -65,11 +65,12 @@ std::optional<Pose> Session::sample(std::string_view camera) const {
   return sampler_.sample(camera, steady_seconds());
 }
 
-Result<v1::ServerMessage> Session::request(const v1::ClientMessage& message) {
+Result<v1::ServerMessage> Session::request(const v1::ClientMessage& message,
+                                           Duration extra_patience) {
   if (!connection_) {
     return not_connected();
   }
-  auto reply = connection_->request(message);
+  auto reply = connection_->request(message, extra_patience);
   if (reply && message.has_subscribe()) {
     resubscription_ = message;
     resubscription_.mutable_subscribe()->set_allow_missing(true);

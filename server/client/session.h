@@ -10,6 +10,7 @@
 #include "camrig/v1/camrig.pb.h"
 #include "client/attempt.h"
 #include "client/connection.h"
+#include "client/level_sender.h"
 
 namespace camrig::client {
 
@@ -22,7 +23,7 @@ class Session {
   [[nodiscard]] std::optional<Pose> sample(std::string_view camera) const;
 
   // An accepted subscription is remembered for the next connection.
-  Result<v1::ServerMessage> request(const v1::ClientMessage& message);
+  Result<v1::ServerMessage> request(const v1::ClientMessage& message, Duration extra_patience = {});
   Result<PingTimes> ping();
 
   // Never waits. A failure is kept for `poll`.
@@ -32,6 +33,8 @@ class Session {
   // The totals so far, on this connection.
   v1::Input& input(const Controlled& controlled);
   void forget_input(const Controlled& controlled);
+
+  LevelSender& level_sender() { return level_sender_; }
 
   [[nodiscard]] ClientState state() const { return state_; }
   [[nodiscard]] const v1::Welcome& welcome() const { return welcome_; }
@@ -55,6 +58,7 @@ class Session {
   v1::ClientMessage resubscription_;
   std::map<std::pair<std::string, std::string>, v1::Input> inputs_;
   Sampler sampler_{1};  // Each connection brings its own, at its tick rate.
+  LevelSender level_sender_;
   Events events_;
   std::size_t errors_dropped_ = 0;
 };

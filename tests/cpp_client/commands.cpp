@@ -29,6 +29,31 @@ Answer use_sampler(camrig::Sampler& sampler, const std::string& command, std::is
   return std::nullopt;
 }
 
+Answer direct(camrig::Client& client, const std::string& command, std::istream& in) {
+  if (command == "take") {
+    const auto director = take<std::string>(in);
+    const auto camera = take<std::string>(in);
+    return Json::of(client.take(director, camera, take<double>(in)));
+  }
+  if (command == "send_event") {
+    client.send_event(take<camrig::GameEvent>(in));
+    return kDone;
+  }
+  if (command == "set_level") {
+    const auto vertices = take<std::vector<camrig::Vec3>>(in);
+    return Json::of(client.set_level(vertices, take<std::vector<std::uint32_t>>(in)));
+  }
+  if (command == "set_obstacle") {
+    const auto obstacle = take<camrig::Obstacle>(in);
+    client.set_obstacle(obstacle, take<std::optional<double>>(in));
+    return kDone;
+  }
+  if (command == "remove_obstacle") {
+    return Json::of(client.remove_obstacle(take<std::string>(in)));
+  }
+  return std::nullopt;
+}
+
 Answer request(camrig::Client& client, const std::string& command, std::istream& in) {
   if (command == "set_camera" || command == "set_target") {
     const auto name = take<std::string>(in);
@@ -50,7 +75,7 @@ Answer request(camrig::Client& client, const std::string& command, std::istream&
   if (command == "describe") {
     return Json::of(client.describe());
   }
-  return command == "ping" ? Answer(Json::of(client.ping())) : std::nullopt;
+  return command == "ping" ? Json::of(client.ping()) : direct(client, command, in);
 }
 
 Json send_input(camrig::Client& client, std::istream& in) {

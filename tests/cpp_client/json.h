@@ -88,6 +88,24 @@ struct Json {
                    {"cut", of(target.cut)}});
   }
 
+  static Json of(const camrig::Obstacle& obstacle) {
+    return object({{"name", of(obstacle.name)},
+                   {"shape", of(obstacle.shape)},
+                   {"position", of(obstacle.position)},
+                   {"orientation", of(obstacle.orientation)},
+                   {"size", of(obstacle.size)},
+                   {"radius", of(obstacle.radius)},
+                   {"height", of(obstacle.height)}});
+  }
+
+  static Json of(const camrig::Direction& shot) {
+    return object({{"source", of(shot.source)},
+                   {"subject", of(shot.subject)},
+                   {"reason", of(shot.reason)},
+                   {"event", of(shot.event)},
+                   {"since", of(shot.since)}});
+  }
+
   static Json of(const camrig::Pose& pose) {
     return object({{"camera", of(pose.camera)},
                    {"time", of(pose.time)},
@@ -101,6 +119,8 @@ struct Json {
                    {"inputSequence", of(pose.input_sequence)},
                    {"targets", of(pose.targets)},
                    {"localOrientation", of(pose.local_orientation)},
+                   {"obstacles", of(pose.obstacles)},
+                   {"direction", of(pose.direction)},
                    {"extrapolated", of(pose.extrapolated)}});
   }
 
@@ -131,7 +151,8 @@ struct Json {
                    {"max", of(parameter.max)},
                    {"usualMin", of(parameter.usual_min)},
                    {"usualMax", of(parameter.usual_max)},
-                   {"choices", of(parameter.choices)}});
+                   {"choices", of(parameter.choices)},
+                   {"fields", of(parameter.fields)}});
   }
 
   static Json of(const camrig::Kind& kind) {
@@ -145,6 +166,8 @@ struct Json {
     return object({{"room", of(room.room)},
                    {"cameras", of(room.cameras)},
                    {"targets", of(room.targets)},
+                   {"obstacles", of(room.obstacles)},
+                   {"hasLevel", of(room.level != 0)},
                    {"rigs", of(room.rigs)},
                    {"movers", of(room.movers)}});
   }

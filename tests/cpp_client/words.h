@@ -52,7 +52,24 @@ inline void read_fields(std::istream& in, camrig::Quat& q) {
 inline void read_fields(std::istream& in, camrig::TargetUpdate& update) {
   read(in, update.name);
   read_fields(in, update.position);
-  read_all(in, update.orientation, update.teleport);
+  read_all(in, update.orientation, update.teleport, update.interest);
+}
+
+inline void read_fields(std::istream& in, camrig::GameEvent& event) {
+  read_all(in, event.kind, event.subject, event.other, event.time, event.priority, event.impulse,
+           event.position);
+}
+
+inline void read_fields(std::istream& in, camrig::Obstacle& obstacle) {
+  obstacle.shape = static_cast<camrig::Obstacle::Shape>(take<int>(in));
+  read_all(in, obstacle.name, obstacle.radius, obstacle.height, obstacle.target);
+  read_fields(in, obstacle.position);
+  read_fields(in, obstacle.size);
+  read_fields(in, obstacle.orientation);
+}
+
+inline void read_fields(std::istream& in, camrig::Direction& direction) {
+  read_all(in, direction.source, direction.subject, direction.since);
 }
 
 inline void read_fields(std::istream& in, camrig::TargetPose& target) {
@@ -68,7 +85,8 @@ inline void read_fields(std::istream& in, camrig::Pose& pose) {
   read_fields(in, pose.orientation);
   read_fields(in, pose.velocity);
   read_fields(in, pose.angular_velocity);
-  read_all(in, pose.source_time, pose.local_orientation, pose.targets);
+  read_all(in, pose.source_time, pose.local_orientation, pose.targets, pose.obstacles,
+           pose.direction);
 }
 
 // Its type comes first, by Python's name for it.
@@ -86,6 +104,8 @@ inline void read_fields(std::istream& in, camrig::Param& param) {
     param = take<camrig::Vec3>(in);
   } else if (type == "list") {
     param = take<camrig::Param::List>(in);
+  } else if (type == "dict") {
+    param = take<camrig::Param::Object>(in);
   }
 }
 

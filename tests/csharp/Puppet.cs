@@ -52,7 +52,7 @@ sealed class Puppet
         }
         catch (ArgumentException error)
         {
-            Tell("error",
+            Tell(command["call"].Text == "set_level" ? "done" : "error",
                  new Fields { ["code"] = "INVALID_ARGUMENT", ["field"] = error.ParamName });
         }
         Tell("returned", result);
@@ -86,6 +86,23 @@ sealed class Puppet
         case "remove_target":
             client.RemoveTarget(name, done);
             break;
+        case "take":
+            client.Take(name, with["camera"].Text, with["blend"].Number, done);
+            break;
+        case "send_event":
+            client.SendEvent(Event(with));
+            break;
+        case "set_level":
+            var corners = with["triangles"].Items.SelectMany(triangle => triangle.Items);
+            client.SetLevel(with["vertices"].Items.Select(vertex => new Vec3(vertex)),
+                            corners.Select(index => (int)index.Number), done);
+            break;
+        case "set_obstacle":
+            client.SetObstacle(Solid(with["obstacle"]), Optional(with["time"]));
+            break;
+        case "remove_obstacle":
+            client.RemoveObstacle(name, done);
+            break;
         case "subscribe":
             client.Subscribe(with["cameras"].Items.Select(camera => camera.Text), with["all"].Flag,
                              with["allow_missing"].Flag, with["targets"].Flag, done);
@@ -94,7 +111,8 @@ sealed class Puppet
             client.Describe((description, error) =>
                                 Tell("done", Report.Of(error) ?? description.Value));
             break;
-        case "send_targets": client.SendTargets(with["updates"].Items.Select(Update), with["time"].Value as double?);
+        case "send_targets":
+            client.SendTargets(with["updates"].Items.Select(Update), Optional(with["time"]));
             break;
         case "drive":
             Drive(client.Controls(with["camera"].Text, with["target"].Text), with);
@@ -152,7 +170,34 @@ sealed class Puppet
         {
             update.Orientation = new Quat(json["orientation"]);
         }
+        update.Interest = Optional(json["interest"]);
         return update;
+    }
+
+    static GameEvent Event(Json with)
+    {
+        var made = new GameEvent { Kind = with["kind"].Text, Subject = with["subject"].Text };
+        made.Other = with["other"].Text;
+        made.Time = Optional(with["time"]);
+        made.Priority = Optional(with["priority"]) ?? made.Priority;
+        made.Impulse = with["impulse"].Number;
+        if (with["position"].Exists)
+        {
+            made.Position = new Vec3(with["position"]);
+        }
+        return made;
+    }
+
+    static Obstacle Solid(Json json)
+    {
+        var obstacle = new Obstacle(json);
+        obstacle.Orientation = json["orientation"].Exists ? obstacle.Orientation : null;
+        return obstacle;
+    }
+
+    static double? Optional(Json json)
+    {
+        return json.Exists ? json.Number : default(double?);
     }
 
     static double Number(Json json) => json.Text == "NaN" ? double.NaN : json.Number;

@@ -22,6 +22,8 @@ static class Report
         fields["sourceTime"] = pose.SourceTime;
         fields["localOrientation"] = pose.LocalOrientation;
         fields["targets"] = pose.Targets.Select(Of);
+        fields["obstacles"] = pose.Obstacles.Select(Of);
+        fields["direction"] = pose.Direction == null ? null : Of(pose.Direction);
         return fields;
     }
 
@@ -34,6 +36,17 @@ static class Report
         return new Fields { ["code"] = error.Code, ["message"] = error.Message,
                             ["field"] = error.Field };
     }
+
+    static Fields Of(ShotDirection shot)
+    {
+        var fields = new Fields { ["source"] = shot.Source, ["subject"] = shot.Subject };
+        fields["reason"] = shot.Reason;
+        fields["event"] = shot.Event;
+        fields["since"] = shot.Since;
+        return fields;
+    }
+
+    static Fields Of(Obstacle obstacle) => obstacle.ToFields();
 
     static Fields Of(TargetPose target)
     {

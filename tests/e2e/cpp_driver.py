@@ -31,6 +31,7 @@ def typed(param):
 
 
 def pose_fields(pose):
+    shot = pose.direction
     return (
         (pose.camera, pose.time, pose.fov, pose.cut, pose.rate),
         (*pose.position, *pose.orientation),
@@ -39,7 +40,18 @@ def pose_fields(pose):
         [pose.source_time] if pose.HasField("source_time") else [],
         [tuple(pose.local_orientation)] if pose.local_orientation else [],
         [(it.name, *it.position, *it.orientation, it.cut) for it in pose.targets],
+        list(map(obstacle_fields, pose.obstacles)),
+        [(shot.source, shot.subject, shot.since)] if pose.HasField("direction") else [],
     )
+
+
+def obstacle_fields(it):
+    place = (*it.position, *(it.size or (0, 0, 0)), *(it.orientation or (0, 0, 0, 1)))
+    return it.shape, it.name, it.radius, it.height, it.target, place
+
+
+def optional(value):
+    return [] if value is None else [tuple(value) if isinstance(value, list) else value]
 
 
 class Driver:
@@ -100,6 +112,57 @@ class Driver:
     def input(self, camera="", target="", look=(0, 0), zoom=0, move=(0, 0, 0)):
         """Returns the input's sequence number."""
         return self.call("input", camera, target, look, zoom, move)
+
+
+class Game:
+    """A Driver, as client_scenarios.py takes it."""
+
+    def __init__(self, driver):
+        self._driver = driver
+
+    def call(self, method, **given):
+        if method == "send_targets":
+            updates = [
+                (it["name"], *it["position"], [], False, optional(it.get("interest")))
+                for it in given["updates"]
+            ]
+            fields = [updates, []]
+        elif method == "send_event":
+            names = [given.get(key, "") for key in ("kind", "subject", "other")]
+            numbers = [
+                optional(given.get("time")),
+                given.get("priority", 1),
+                given.get("impulse", 0),
+            ]
+            fields = [*names, *numbers, optional(given.get("position"))]
+        elif method == "set_obstacle":
+            fields = [
+                obstacle_fields(pb.Obstacle(**given["obstacle"])),
+                optional(given.get("time")),
+            ]
+        elif method == "set_level":
+            corners = [index for triangle in given["triangles"] for index in triangle]
+            fields = [list(map(tuple, given["vertices"])), corners]
+        else:
+            fields = given.values()
+        return self._driver.call(method, *fields)
+
+    def ask(self, method, **given):
+        error = self.call(method, **given).get("error")
+        return error and error | {"code": explain(error)[0]}
+
+    def next(self, _kind):
+        return {"field": self._driver.next_error()[1]}
+
+    def pose(self, where, name):
+        def named(pose):
+            if shot := pose["direction"]:
+                shot["reason"] = pb.Direction.Reason.Name(shot["reason"])
+            for obstacle in pose["obstacles"]:
+                obstacle["shape"] = pb.Obstacle.Shape.Name(obstacle["shape"])
+            return pose
+
+        return self._driver.pose(name, lambda pose: where(named(pose)))
 
 
 def explain(error):

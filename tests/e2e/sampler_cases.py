@@ -52,6 +52,11 @@ def target(name, position, orientation=NO_TURN, cut=1):
     return {"name": name, "position": position, "orientation": orientation, "cut": cut}
 
 
+def obstacle(name, position, orientation=NO_TURN):
+    box = {"name": name, "shape": "BOX", "size": [1, 2, 3], "radius": 0, "height": 0, "target": ""}
+    return box | {"position": position, "orientation": orientation}
+
+
 def yawed(degrees, pitch=0):
     """Pitched about X, and then turned about Y."""
     y, p = math.radians(degrees) / 2, math.radians(pitch) / 2
@@ -117,6 +122,16 @@ def flipping(time):
             holder["orientation"] = [-part for part in holder["orientation"]]
         whole["localOrientation"] = [-part for part in whole["localOrientation"]]
     return whole
+
+
+def directing(time):
+    """Blends to another shot at 0.2 s. A door slides and turns, and a crate then appears."""
+    shot = {"source": "tv", "subject": "car", "reason": "OPENING", "since": START}
+    door = obstacle("door", [2 * time, 1, 0], yawed(90 * time))
+    if time < 0.2:
+        return straight(time) | {"direction": shot, "obstacles": [door]}
+    shot = {"source": "blimp", "subject": "van", "reason": "TAKE", "since": START + 0.2}
+    return straight(time) | {"direction": shot, "obstacles": [obstacle("crate", [5, 0, 0]), door]}
 
 
 def sent(tick_rate, ticks, *paths, delay=lambda time: 0):
@@ -186,6 +201,16 @@ def disordered():
     return Case("reordered, repeated and split", 10, steps, buffer=0.2)
 
 
+def directed():
+    """Each obstacle comes in a part of its own."""
+
+    def part(index):
+        return lambda time: directing(time) | {"obstacles": directing(time)["obstacles"][index]}
+
+    frames = [sent(10, range(4), part(index)) for index in (slice(1), slice(1, 2))]
+    return Case("a director and obstacles", 10, in_order(*frames, drawn("a", 0.13, 0.5, 16)))
+
+
 def cases():
     def case(name, tick_rate, *groups, buffer=0.1):
         return Case(name, tick_rate, in_order(*groups), buffer)
@@ -207,6 +232,7 @@ def cases():
         case("a teleport", 10, sent(10, [0, 1, 2, 4], teleporting), drawn("a", 0.15, 0.55, 25)),
         case("a long loss", 10, sent(10, [0, 1, 8, 9], slowed), drawn("b", 0.15, 1, 12)),
         disordered(),
+        directed(),
         case("quaternion sign", 10, sent(10, range(4), flipping), drawn("b", 0.13, 0.4, 22)),
         case(
             "two cameras",

@@ -23,8 +23,11 @@ def ripple(timed_positions, true_speed):
     )
 
 
-def check_samples(lines):
-    """Takes a driver's output, a line of JSON for each sample step. Returns the "steady" ripple."""
+def check_samples(lines, leaving_out=()):
+    """Takes a driver's output, a line of JSON for each sample step. Returns the "steady" ripple.
+
+    `leaving_out` names lists of a pose that the sampler does not handle.
+    """
     vectors = json.loads(VECTORS.read_text())
     steps = [
         (case["name"], step) for case in vectors["cases"] for step in case["steps"] if "now" in step
@@ -34,7 +37,10 @@ def check_samples(lines):
 
     steady = []
     for (name, step), result in zip(steps, results, strict=True):
-        got, expected = _flatten(result), _flatten(step["expect"])
+        got, expected = (
+            _flatten(sample and sample | dict.fromkeys(leaving_out))
+            for sample in (result, step["expect"])
+        )
         assert got == approx(expected, rel=0, abs=vectors["tolerance"]), (
             f"case {name!r}, now {step['now']}:\n     got {result}\nexpected {step['expect']}"
         )
@@ -47,7 +53,7 @@ def check_samples(lines):
 
 
 def _flatten(sample):
-    """The compared values, by path. An empty list is as good as none, and targets have no order."""
+    """The compared values, by path. An empty list is as good as none, and lists have no order."""
     if sample is None:
         return {}
     fields = {key: sample[key] for key in _ALWAYS}
@@ -57,6 +63,14 @@ def _flatten(sample):
     for number, target in enumerate(targets):
         for key in ("name", "position", "orientation", "cut"):
             fields[f"targets[{number}].{key}"] = target[key]
+    obstacles = sorted(sample.get("obstacles") or [], key=lambda obstacle: obstacle["name"])
+    for number, obstacle in enumerate(obstacles):
+        for key in ("name", "position", "orientation", "size"):
+            fields[f"obstacles[{number}].{key}"] = obstacle[key]
+    if direction := sample.get("direction"):
+        fields.update(
+            (f"direction.{key}", direction[key]) for key in ("source", "subject", "since")
+        )
 
     flat = {}
     for key, value in fields.items():

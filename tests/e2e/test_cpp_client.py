@@ -15,7 +15,8 @@ from pytest import approx
 
 import processes
 from camrig.v1 import camrig_pb2 as pb
-from cpp_driver import CONNECTED, CONNECTING, LOST, REFUSED, Driver, pose_fields
+from client_scenarios import check_all
+from cpp_driver import CONNECTED, CONNECTING, LOST, REFUSED, Driver, Game, pose_fields
 from loopback_proxy import LoopbackProxy, hold_port
 from processes import PATIENCE, PROGRAM, REPOSITORY
 from sampler_vectors import VECTORS, check_samples
@@ -35,7 +36,7 @@ def output_of(*command):
 
 
 def feed(game, name, position, time=None):
-    game.call("send_targets", [(name, position, [], False)], [] if time is None else [time])
+    game.call("send_targets", [(name, position, [], False, [])], [] if time is None else [time])
 
 
 def is_at(position):
@@ -158,7 +159,7 @@ def test_a_crowd_goes_out_and_comes_back_whole(game):
     names = [f"runner{number:03}" for number in range(200)]
     game.ok("set_camera", "tv", "follow", {"target": names[0]})
     game.ok("subscribe", ["tv"])
-    game.call("send_targets", [(name, (1, 0, 0), [(0, 1, 0, 0)], False) for name in names], [])
+    game.call("send_targets", [(name, (1, 0, 0), [(0, 1, 0, 0)], False, []) for name in names], [])
     pose = game.pose("tv", lambda pose: len(pose["targets"]) == len(names))
     assert [target["name"] for target in pose["targets"]] == names
     assert pose["targets"][-1]["orientation"] == approx([0, 1, 0, 0])
@@ -192,6 +193,18 @@ def test_input_adds_up_and_survives_a_bad_number(game):
         return pose["targets"][0]["position"][2] < -0.5
 
     game.pose("view", walked_forward)
+
+
+def test_it_directs_and_sets_the_scene(driver, server, client):
+    driver.connect(server.port, udp=True)
+    driver.reach(CONNECTED)
+    check_all(Game(driver), client)
+
+    driver.ok("set_level", [(0, 0, 0), (1, 0, 0), (0, 1, 0)], [0, 1, 2])
+    room = driver.ok("describe")
+    assert (room["hasLevel"], room["obstacles"][0]["radius"]) == (True, 0.5)
+    assert room["cameras"][2]["params"]["sources"][1] == {"camera": "on_b", "weight": 0.5}
+    assert "three indices" in driver.refused("set_level", [(0, 0, 0)], [0, 0])[2]
 
 
 def test_a_refusal_has_its_code_field_and_message(game):
@@ -233,12 +246,9 @@ def test_describe_gives_what_was_set_and_what_json_clients_see(driver, server, c
     other = connect(server).hello(room="arena", frame="unreal")
     expected = other.ask(describe={})["description"]
     for kind in expected["rigs"] + expected["movers"]:
-        for parameter in kind["parameters"]:
+        fields = [field for parameter in kind["parameters"] for field in parameter["fields"]]
+        for parameter in kind["parameters"] + fields:
             parameter["type"] = pb.Parameter.Type.Value(parameter["type"])
-            if parameter.pop("fields"):
-                # The client gives a list's type as Unknown, and not its fields.
-                assert parameter["type"] == pb.Parameter.LIST
-                parameter["type"] = 0
             for bound in ("min", "max", "usualMin", "usualMax"):
                 parameter.setdefault(bound, None)
     assert (room["rigs"], room["movers"]) == (expected["rigs"], expected["movers"])
@@ -295,7 +305,7 @@ def test_a_request_to_a_stalled_server_times_out_and_the_next_works(driver, serv
 def test_targets_for_a_stalled_server_are_dropped_without_waiting(driver, server):
     driver.connect(server.port, timeout=100 * PATIENCE)
     driver.reach(CONNECTED)
-    crowd = [(f"{number:0128}", (0, 0, 0), [], False) for number in range(4000)]
+    crowd = [(f"{number:0128}", (0, 0, 0), [], False, []) for number in range(4000)]
     server.send_signal(signal.SIGSTOP)
     try:
         driver.until(lambda _: driver.call("send_targets", crowd, []) or driver.errors)

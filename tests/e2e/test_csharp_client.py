@@ -11,6 +11,7 @@ from collections import defaultdict, deque
 import pytest
 from pytest import approx
 
+from client_scenarios import check_all, corners_of, large_level, level_on
 from processes import PATIENCE, REPOSITORY
 from sampler_vectors import VECTORS, check_samples
 
@@ -162,6 +163,17 @@ class ClientCases:
         game.call("send_targets", updates=[{"name": name, "position": [1, 2, 3]} for name in names])
         assert game.ask("subscribe", cameras=[]) is None
         assert [target["name"] for target in client.describe()["targets"]] == names
+
+    def test_it_directs_and_sets_the_scene(self, game, server, client):
+        game.join(server)
+        check_all(game, client)
+
+        # A level that is set while another is on its way waits for it.
+        vertices, triangles = large_level()
+        game.call("set_level", vertices=vertices[:300], triangles=triangles[4000:-1] * 3)
+        game.call("set_level", vertices=vertices[:3], triangles=triangles[:1])
+        assert (game.next("done"), game.next("done")) == (None, None)
+        assert level_on(client) == corners_of(vertices, triangles[:1])
 
     def test_a_refused_request_gets_its_own_error(self, game, server):
         game.join(server)

@@ -144,6 +144,16 @@ def test_reordered_repeated_and_split_frames_make_whole_poses():
         assert pose["extrapolated"] == 0
 
 
+def test_a_direction_changes_with_its_pose_and_obstacles_move_between_poses():
+    for now, pose in samples("a director and obstacles"):
+        time = now - 0.1
+        *crate, door = pose["obstacles"]
+        assert pose["direction"]["source"] == ("tv" if time < 0.2 else "blimp")
+        assert len(crate) == (time >= 0.2)
+        assert door["position"] == approx([2 * min(time, 0.3), 1, 0])
+        assert degrees_between(door["orientation"], streams.yawed(90 * min(time, 0.3))) < 0.01
+
+
 def test_a_camera_is_forgotten_after_a_minute_without_poses():
     (_, held), (_, forgotten) = samples("two cameras")[-2:]
 

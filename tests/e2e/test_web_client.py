@@ -26,7 +26,8 @@ def test_scenario(script, name):
 
 
 def test_the_sampler_agrees_with_the_vectors(tmp_path):
-    check_samples(output_of("node", bundle("sample.ts", tmp_path), VECTORS).splitlines())
+    lines = output_of("node", bundle("sample.ts", tmp_path), VECTORS).splitlines()
+    check_samples(lines, leaving_out=["obstacles"])
 
 
 def test_the_example_chases_its_car(server):

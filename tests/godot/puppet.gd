@@ -69,6 +69,14 @@ func obey(method, with):
 			for update in with.updates:
 				update.position = vector(update.position)
 			client.send_targets(with.updates, with.get("time"))
+		"send_event":
+			var options = with.duplicate()
+			for key in ["call", "kind", "subject", "other"]:
+				options.erase(key)
+			client.send_event(with.kind, with.get("subject", ""), with.get("other", ""), options)
+		"set_obstacle":
+			with.obstacle.position = vector(with.obstacle.position)
+			client.set_obstacle(with.obstacle, with.get("time"))
 		"drive":
 			drive(client.controls(with.get("camera", ""), with.get("target", "")), with)
 		"sample":
@@ -88,11 +96,27 @@ func ask(method, with):
 			return client.set_camera(with.name, with.rig, with.params, with.get("cut", false))
 		"set_target":
 			return client.set_target(with.name, with.mover, with.params)
+		"take":
+			return client.take(with.name, with.camera, with.blend)
+		"set_level":
+			return set_level(with.vertices, with.triangles)
 		"subscribe":
 			return client.subscribe(with.cameras, {"targets": with.get("targets", false)})
 		"describe":
 			return client.describe()
 	return client.call(method, with.name)
+
+
+func set_level(points, triangles):
+	var vertices = []
+	for point in points:
+		vertices.append(vector(point))
+	var corners = []
+	for triangle in triangles:
+		for index in triangle:
+			corners.append(int(index))
+	var is_faces = corners == range(vertices.size())
+	return client.set_level(vertices) if is_faces else client.set_level(vertices, corners)
 
 
 func drive(controls, with):
@@ -114,7 +138,7 @@ func report(pose):
 	if pose == null:
 		return null
 	var fields = {"sourceTime": pose.source_time, "inputSequence": pose.input_sequence}
-	for key in ["camera", "position", "orientation", "fov", "cut", "status", "driver"]:
+	for key in ["camera", "position", "orientation", "fov", "cut", "status", "driver", "direction"]:
 		fields[key] = pose.get(key)
 	fields["targets"] = []
 	for key in pose.targets:
@@ -122,4 +146,10 @@ func report(pose):
 		fields.targets.append(
 			{"name": key, "position": target.position, "orientation": target.orientation}
 		)
+	fields["obstacles"] = []
+	for key in pose.obstacles:
+		var obstacle = {"name": key}
+		for field in ["shape", "position", "orientation", "size", "radius", "height"]:
+			obstacle[field] = pose.obstacles[key].get(field)
+		fields.obstacles.append(obstacle)
 	return fields

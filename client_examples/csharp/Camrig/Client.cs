@@ -30,6 +30,7 @@ public sealed class Client : IDisposable
     const int ProtocolVersion = 1;
 
     readonly Session session;
+    readonly LevelSender levelSender;
     readonly double buffer;
     readonly Stopwatch stopwatch = Stopwatch.StartNew();
     readonly Dictionary<string, Controls> controls = new Dictionary<string, Controls>();
@@ -47,6 +48,7 @@ public sealed class Client : IDisposable
         hello["tickRate"] = options.TickRate;
         buffer = options.Buffer;
         session = new Session(options.Host, options.Port, hello);
+        levelSender = new LevelSender(session);
         session.OnWelcome = Begin;
         session.OnFrame = Receive;
         session.OnError = error => due.Enqueue(() => Error?.Invoke(error));
@@ -59,7 +61,8 @@ public sealed class Client : IDisposable
     /// <summary>On every connection. Make cameras here: a server that restarted has none.</summary>
     public event Action Connected;
     public event Action<State> StateChanged;
-    /// <summary>Errors that no `done` takes: those of targets, input and the hello too.</summary>
+    /// <summary>Errors that no `done` takes: also of sends, which have none, and the
+    /// hello.</summary>
     public event Action<ServerError> Error;
     public event Action<Frame> FrameReceived;
 
@@ -108,6 +111,14 @@ public sealed class Client : IDisposable
         Request("removeCamera", new Fields { ["name"] = name }, done);
     }
 
+    /// <summary>Puts a camera on air, by a cut or a blend in seconds. "" hands back.</summary>
+    public void Take(string director, string camera = "", double blend = 0,
+                     Action<ServerError> done = null)
+    {
+        var parameters = new Fields { ["take"] = camera, ["take_blend"] = blend };
+        SetCamera(director, "", parameters, false, done);
+    }
+
     /// <summary>Creates or changes a target that the server moves.</summary>
     public void SetTarget(string name, string mover = "", Fields parameters = null,
                           Action<ServerError> done = null)
@@ -131,6 +142,31 @@ public sealed class Client : IDisposable
             var batch = all.GetRange(start, Math.Min(Limits.UpdatesInMessage, all.Count - start));
             session.Send("targets", new Fields { ["time"] = time, ["updates"] = batch });
         }
+    }
+
+    /// <summary>Tells directors of something that has happened, or will.</summary>
+    public void SendEvent(GameEvent gameEvent) => session.Send("event", gameEvent.ToFields());
+
+    /// <summary>
+    /// Replaces the room's level, or with no triangles removes it. `triangles` has three indices
+    /// into `vertices` for each. It goes over several polls, and `done` runs once it is in force.
+    /// </summary>
+    public void SetLevel(IEnumerable<Vec3> vertices, IEnumerable<int> triangles,
+                         Action<ServerError> done = null)
+    {
+        levelSender.Send(vertices.ToArray(), triangles.ToArray(), error => Finish(done, error));
+    }
+
+    /// <summary>Creates, moves or replaces an obstacle. `time` is as for SendTargets.</summary>
+    public void SetObstacle(Obstacle obstacle, double? time = null)
+    {
+        session.Send("setObstacle",
+                     new Fields { ["obstacle"] = obstacle.ToFields(), ["time"] = time });
+    }
+
+    public void RemoveObstacle(string name, Action<ServerError> done = null)
+    {
+        Request("removeObstacle", new Fields { ["name"] = name }, done);
     }
 
     /// <summary>The controls of a camera, or of a target with a mover: always one object.</summary>

@@ -13,6 +13,8 @@ public struct TargetUpdate
     /// <summary>A target without one faces where it travels.</summary>
     public Quat? Orientation;
     public bool Teleport;
+    /// <summary>How much a director wants it in view. It holds until it is given again.</summary>
+    public double? Interest;
 
     internal Fields ToFields()
     {
@@ -25,7 +27,103 @@ public struct TargetUpdate
         {
             fields["teleport"] = true;
         }
+        if (Interest.HasValue)
+        {
+            fields["interest"] = Interest;
+        }
         return fields;
+    }
+}
+
+/// <summary>The protocol's Event, under a name that UnityEngine does not have.</summary>
+public sealed class GameEvent
+{
+    public string Kind;
+    public string Subject = "";
+    public string Other = "";
+    /// <summary>On the clock of SendTargets. Without one, now.</summary>
+    public double? Time;
+    public double Priority = 1;
+    public double Impulse;
+    public Vec3? Position;
+
+    internal Fields ToFields()
+    {
+        var fields = new Fields { ["kind"] = Kind, ["subject"] = Subject, ["other"] = Other };
+        fields["time"] = Time;
+        fields["priority"] = Priority;
+        fields["impulse"] = Impulse;
+        fields["position"] = Position;
+        return fields;
+    }
+}
+
+/// <summary>A solid shape that cameras avoid, and that can move.</summary>
+public struct Obstacle
+{
+    public string Name;
+    /// <summary>"BOX", "SPHERE" or "CAPSULE".</summary>
+    public string Shape;
+    public Vec3 Position;
+    /// <summary>Unrotated if null, which it never is in a pose.</summary>
+    public Quat? Orientation;
+    /// <summary>A box's whole length along each of its axes.</summary>
+    public Vec3 Size;
+    public double Radius;
+    /// <summary>A capsule's whole length along its own up axis.</summary>
+    public double Height;
+    /// <summary>If a target carries it, Position and Orientation are in that one's axes.</summary>
+    public string Target;
+
+    internal Obstacle(Json json)
+    {
+        Name = json["name"].Text;
+        Shape = json["shape"].Text;
+        Position = new Vec3(json["position"]);
+        Orientation = new Quat(json["orientation"]);
+        Size = new Vec3(json["size"]);
+        Radius = json["radius"].Number;
+        Height = json["height"].Number;
+        Target = json["target"].Text;
+    }
+
+    internal Fields ToFields()
+    {
+        var fields = new Fields { ["name"] = Name, ["shape"] = Shape, ["position"] = Position };
+        fields["orientation"] = Orientation;
+        if (Size.Length != 0)
+        {
+            fields["size"] = Size;
+        }
+        fields["radius"] = Radius;
+        fields["height"] = Height;
+        fields["target"] = Target;
+        return fields;
+    }
+}
+
+/// <summary>What a director is showing, and why.</summary>
+public sealed class ShotDirection
+{
+    public readonly string Source;
+    public readonly string Framing;
+    public readonly string Subject;
+    public readonly string Other;
+    /// <summary>Such as "TAKE" or "EVENT".</summary>
+    public readonly string Reason;
+    public readonly string Event;
+    /// <summary>The pose time at which the shot began. It changes with each shot.</summary>
+    public readonly double Since;
+
+    internal ShotDirection(Json json)
+    {
+        Source = json["source"].Text;
+        Framing = json["framing"].Text;
+        Subject = json["subject"].Text;
+        Other = json["other"].Text;
+        Reason = json["reason"].Text;
+        Event = json["event"].Text;
+        Since = json["since"].Number;
     }
 }
 
@@ -64,7 +162,10 @@ public sealed class CameraPose
     public uint Driver;
     public uint InputSequence;
     public TargetPose[] Targets;
+    public Obstacle[] Obstacles;
     public Quat? LocalOrientation;
+    /// <summary>Null unless the camera is a director.</summary>
+    public ShotDirection Direction;
     /// <summary>The seconds by which a sample was carried past the pose it was made from.</summary>
     public double Extrapolated;
 
@@ -84,6 +185,8 @@ public sealed class CameraPose
         Driver = (uint)json["driver"].Number;
         InputSequence = (uint)json["inputSequence"].Number;
         Targets = json["targets"].Items.Select(target => new TargetPose(target)).ToArray();
+        Obstacles = json["obstacles"].Items.Select(obstacle => new Obstacle(obstacle)).ToArray();
+        Direction = json["direction"].Exists ? new ShotDirection(json["direction"]) : null;
         if (json["localOrientation"].Count > 0)
         {
             LocalOrientation = new Quat(json["localOrientation"]);
@@ -94,6 +197,7 @@ public sealed class CameraPose
     {
         var copy = (CameraPose)MemberwiseClone();
         copy.Targets = (TargetPose[])Targets.Clone();
+        copy.Obstacles = (Obstacle[])Obstacles.Clone();
         return copy;
     }
 }

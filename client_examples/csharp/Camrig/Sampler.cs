@@ -92,9 +92,8 @@ public sealed class Sampler
         if (index >= 0 && entries[index].RoomTime == roomTime)
         {
             CameraPose held = entries[index].Pose;
-            var names = new HashSet<string>(held.Targets.Select(target => target.Name));
-            var added = pose.Targets.Where(target => !names.Contains(target.Name));
-            held.Targets = held.Targets.Concat(added).ToArray();
+            held.Targets = Merged(held.Targets, pose.Targets, target => target.Name);
+            held.Obstacles = Merged(held.Obstacles, pose.Obstacles, obstacle => obstacle.Name);
             return;
         }
         entries.Insert(index + 1, new Entry { RoomTime = roomTime, Pose = pose });
@@ -103,6 +102,12 @@ public sealed class Sampler
         {
             entries.RemoveAt(0);
         }
+    }
+
+    static T[] Merged<T>(T[] held, T[] more, Func<T, string> nameOf)
+    {
+        var names = new HashSet<string>(held.Select(nameOf));
+        return held.Concat(more.Where(item => !names.Contains(nameOf(item)))).ToArray();
     }
 
     static CameraPose Interpolate(CameraPose a, CameraPose b, double fraction)
@@ -124,6 +129,7 @@ public sealed class Sampler
                 Quat.Nlerp(a.LocalOrientation.Value, b.LocalOrientation.Value, fraction);
         }
         MoveTargets(pose.Targets, b.Targets, fraction, turn: true);
+        MoveObstacles(pose.Obstacles, b.Obstacles, fraction);
         return pose;
     }
 
@@ -142,6 +148,21 @@ public sealed class Sampler
             MoveTargets(pose.Targets, before.Pose.Targets, fraction, turn: false);
         }
         return pose;
+    }
+
+    static void MoveObstacles(Obstacle[] obstacles, Obstacle[] towards, double fraction)
+    {
+        ILookup<string, Obstacle> others = towards.ToLookup(obstacle => obstacle.Name);
+        for (int i = 0; i < obstacles.Length; i++)
+        {
+            Obstacle obstacle = obstacles[i];
+            foreach (Obstacle other in others[obstacle.Name])
+            {
+                obstacles[i].Position = Vec3.Lerp(obstacle.Position, other.Position, fraction);
+                obstacles[i].Orientation =
+                    Quat.Nlerp(obstacle.Orientation.Value, other.Orientation.Value, fraction);
+            }
+        }
     }
 
     static void MoveTargets(TargetPose[] targets, TargetPose[] towards, double fraction, bool turn)

@@ -124,12 +124,18 @@ sealed class Session
         connection = null;
         Reason = reason;
         var error = new ServerError("UNAVAILABLE", $"no reply came: {reason}");
+        // An answer may make another request, which must then fail and not be left waiting.
+        bool changed = State != state;
+        State = state;
         foreach (Answer answer in requests.Values)
         {
             answer(default(Json), error);
         }
         requests.Clear();
-        Enter(state);
+        if (changed)
+        {
+            OnState(state);
+        }
     }
 
     void Open()

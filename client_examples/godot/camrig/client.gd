@@ -7,6 +7,7 @@ signal frame_received(frame)
 
 # Types have a prefix, since a `class_name` in the game would take the place of a plain name.
 const CamrigControls = preload("controls.gd")
+const CamrigLevelParts = preload("level_parts.gd")
 const CamrigPose = preload("pose.gd")
 const CamrigSampler = preload("sampler.gd")
 
@@ -23,6 +24,10 @@ var tick_rate := 0
 var _sampler: CamrigSampler = null
 var _subscription := {}
 var _controls := {}
+# Each is a CamrigLevelParts and the game's request. The first is being sent.
+var _levels := []
+# The server may still hold parts of the last level.
+var _level_unfinished := false
 
 
 ## `options` may have `room`, `frame`, `clock`, `token` and `tick_rate`, as Hello does.
@@ -50,6 +55,11 @@ func remove_camera(camera: String) -> CamrigRequest:
 	return _request({"removeCamera": {"name": camera}})
 
 
+## Puts `camera` on air, by a cut or a blend of that many seconds. An empty one hands back.
+func take(director: String, camera := "", blend := 0.0) -> CamrigRequest:
+	return set_camera(director, "", {"take": camera, "take_blend": blend})
+
+
 ## Creates or changes a target that the server moves.
 func set_target(target: String, mover := "", params := {}) -> CamrigRequest:
 	return _request({"setTarget": {"name": target, "mover": mover, "params": params}})
@@ -61,7 +71,7 @@ func remove_target(target: String) -> CamrigRequest:
 
 
 ## Says where targets are at `time`, a float of seconds on the source clock. An update has `name`
-## and `position`, and may have `orientation` (a Basis or a quaternion) and `teleport`.
+## and `position`, and may have `orientation` (a Basis or a quaternion), `teleport` and `interest`.
 func send_targets(updates: Array, time = null) -> void:
 	var batch := []
 	for index in updates.size():
@@ -69,6 +79,43 @@ func send_targets(updates: Array, time = null) -> void:
 		if batch.size() == MAX_UPDATES_IN_MESSAGE or index == updates.size() - 1:
 			_send({"targets": {"time": time, "updates": batch}})
 			batch = []
+
+
+## Tells directors of what `subject` does to `other`. `options` may have `time`, `priority`,
+## `impulse` and `position`, as Event does.
+func send_event(kind: String, subject := "", other := "", options := {}) -> void:
+	var event: Dictionary = options.duplicate()
+	event["kind"] = kind
+	event["subject"] = subject
+	event["other"] = other
+	_send({"event": event})
+
+
+## Replaces the room's level, or with no triangles removes it. `triangles` has three indices into
+## `vertices` for each; without it, `vertices` are as Mesh.get_faces gives them. It goes over
+## several polls, and the reply comes once it is in force.
+func set_level(vertices, triangles = null) -> CamrigRequest:
+	var request := CamrigRequest.new()
+	var parts := CamrigLevelParts.new(vertices, triangles)
+	var problem: String = parts.problem()
+	if problem != "":
+		var error := _error("INVALID_ARGUMENT", "triangles " + problem, "triangles")
+		_due.append([request, {"error": error}])
+		return request
+	_levels.append([parts, request])
+	if _levels.size() == 1:
+		_send_level_part()
+	return request
+
+
+## Creates, moves or replaces an obstacle. `obstacle` has `name` and `shape` ("BOX", "SPHERE" or
+## "CAPSULE"), and the other fields of Obstacle as it needs. `time` is as for `send_targets`.
+func set_obstacle(obstacle: Dictionary, time = null) -> void:
+	_send({"setObstacle": {"obstacle": obstacle, "time": time}})
+
+
+func remove_obstacle(obstacle: String) -> CamrigRequest:
+	return _request({"removeObstacle": {"name": obstacle}})
 
 
 ## The controls of a camera, or else of a target with a mover: always the same object.
@@ -94,6 +141,23 @@ func describe(skip_catalogue := false) -> CamrigRequest:
 func _restart_controls(key: Array) -> void:
 	if _controls.has(key):
 		_controls[key].restart()
+
+
+func _send_level_part() -> void:
+	# A part that the server refuses makes it drop those that it holds.
+	var refused := {"mesh": {"triangles": [0]}, "more": true}
+	var request := _request({"setLevel": refused if _level_unfinished else _levels[0][0].next()})
+	request.own = true
+
+
+func _on_own_reply(reply: Dictionary) -> void:
+	if _level_unfinished:
+		_level_unfinished = false
+	elif reply.has("error") or _levels[0][0].finished:
+		_level_unfinished = reply.has("error")
+		_due.append([_levels.pop_front()[1], reply])
+	if _levels.size() > 0:
+		_send_level_part()
 
 
 func _on_welcome(welcome: Dictionary) -> void:

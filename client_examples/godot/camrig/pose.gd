@@ -7,6 +7,16 @@ class CamrigTarget:
 	var cut: int
 
 
+class CamrigObstacle:
+	## "BOX", "SPHERE" or "CAPSULE".
+	var shape: String
+	var position: Vector3
+	var orientation: Basis
+	var size: Vector3
+	var radius: float
+	var height: float
+
+
 var camera: String
 var time: float
 var position: Vector3
@@ -22,6 +32,11 @@ var driver: int
 var input_sequence: int
 ## A CamrigTarget for each name, if the subscription asked for them.
 var targets := {}
+## A CamrigObstacle for each name, likewise.
+var obstacles := {}
+## For a director: `source`, `framing`, `subject`, `other`, `reason`, `event` and `since`. Empty for
+## any other camera.
+var direction: Dictionary
 ## The seconds by which this was carried past the pose that it was made from.
 var extrapolated: float
 ## The whole pose in the protocol's JSON. Its numbers have 64 bits, where a Vector3 has 32.
@@ -47,6 +62,9 @@ func _init(sampled: Dictionary) -> void:
 		target.orientation = _basis(each.orientation)
 		target.cut = int(each.cut)
 		targets[each.name] = target
+	for each in fields.get("obstacles", []):
+		obstacles[each.name] = _obstacle(each)
+	direction = fields.get("direction", {})
 
 
 ## Puts a Camera or Camera3D at this pose.
@@ -57,6 +75,17 @@ func apply_to(node) -> void:
 	node.global_transform = placed
 	# Godot refuses a narrower view.
 	node.fov = max(fov, 1.0)
+
+
+static func _obstacle(sent: Dictionary) -> CamrigObstacle:
+	var obstacle := CamrigObstacle.new()
+	obstacle.shape = sent.shape
+	obstacle.position = _vector(sent.position)
+	obstacle.orientation = _basis(sent.orientation)
+	obstacle.size = _vector(sent["size"]) if sent["size"].size() > 0 else Vector3()
+	obstacle.radius = sent.radius
+	obstacle.height = sent.height
+	return obstacle
 
 
 static func _vector(xyz: Array) -> Vector3:

@@ -96,19 +96,21 @@ static func _copy(held: Dictionary) -> Dictionary:
 	return pose
 
 
-static func _by_name(targets: Array) -> Dictionary:
+static func _by_name(items: Array) -> Dictionary:
 	var named := {}
-	for target in targets:
-		named[target.name] = target
+	for item in items:
+		named[item.name] = item
 	return named
 
 
 static func _merge(held: Dictionary, part: Dictionary) -> Dictionary:
 	var pose := _copy(held)
-	var known := _by_name(held.targets)
-	for target in part.targets:
-		if not known.has(target.name):
-			pose.targets.append(target)
+	for key in ["targets", "obstacles"]:
+		pose[key] = pose.get(key, [])
+		var known := _by_name(pose[key])
+		for item in part.get(key, []):
+			if not known.has(item.name):
+				pose[key].append(item)
 	return pose
 
 
@@ -123,6 +125,12 @@ static func _interpolate(a: Dictionary, b: Dictionary, fraction: float) -> Dicti
 		if a[key].size() > 0 and b[key].size() > 0:
 			pose[key] = Algebra.nlerp(a[key], b[key], fraction)
 	_move_targets(pose.targets, b.targets, fraction, true)
+	var later := _by_name(b.get("obstacles", []))
+	for obstacle in pose.get("obstacles", []):
+		var then = later.get(obstacle.name)
+		if then != null:
+			obstacle["position"] = Algebra.between(obstacle.position, then.position, fraction)
+			obstacle["orientation"] = Algebra.nlerp(obstacle.orientation, then.orientation, fraction)
 	return pose
 
 

@@ -4,8 +4,8 @@ extends Node
 ## On every connection. Make cameras here: a server that restarted has none.
 signal connected
 signal state_changed(state)
-## An error has `code`, `message`, `field` and `closing`. Here come those of targets, input and the
-## hello, and those of requests whose `done` is not connected.
+## An error has `code`, `message`, `field` and `closing`. Here come those of the hello and of what
+## has no reply, and those of requests whose `done` is not connected.
 signal error_received(error)
 
 ## LOST keeps trying. REFUSED, where the server refused the hello, does not.
@@ -28,6 +28,8 @@ class CamrigRequest:
 	signal done(reply)
 
 	var message: Dictionary
+	# One of the client's own. Its reply goes to `_on_own_reply`, and not to the game.
+	var own := false
 
 
 var state: int = State.CLOSED
@@ -83,6 +85,10 @@ func _on_frame(_frame: Dictionary) -> void:
 
 
 func _on_accepted(_message: Dictionary) -> void:
+	pass
+
+
+func _on_own_reply(_reply: Dictionary) -> void:
 	pass
 
 
@@ -215,6 +221,8 @@ func _emit_due() -> void:
 	for item in due:
 		if not item[0] is CamrigRequest:
 			callv("emit_signal", item)
+		elif item[0].own:
+			_on_own_reply(item[1])
 		elif item[0].get_signal_connection_list("done").size() > 0:
 			item[0].emit_signal("done", item[1])
 		elif item[1].has("error"):

@@ -5,15 +5,17 @@ from camrig.client import Client, Latency, connect
 from camrig.controls import Controls
 from camrig.errors import ErrorCode, ServerError
 from camrig.sampler import Sample, Sampler
-from camrig.v1.camrig_pb2 import Description, Frame, Pose, TargetUpdate
+from camrig.v1.camrig_pb2 import Description, Direction, Frame, Obstacle, Pose, TargetUpdate
 
 __all__ = [
     "Client",
     "Controls",
     "Description",
+    "Direction",
     "ErrorCode",
     "Frame",
     "Latency",
+    "Obstacle",
     "Pose",
     "Sample",
     "Sampler",

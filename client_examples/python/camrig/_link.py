@@ -66,9 +66,9 @@ class Link:
             self._redialling.add_done_callback(_discard)
         self._enter(State.CLOSED)
 
-    def request(self, message: pb.ClientMessage) -> pb.ServerMessage:
+    def request(self, message: pb.ClientMessage, extra_patience: float = 0) -> pb.ServerMessage:
         with self._answering() as session:
-            return session.request(message)
+            return session.request(message, extra_patience)
 
     def ping(self) -> pb.Pong:
         with self._answering() as session:

@@ -55,17 +55,18 @@ class Session:
     def send(self, *messages: pb.ClientMessage) -> None:
         """Sends messages that need no reply."""
         for message in messages:
+            may_be_lost = message.WhichOneof("body") in ("targets", "input")
             # One that is too large goes by the connection, where the server can say what is wrong.
-            if self._datagrams and message.ByteSize() <= _udp.MAX_MESSAGE_BYTES:
+            if self._datagrams and may_be_lost and message.ByteSize() <= _udp.MAX_MESSAGE_BYTES:
                 self._datagrams.send(message)
             else:
                 self._connection.send(message)
 
-    def request(self, message: pb.ClientMessage) -> pb.ServerMessage:
+    def request(self, message: pb.ClientMessage, extra_patience: float = 0) -> pb.ServerMessage:
         """Sends a message by the connection, and waits for its reply."""
         message.id = self._next_request()
         self._connection.send(message)
-        self._read_until(lambda: self._reply is not None, self._timeout)
+        self._read_until(lambda: self._reply is not None, self._timeout + extra_patience)
         return self._take_reply()
 
     def ping(self) -> pb.Pong:

@@ -4,15 +4,17 @@ import json
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from google.protobuf import struct_pb2
 
-from camrig import _look
+from camrig import _level, _look
 from camrig._link import Link, State
 from camrig._session import Session
 from camrig.controls import Controls
+from camrig.errors import ServerError
 from camrig.sampler import DEFAULT_BUFFER, Sample
 from camrig.v1 import camrig_pb2 as pb
 
@@ -69,11 +71,12 @@ def connect(
 class Client:
     """A connection to one room, made by `connect`. It is not thread-safe.
 
-    A request waits for its reply, and raises ServerError if it is refused. Targets and input have
-    no reply: their errors are raised by a later call that reads poses or sends more of them.
+    A request waits for its reply, and raises ServerError if it is refused. Targets, input, events
+    and `set_obstacle` have no reply: their errors are raised by a later call that reads poses or
+    sends more of them.
 
-    A lost connection is made again. Meanwhile, requests raise ConnectionError, and targets and
-    input are dropped.
+    A lost connection is made again. Meanwhile, requests raise ConnectionError, and what has no
+    reply is dropped.
     """
 
     def __init__(
@@ -82,6 +85,7 @@ class Client:
         self._frame = frame.lower() or "gltf"
         self._on_state = on_state
         self._controls: dict[tuple[str, str], Controls] = {}
+        self._level_unfinished = False  # The server may still hold parts of it.
         self._link = Link(dial, buffer, self._state_changed)
         try:
             self._link.open()
@@ -127,6 +131,10 @@ class Client:
         self._link.request(pb.ClientMessage(remove_camera=pb.RemoveCamera(name=name)))
         self._controls.pop((name, ""), None)
 
+    def take(self, director: str, camera: str = "", blend: float = 0) -> None:
+        """Puts `camera` on air, by a cut or a blend of that many seconds. "" hands back."""
+        self.set_camera(director, take=camera, take_blend=blend)
+
     def set_target(self, name: str, mover: str = "", **params: Param) -> None:
         """Creates or changes a target that the server moves."""
         request = pb.SetTarget(name=name, mover=mover, params=_to_struct(params))
@@ -142,6 +150,53 @@ class Client:
         self._link.send(
             *(pb.ClientMessage(targets=pb.Targets(time=time, updates=batch)) for batch in batches)
         )
+
+    def send_event(
+        self,
+        kind: str,
+        subject: str = "",
+        other: str = "",
+        *,
+        time: float | None = None,
+        priority: float = 1,
+        impulse: float = 0,
+        position: Iterable[float] = (),
+    ) -> None:
+        """Tells directors of what `subject` does to `other` at `time`, or else now."""
+        event = pb.Event(
+            kind=kind,
+            subject=subject,
+            other=other,
+            time=time,
+            priority=priority,
+            impulse=impulse,
+            position=position,
+        )
+        self._link.send(pb.ClientMessage(event=event))
+
+    def set_level(
+        self, vertices: Sequence[Sequence[float]], triangles: Sequence[Sequence[int]]
+    ) -> None:
+        """Replaces the room's level, or with no triangles removes it. Waits until it is in force.
+
+        Each vertex is (x, y, z), and each triangle is three indices into `vertices`.
+        """
+        _level.check(vertices, triangles)
+        if self._level_unfinished:
+            with suppress(ServerError):
+                self._link.request(pb.ClientMessage(set_level=_level.DROP_HELD_PARTS))
+        self._level_unfinished = True
+        indexing = len(triangles) * _level.INDEXING_SECONDS_PER_TRIANGLE
+        for part in _level.parts(vertices, triangles):
+            self._link.request(pb.ClientMessage(set_level=part), 0 if part.more else indexing)
+        self._level_unfinished = False
+
+    def set_obstacle(self, obstacle: pb.Obstacle, time: float | None = None) -> None:
+        """Creates, moves or replaces an obstacle. It does not wait, so call it on every frame."""
+        self._link.send(pb.ClientMessage(set_obstacle=pb.SetObstacle(obstacle=obstacle, time=time)))
+
+    def remove_obstacle(self, name: str) -> None:
+        self._link.request(pb.ClientMessage(remove_obstacle=pb.RemoveObstacle(name=name)))
 
     def controls(self, *, camera: str = "", target: str = "") -> Controls:
         """The controls of a camera, or of a target with a mover: one object until it is removed."""

@@ -158,6 +158,8 @@ def _merge(held: pb.Pose, part: pb.Pose) -> pb.Pose:
     pose = deepcopy(held)
     names = {target.name for target in held.targets}
     pose.targets.extend(target for target in part.targets if target.name not in names)
+    names = {obstacle.name for obstacle in held.obstacles}
+    pose.obstacles.extend(obstacle for obstacle in part.obstacles if obstacle.name not in names)
     return pose
 
 
@@ -186,6 +188,11 @@ def _interpolate(a: pb.Pose, b: pb.Pose, fraction: float) -> pb.Pose:
     for target, later in _matching_targets(pose, b):
         target.position[:] = lerp(target.position, later.position, fraction)
         target.orientation[:] = nlerp(target.orientation, later.orientation, fraction)
+    obstacles = {obstacle.name: obstacle for obstacle in b.obstacles}
+    for obstacle in pose.obstacles:
+        if (then := obstacles.get(obstacle.name)) is not None:
+            obstacle.position[:] = lerp(obstacle.position, then.position, fraction)
+            obstacle.orientation[:] = nlerp(obstacle.orientation, then.orientation, fraction)
     return pose
 
 

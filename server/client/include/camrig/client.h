@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -39,7 +40,7 @@ struct Subscription {
   std::vector<std::string> cameras{};
   bool all = false;            // Every camera, including those made later.
   bool allow_missing = false;  // Accept names that are not cameras yet.
-  bool targets = false;        // Fill `Pose::targets`.
+  bool targets = false;        // Fill `Pose::targets` and `Pose::obstacles`.
 };
 
 // A camera, or else a target that has a mover.
@@ -70,7 +71,7 @@ struct Events {
   // A connection was made, the first or a later one. The server may be a new one, so this is the
   // time to make your cameras.
   bool connected = false;
-  // Refusals of targets and input, and why a connection was lost or refused.
+  // Refusals of what has no `Reply`, and why a connection was lost or refused.
   std::vector<ServerError> errors;
   // Oldest first. `sample` has taken them in already.
   std::vector<Frame> frames;
@@ -113,8 +114,8 @@ class Controls {
 // A client of one room, for a game loop: call `poll` once a frame. It connects and reconnects on a
 // thread of its own. Use it from one thread at a time. Failures are values, not exceptions.
 //
-// Only the calls that return a `Reply` wait, for one round trip. Unless the state is `Connected`
-// they fail at once, and targets and input are dropped.
+// Only the calls that return a `Reply` wait for the server. Unless the state is `Connected` they
+// fail at once, and what the others would send is dropped.
 class Client {
  public:
   // Begins to connect.
@@ -135,9 +136,21 @@ class Client {
                      bool cut = false);
   Reply<> remove_camera(const std::string& name);
 
-  // The same for a target that the server moves.
+  // Puts `camera` on air, by a cut or by a blend of that many seconds. An empty one hands back.
+  Reply<> take(const std::string& director, const std::string& camera, double blend = 0);
+
+  // As `set_camera` and `remove_camera`, for a target that the server moves.
   Reply<> set_target(const std::string& name, const std::string& mover, const Params& params = {});
   Reply<> remove_target(const std::string& name);
+
+  // Replaces the room's level, or with no triangles removes it. `triangles` has three indices into
+  // `vertices` for each. It waits a round trip for each 4,000, and until the level is in force.
+  Reply<> set_level(std::span<const Vec3> vertices, std::span<const std::uint32_t> triangles);
+
+  // Creates, moves or replaces an obstacle. `time` is as for `send_targets`. It does not wait, so
+  // it can be called on every frame, and a refusal comes from `poll`.
+  void set_obstacle(const Obstacle& obstacle, std::optional<double> time = std::nullopt);
+  Reply<> remove_obstacle(const std::string& name);
 
   // Replaces the subscription, which is renewed after each reconnection. An empty one ends it.
   Reply<> subscribe(const Subscription& subscription);
@@ -148,6 +161,9 @@ class Client {
   // Says where any number of targets are at `time`, in seconds on your own clock.
   void send_targets(const std::vector<TargetUpdate>& updates,
                     std::optional<double> time = std::nullopt);
+
+  // Tells directors of something that has happened, or will. A refusal comes from `poll`.
+  void send_event(const GameEvent& event);
 
   [[nodiscard]] Controls controls(const Controlled& controlled);
 

@@ -53,6 +53,56 @@ struct TargetUpdate {
   Vec3 position;
   std::optional<Quat> orientation = std::nullopt;  // Without one, it faces where it travels.
   bool teleport = false;
+  std::optional<double> interest = std::nullopt;  // It holds until it is given again.
+};
+
+// The protocol's `Event`.
+// NOLINTBEGIN(readability-redundant-member-init): with `{}`, -Wextra lets a caller leave one out.
+struct GameEvent {
+  std::string kind;
+  std::string subject{};
+  std::string other{};
+  std::optional<double> time{};  // On the clock of `send_targets`. Without one, now.
+  double priority = 1;
+  double impulse = 0;
+  std::optional<Vec3> position{};
+};
+
+// A solid shape that cameras avoid, and that can move.
+struct Obstacle {
+  enum class Shape : std::uint8_t { Unknown, Box, Sphere, Capsule };
+
+  std::string name;
+  Shape shape = Shape::Unknown;
+  Vec3 position{};  // Of its centre.
+  Quat orientation{};
+  Vec3 size{};           // A box's whole length along each of its axes.
+  double radius = 0;     // Of a sphere or a capsule.
+  double height = 0;     // A capsule's whole length along its own up axis.
+  std::string target{};  // If one carries it, `position` and `orientation` are in its axes.
+};
+// NOLINTEND(readability-redundant-member-init)
+
+// What a director is showing, and why.
+struct Direction {
+  enum class Reason : std::uint8_t {
+    Unknown,
+    Opening,
+    Take,
+    Event,
+    Interest,
+    Variety,
+    SubjectGone,
+    ViewLost,
+  };
+
+  std::string source;
+  std::string framing;
+  std::string subject;
+  std::string other;
+  Reason reason = Reason::Unknown;
+  std::string event;
+  double since = 0;  // It changes with each shot.
 };
 
 struct TargetPose {
@@ -80,6 +130,8 @@ struct Pose {
   std::uint32_t input_sequence = 0;
   std::vector<TargetPose> targets;  // In order of name.
   std::optional<Quat> local_orientation;
+  std::optional<Direction> direction;  // Of a director.
+  std::vector<Obstacle> obstacles;     // With `targets`: in world axes, and in order of name.
   double extrapolated = 0;  // Set by `sample`: the seconds past the last pose that it could use.
 };
 
@@ -91,6 +143,7 @@ struct Frame {
 // A parameter's value. `Param()` is null, which restores the default. A vector is a list of three.
 struct Param {
   using List = std::vector<Param>;
+  using Object = std::map<std::string, Param>;  // An item of a list such as a director's `sources`.
 
   Param() = default;
   // NOLINTBEGIN(google-explicit-constructor): so that values can be written bare.
@@ -102,9 +155,10 @@ struct Param {
   Param(std::string text) : value(std::move(text)) {}
   Param(const Vec3& vector) : value(List{vector.x, vector.y, vector.z}) {}
   Param(List list) : value(std::move(list)) {}
+  Param(Object fields) : value(std::move(fields)) {}
   // NOLINTEND(google-explicit-constructor)
 
-  std::variant<std::monostate, bool, double, std::string, List> value;
+  std::variant<std::monostate, bool, double, std::string, List, Object> value;
 };
 
 // By dotted name: {{"target", "hero"}, {"lens.fov", 50}, {"offset", Vec3{0, 2, 5}}}.
@@ -135,6 +189,7 @@ struct Parameter {
     Camera,
     Vector,
     Points,
+    List,
   };
 
   std::string name;
@@ -148,6 +203,7 @@ struct Parameter {
   std::optional<double> usual_min;
   std::optional<double> usual_max;
   std::vector<std::string> choices;
+  std::vector<Parameter> fields;  // What each item of a `List` takes.
 };
 
 // A rig or a mover.
@@ -167,6 +223,8 @@ struct Description {
   std::vector<Kind> rigs;
   std::vector<Kind> movers;
   std::vector<std::string> rooms;
+  std::uint64_t level = 0;  // A digest of the level, or 0 if there is none.
+  std::vector<Obstacle> obstacles;
 };
 
 }  // namespace camrig::inline api
