@@ -1,6 +1,6 @@
 #include "camera/settings.h"
 
-#include "camera/stages/avoid/last_check.h"
+#include "camera/stages/avoid/avoid_settings.h"
 
 namespace camrig {
 

@@ -6,6 +6,7 @@
 
 #include "camera/parts/follower.h"
 #include "camera/parts/picture.h"
+#include "camera/stages/avoid/avoid_settings.h"
 #include "camera/stages/avoid/outlook.h"
 #include "camera/stages/avoid/pursuit.h"
 #include "camera/stages/avoid/reel.h"
@@ -17,6 +18,14 @@ namespace {
 
 // A camera this close to what it films has no boom to speak of.
 constexpr Metres kShortestBoom = 0.01;
+
+Metres length_of(const Vec3& arm) {
+  return std::max(glm::length(arm), kShortestBoom);
+}
+
+Vec3 per_second(const Vec3& step, const Moment& moment) {
+  return moment.input_dt > 0 ? step / moment.input_dt : Vec3(0);
+}
 
 // The rig's boom at one instant, before any swing, and what is round it.
 struct BoomSite {
@@ -34,14 +43,10 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
     if (type.rides_target || type.poses_bone) {
       return Need::Never;
     }
-    const bool wanted = params.flag({
-        .name = "avoid.keep_in_sight",
-        .fallback = !type.placed,
-        .help = "Moves the camera when the scenery would hide its subject.",
-    });
-    read_tolerance(params);
-    read_motion(params);
-    return wanted ? Need::WithScenery : Need::Never;
+    settings_ = read_avoid(params, type);
+    scout_.thin = settings_.thin;
+    swing_.set_limits(settings_.slide, settings_.rise);
+    return settings_.keep_in_sight ? Need::WithScenery : Need::Never;
   }
 
   void apply(Shot& shot, const Moment& moment) override {
@@ -59,22 +64,21 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
     const BoomSite site = survey(shot, own, pivot);
     const Vec3 arm = swing_boom(site, shot, own);
     reel_boom(site, arm, shot, own);
-    // The longer way of writing the same sum would move a free camera by its rounding.
+    // Summed in this order, a free camera is exactly where the rig has it.
     const Vec3 tip = shot.position + ((arm * reel_.share()) - site.arm);
     const Vec3 goal = tip + (kUp * crane_up(site, tip, own));
-    // Avoidance makes the camera only so fast. The rig may make it faster.
-    const Metres longest_step =
-        std::max(1.5 * speed_for(arm) * moment.input_dt,
-                 glm::distance(std::exchange(last_wanted_, shot.position), shot.position) * 1.001);
-    const Pursuit::Step step{goal,           site.anchor.point, radius,      scout_.thin,
-                             speed_for(arm), moment.input_dt,   longest_step};
-    if (own.restart || step.dt == 0) {
-      settle(site.solids, step, own.restart);
-    } else if (!pursuit_.follow(site.solids, step)) {
-      pursuit_.restart(site.solids, step);
-      shot.cut = true;
-    }
-    last_goal_ = goal;
+    const Vec3 rig_step = shot.position - std::exchange(last_wanted_, shot.position);
+    const Pursuit::Step step{
+        .goal = goal,
+        .anchor = site.anchor.point,
+        .radius = radius,
+        .thin = scout_.thin,
+        .speed = speed_for(arm),
+        .acceleration = speed_for(arm) / sprint_time(moment),
+        .rig_velocity = per_second(rig_step, moment),
+        .dt = moment.input_dt,
+    };
+    shot.cut = !pursue(site.solids, step, glm::length(rig_step), own.restart) || shot.cut;
     move_keeping_in_frame(shot, pursuit_.position(), pivot);
   }
 
@@ -83,63 +87,14 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
   }
 
  private:
-  void read_tolerance(ParamReader& params) {
-    scout_.thin = params.number({
-        .name = "avoid.thin",
-        .unit = Unit::Length,
-        .fallback = 0.25,
-        .range = {0, 10},
-        .usual = {0, 1},
-        .help = "Posts and rails up to this thick may pass in front of the subject.",
-    });
-    patience_ = params.number({
-        .name = "avoid.patience",
-        .unit = Unit::Time,
-        .fallback = 0.6,
-        .range = {0, 60},
-        .usual = {0, 2},
-        .help = "How long something up to a metre wide, such as a pillar, may be in the way.",
-    });
-  }
-
-  void read_motion(ParamReader& params) {
-    speed_ = params.number({
-        .name = "avoid.speed",
-        .unit = Unit::Speed,
-        .fallback = 12,
-        .range = {0.01, kFar},
-        .usual = {4, 30},
-        .help = "How fast the camera comes in. From over 12 m away it is faster, in proportion.",
-    });
-    ease_out_ = params.number({
-        .name = "avoid.ease_out",
-        .unit = Unit::Time,
-        .fallback = 0.7,
-        .range = {0, 60},
-        .usual = {0.2, 3},
-        .help = "The smoothing with which it goes back out.",
-    });
-    const Radians slide = params.number({
-        .name = "avoid.slide",
-        .unit = Unit::Angle,
-        .fallback = 50,
-        .range = {0, 90},
-        .help = "How far it may go round the subject, rather than come in close.",
-    });
-    const Radians rise = params.number({
-        .name = "avoid.rise",
-        .unit = Unit::Angle,
-        .fallback = 45,
-        .range = {0, 90},
-        .help = "How far it may rise, or dip under a ceiling, rather than come in close.",
-    });
-    swing_.set_limits(slide, rise);
-    may_rise_ = rise > 0;
-  }
-
   [[nodiscard]] double speed_for(const Vec3& arm) const {
     constexpr Metres kLongBoom = 12;
-    return speed_ * std::max(glm::length(arm) / kLongBoom, 1.0);
+    return settings_.speed * std::max(glm::length(arm) / kLongBoom, 1.0);
+  }
+
+  // To reach full speed. A camera that sees walls coming has less to make up, and can be gentler.
+  static Seconds sprint_time(const Moment& moment) {
+    return moment.future != nullptr ? std::lerp(0.08, 0.2, std::min(moment.reach, 1.0)) : 0.08;
   }
 
   void brief_scout(const Moment& moment, Metres radius) {
@@ -194,7 +149,11 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
     // The arm goes on turning for a while. If it hangs on the subject's heading, it ends up there.
     Radians turn = yaw_rate_.velocity() * ahead / (1 + ahead);
     if (shot.heading) {
-      const Radians to_heading = nearest_turn(subject->target.heading - *shot.heading, turn);
+      // With foresight, a rig starts to turn about this long before its subject does.
+      constexpr Seconds kEarly = 0.5;
+      const Subject later =
+          moment.future->at(std::min(ahead + kEarly, moment.reach), cursor_).value_or(*subject);
+      const Radians to_heading = nearest_turn(later.target.heading - *shot.heading, turn);
       turn += (to_heading - turn) * ramp_between(0, Outlook::kLongest, ahead);
     }
     const Vec3 arm = yaw_rotation(turn) * now.arm;
@@ -212,11 +171,12 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
   // The share of the boom below which the camera is too close for comfort.
   static double roomy_share(const Vec3& arm) {
     constexpr Metres kClose = 2.5;
-    return std::clamp(kClose / glm::length(arm), 0.5, 1.0);
+    return std::clamp(kClose / length_of(arm), 0.5, 1.0);
   }
 
   Vec3 swing_boom(const BoomSite& site, const Shot& shot, const Moment& moment) {
-    const bool minds_narrow = moment.restart || hidden_for_ > patience_ || !swing_.is_straight();
+    const bool minds_narrow =
+        moment.restart || hidden_for_ > settings_.patience || !swing_.is_straight();
     const auto comfort_of = [&](const Swing::Turn& turn) {
       const FreeShare now = free_share(site, turn, 1);
       const std::optional<BoomSite> later =
@@ -244,9 +204,10 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
     constexpr Seconds kSwingTime = 1.2;
     const bool hidden = free.of_all < free.of_walls;
     hidden_for_ = hidden && !moment.restart ? hidden_for_ + moment.input_dt : 0;
-    const Seconds trials = 0.3;
-    return hidden_for_ > patience_ + (swing_.is_moving() ? kSwingTime : trials) ? free.of_all
-                                                                                : free.of_walls;
+    constexpr Seconds kChoosingTime = 0.3;
+    return hidden_for_ > settings_.patience + (swing_.is_moving() ? kSwingTime : kChoosingTime)
+               ? free.of_all
+               : free.of_walls;
   }
 
   double free_soon(const BoomSite& site, const Shot& shot, const Moment& moment, double rate) {
@@ -254,28 +215,23 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
     if (!foreseeing_) {
       return 1;
     }
-    outlook_.step(
-        moment.time, moment.dt, moment.reach, moment.restart || !was_foreseeing,
-        [&](Seconds ahead) {
-          const std::optional<BoomSite> later = foresee(site, shot, moment, ahead);
-          return later ? free_share(*later, swing_.turn_after(ahead), reel_.share()).of_walls : 1;
-        });
+    const auto share_at = [&](Seconds ahead) {
+      const std::optional<BoomSite> later = foresee(site, shot, moment, ahead);
+      if (!later) {
+        return 1.0;
+      }
+      // The last stretch is quick to cover, so it waits until the wall is certain.
+      constexpr Metres kLastStretch = 1.5;
+      return std::max(free_share(*later, swing_.turn_after(ahead), reel_.share()).of_walls,
+                      ramp_between(0.2, 0.7, ahead) * kLastStretch / length_of(site.arm));
+    };
+    outlook_.step(moment.time, moment.dt, moment.reach, moment.restart || !was_foreseeing,
+                  share_at);
     return outlook_.share(moment.time, rate, 2 * Reel::kLag);
   }
 
-  // What only brushes the side of the boom hides nothing yet, and can wait for the reel.
-  [[nodiscard]] double urgent_share(const BoomSite& site, const Vec3& arm, double free) const {
-    const Metres length = glm::length(arm);
-    if ((reel_.share() - free) * length < kNarrow) {
-      return free;
-    }
-    const Anchor core{site.anchor.point, site.anchor.radius / 8};
-    const double in_sight = scout_.free_share(site.solids, core, site.hub + arm, 0).of_walls;
-    return in_sight < std::min(reel_.share() + (site.anchor.radius / length), 1.0) ? free : 1;
-  }
-
   void reel_boom(const BoomSite& site, const Vec3& arm, const Shot& shot, const Moment& moment) {
-    const double rate = 0.75 * speed_for(arm) / std::max(glm::length(arm), kShortestBoom);
+    const double rate = 0.75 * speed_for(arm) / length_of(arm);
     const double free = free_now(site, arm, moment);
     wanted_ = std::min(free, free_soon(site, shot, moment, rate));
     const Vec3 last_arm = std::exchange(last_arm_, arm);
@@ -283,14 +239,12 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
       reel_.reset(wanted_);
       return;
     }
-    reel_.step(wanted_, rate, ease_out_, moment.input_dt);
+    reel_.step(wanted_, rate, settings_.ease_out, moment.input_dt);
     const double share = reel_.share();
     const double velocity = reel_.velocity();
-    if (free < share) {
-      reel_.stop_at(urgent_share(site, arm, free));
-    }
-    if (const double drop = reel_.share() - share; drop < 0 && moment.input_dt > 0) {
-      const Vec3 swinging = limit_length((arm - last_arm) / moment.input_dt, speed_for(arm));
+    reel_.stop_at(free);
+    if (const double drop = reel_.share() - share; drop < 0) {
+      const Vec3 swinging = limit_length(per_second(arm - last_arm, moment), speed_for(arm));
       pursuit_.absorb(arm * drop, (swinging * drop) + (arm * (reel_.velocity() - velocity)));
     }
   }
@@ -299,7 +253,7 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
   Metres crane_up(const BoomSite& site, const Vec3& tip, const Moment& moment) {
     constexpr Metres kHighest = 0.8;
     const double closeness = 1 - ramp_between(0, 2 * kHighest, glm::distance(tip, site.hub));
-    Metres height = may_rise_ ? kHighest * closeness * (1 - reel_.share()) : 0;
+    Metres height = settings_.rise > 0 ? kHighest * closeness * (1 - reel_.share()) : 0;
     if (height > 0) {
       const Vec3 base = site.anchor.point + (tip - site.hub);
       const Metres radius = site.anchor.radius * 0.9;
@@ -308,19 +262,23 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
     return crane_.follow(height, Smoothing{.lag = 0.2}.over(moment.input_dt, moment.restart));
   }
 
-  // No time passes. After a change of settings that moves the goal, the transition hides the move.
-  void settle(const Solids& solids, const Pursuit::Step& step, bool restart) {
-    constexpr Metres kUnmoved = 1e-6;
-    if (restart || glm::distance(step.goal, last_goal_) > kUnmoved) {
+  // False if the camera could not travel there.
+  bool pursue(const Solids& solids, const Pursuit::Step& step, Metres rig_step, bool restart) {
+    if (!restart && step.dt > 0 && pursuit_.follow(solids, step)) {
+      return true;
+    }
+    // With no time passing, the settings have changed, and the transition hides the move.
+    constexpr Metres kNudge = 0.5;
+    if (!restart && step.dt == 0 && rig_step < kNudge) {
+      pursuit_.shift(solids, step);
+    } else {
       pursuit_.restart(solids, step);
     }
+    return restart || step.dt == 0;
   }
 
   Scout scout_;
-  Seconds patience_ = 0;
-  double speed_ = 0;
-  Seconds ease_out_ = 0;
-  bool may_rise_ = true;
+  AvoidSettings settings_;
 
   bool running_ = false;
   bool foreseeing_ = false;
@@ -336,7 +294,6 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
   Seconds hidden_for_ = 0;  // By something narrow.
   Vec3 last_wanted_{};
   Vec3 last_arm_{};
-  Vec3 last_goal_{};
   Track::Cursor cursor_;
 };
 

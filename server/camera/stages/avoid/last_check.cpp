@@ -29,34 +29,6 @@ Shot moved_to(Shot shot, const Vec3& position) {
 
 }  // namespace
 
-void read_body(ParamReader& params, const RigType& type, Lens& lens) {
-  if (type.poses_bone) {
-    return;
-  }
-  lens.near = params.number({
-      .name = "lens.near",
-      .unit = Unit::Length,
-      .fallback = Lens().near,
-      .range = {0, 100},
-      .usual = {0.01, 0.5},
-      .help = "The distance of your renderer's near plane, whose corners are kept out of walls.",
-  });
-  const bool enabled = params.flag({
-      .name = "avoid.enabled",
-      .fallback = true,
-      .help = "If false, the camera takes no notice of the level or of obstacles.",
-  });
-  const Metres clearance = params.number({
-      .name = "avoid.clearance",
-      .unit = Unit::Length,
-      .fallback = 0.1,
-      .range = {0.001, 100},
-      .usual = {0.02, 0.5},
-      .help = "Kept between the scenery and the camera, near plane included.",
-  });
-  lens.clearance = enabled ? std::optional(clearance) : std::nullopt;
-}
-
 Shot LastCheck::show(const Solids& solids, const Lens& lens, const Vec3& from, const Shot& wanted,
                      Transition& transition, const TransitionSettings& settings, Seconds dt) {
   if (wanted.cut || (lens.clearance && transition.is_beginning() &&
@@ -64,12 +36,12 @@ Shot LastCheck::show(const Solids& solids, const Lens& lens, const Vec3& from, c
     return cut_to(solids, lens, transition.cut_to(wanted));
   }
   const Shot& view = transition.apply(wanted, settings, dt);
-  const Tether::Pace pace{
-      .radius = body_radius(lens, view.fov_degrees), .lag = 0.1, .speed = 10, .dt = dt};
-  const Vec3 position = lens.clearance ? tether_.follow(solids, from, view.position, pace)
-                                       : tether_.drift(view.position, pace);
+  const Metres radius = body_radius(lens, view.fov_degrees);
+  const Vec3 aimed = tether_.drift(view.position, {.lag = 0.1, .speed = 10, .dt = dt});
+  const Vec3 position = lens.clearance ? slide(solids, from, aimed, radius) : aimed;
+  tether_.hold_back(position - aimed);
   displaced_ = !tether_.is_on_goal();
-  if (lens.clearance && is_stuck(solids, position, view.position, pace.radius, dt)) {
+  if (lens.clearance && is_stuck(solids, position, view.position, radius, dt)) {
     return cut_to(solids, lens, transition.cut_to(wanted));
   }
   return moved_to(view, position);

@@ -5,9 +5,6 @@
 
 namespace camrig {
 
-// Reads the parameters that give the camera a body: `lens.near` and the common `avoid.*`.
-void read_body(ParamReader& params, const RigType& type, Lens& lens);
-
 // Keeps the pose that is published out of the scenery, whatever the rig, the stages and the
 // transition have asked for.
 class LastCheck {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "camera/parts/clearance.h"
 
@@ -11,17 +12,47 @@ namespace {
 constexpr Seconds kPursuitLag = 0.15;
 constexpr Seconds kDodgeLag = 0.15;
 
+// Without so much of its speed towards a wall that it could not stop there. The second look is
+// along the first wall, for the corner at its end.
+Vec3 braked(const Solids& solids, const Pursuit::Step& step, const Vec3& from, Vec3 velocity) {
+  const double per_step = step.acceleration * step.dt;
+  Vec3 course = velocity;
+  for (int look = 0; look < 2 && glm::length(course) > per_step; ++look) {
+    const double speed = std::min(glm::length(course), 2 * step.speed);
+    const Seconds horizon = (speed / (2 * step.acceleration)) + step.dt;
+    const std::optional<Hit> hit = solids.sweep(from, from + (course * horizon), step.radius);
+    if (!hit) {
+      break;
+    }
+    const double closing = -glm::dot(course, hit->normal);
+    const Metres gap = std::max(closing * horizon * hit->fraction, 0.0);
+    const double safe =
+        std::sqrt((2 * step.acceleration * gap) + (per_step * per_step / 4)) - (per_step / 2);
+    velocity += hit->normal * std::clamp(closing - safe, 0.0, 2 * per_step);
+    course += hit->normal * (closing * (1 - (0.9 * hit->fraction)));
+  }
+  return velocity;
+}
+
 }  // namespace
 
 void Pursuit::restart(const Solids& solids, const Step& step) {
   position_ = pushed_clear(solids, step.goal, step.radius).point;
   last_goal_ = step.goal;
-  gate_ = step.anchor;
+  lane_ = {position_, step.anchor};
+  rounding_ = false;
   tether_.reset();
   tether_.absorb(step.goal - position_, {});
   dodge_.reset(Vec3(0));
   via_.reset();
   lost_for_ = 0;
+  moving_ = false;
+}
+
+void Pursuit::shift(const Solids& solids, const Step& step) {
+  const Vec3 wanted = position_ + (step.goal - std::exchange(last_goal_, step.goal));
+  position_ = slide(solids, position_, wanted, step.radius);
+  tether_.hold_back(position_ - wanted);
 }
 
 void Pursuit::absorb(const Vec3& jump, const Vec3& velocity_jump) {
@@ -30,7 +61,7 @@ void Pursuit::absorb(const Vec3& jump, const Vec3& velocity_jump) {
 }
 
 bool Pursuit::follow(const Solids& solids, const Step& step) {
-  constexpr Seconds kLongestLost = 0.7;
+  constexpr Seconds kLongestLost = 1;
   const Vec3 velocity = (step.goal - last_goal_) / step.dt;
   last_goal_ = step.goal;
   const Vec3 aside = sidestep(solids, step, velocity);
@@ -43,11 +74,37 @@ bool Pursuit::follow(const Solids& solids, const Step& step) {
   via_ = waypoint(solids, step, goal);
   const Vec3 detour =
       via_ ? *via_ - goal - (limit_length(velocity, step.speed) * kPursuitLag) : Vec3(0);
-  position_ =
-      tether_.follow(solids, position_, goal,
-                     {step.radius, kPursuitLag, step.speed, step.dt, step.longest_step}, detour);
+  travel(solids, step, tether_.drift(goal, {kPursuitLag, step.speed, step.dt}, detour),
+         velocity + dodge_.velocity());
   lost_for_ = via_ ? lost_for_ + step.dt : 0;
   return lost_for_ <= kLongestLost;
+}
+
+void Pursuit::travel(const Solids& solids, const Step& step, const Vec3& wanted,
+                     const Vec3& goal_velocity) {
+  // Avoidance makes the camera only so fast, and so abrupt. What the rig asks for comes on top.
+  const double rig_acceleration =
+      glm::distance(std::exchange(rig_velocity_, step.rig_velocity), step.rig_velocity) / step.dt;
+  const double top_speed = std::max(1.5 * step.speed, glm::length(step.rig_velocity) * 1.001);
+  // A flick of the mouse is followed as it comes.
+  constexpr double kFlick = 300;
+  const bool smooth = std::exchange(moving_, true) && rig_acceleration < kFlick;
+
+  const Vec3 asked = (wanted - position_) / step.dt;
+  Vec3 velocity = limit_length(asked, top_speed);
+  if (smooth) {
+    const Vec3 change = velocity - velocity_;
+    const Vec3 allowed = limit_length(change, (step.acceleration + rig_acceleration) * step.dt);
+    velocity = braked(solids, step, position_, velocity - (change - allowed));
+  }
+  const Vec3 to = velocity == asked ? wanted : position_ + (velocity * step.dt);
+  const Vec3 reached = slide(solids, position_, to, step.radius);
+  velocity_ = (reached - position_) / step.dt;
+  position_ = reached;
+  tether_.hold_back(reached - wanted);
+  if (smooth && reached != wanted) {
+    tether_.set_velocity(velocity_ - goal_velocity);
+  }
 }
 
 // The boom passes through thin things, but the camera must not. It moves over before it gets to
@@ -67,13 +124,8 @@ Vec3 Pursuit::sidestep(const Solids& solids, const Step& step, const Vec3& veloc
   if (!hit) {
     return Vec3(0);
   }
-  const Vec3 touch = touch_of(*hit, from, to, berth);
-  Metres width = step.thin;
-  std::optional<Vec3> across = way_round(solids, touch, direction, width);
-  if (!across) {
-    width = kNarrow;
-    across = way_round(solids, touch, direction, width);
-  }
+  const Vec3 touch = touch_of(solids, *hit, from, to, berth);
+  const std::optional<Vec3> across = way_round(solids, touch, direction, step.thin);
   if (!across) {
     return Vec3(0);
   }
@@ -83,38 +135,45 @@ Vec3 Pursuit::sidestep(const Solids& solids, const Step& step, const Vec3& veloc
   const bool keeps_side = std::abs(already) > kCommitted;
   const double side = (keeps_side ? already : -post) < -kCommitted / 2 ? -1 : 1;
   // The touch is on the near edge of what is off to one side, and anywhere on what is dead ahead.
-  const Metres beyond = post * side < -kCommitted ? 0 : width / 2;
+  const Metres beyond = post * side < -kCommitted ? 0 : step.thin / 2;
   return *across * (post + (side * (berth + beyond)));
 }
 
 // Nothing, while there is a straight way to the goal.
 std::optional<Vec3> Pursuit::waypoint(const Solids& solids, const Step& step, const Vec3& goal) {
-  if (glm::length(tether_.offset()) < step.radius / 2) {
-    gate_ = step.anchor;
-    return std::nullopt;
-  }
   // The camera slides past what it only brushes. Once on a detour, it waits for a wider way.
   const Metres core = step.radius * (via_ ? 0.9 : 0.5);
-  const std::optional<Hit> hit = solids.sweep(position_, goal, core);
-  if (!hit) {
-    gate_ = goal;
-    return std::nullopt;
+  const bool is_there = glm::length(tether_.offset()) < step.radius / 2;
+  const std::optional<Hit> hit = is_there ? std::nullopt : solids.sweep(position_, goal, core);
+  const bool was_rounding = std::exchange(rounding_, false);
+  if (!hit || !solids.sweep(position_, step.anchor, core)) {
+    lane_ = {position_, hit || is_there ? step.anchor : goal};
+    return hit ? std::optional(step.anchor) : std::nullopt;
   }
-  if (via_ && glm::distance(*via_, position_) > step.radius) {
+  rounding_ = true;
+  if (was_rounding && via_ && glm::distance(*via_, position_) > step.radius) {
     return via_;
   }
-  if (!solids.sweep(position_, step.anchor, core)) {
-    gate_ = step.anchor;
-    return gate_;
-  }
-  const Vec3 touch = touch_of(*hit, position_, goal, core);
+  const Vec3 touch = touch_of(solids, *hit, position_, goal, core);
   for (const Metres width : {step.thin, kNarrow}) {
     if (const auto across = way_round(solids, touch, glm::normalize(goal - position_), width)) {
       const double side = glm::dot(hit->normal, *across) < 0 ? -1 : 1;
       return touch + (*across * side * (width + step.radius));
     }
   }
-  return gate_;
+  rounding_ = false;
+  return back_in_lane(solids);
+}
+
+// It has swung past a corner or a doorway. This is as far down the lane as it can get straight to.
+Vec3 Pursuit::back_in_lane(const Solids& solids) const {
+  for (const double share : {1.0, 0.8, 0.6, 0.4, 0.2}) {
+    const Vec3 point = lane_.from + ((lane_.to - lane_.from) * share);
+    if (!solids.blocked(position_, point)) {
+      return point;
+    }
+  }
+  return lane_.from;
 }
 
 }  // namespace camrig

@@ -14,11 +14,15 @@ class Pursuit {
     Metres radius = 0;
     Metres thin = 0;
     double speed = 0;
+    double acceleration = 0;
+    Vec3 rig_velocity{};  // Of the camera, were there no scenery.
     Seconds dt = 0;
-    Metres longest_step = 0;
   };
 
   void restart(const Solids& solids, const Step& step);
+
+  // Moves with a goal that a change of settings has moved a little.
+  void shift(const Solids& solids, const Step& step);
 
   // As `Tether::absorb`.
   void absorb(const Vec3& jump, const Vec3& velocity_jump);
@@ -28,16 +32,31 @@ class Pursuit {
 
   [[nodiscard]] const Vec3& position() const { return position_; }
 
-  void hash(StateHash& hash) const { hash.add(position_, tether_, gate_, via_, dodge_, lost_for_); }
+  void hash(StateHash& hash) const {
+    hash.add(position_, tether_, lane_.from, lane_.to, via_, dodge_, lost_for_);
+  }
 
  private:
+  // The last straight way that the camera had towards its subject.
+  struct Lane {
+    Vec3 from{};
+    Vec3 to{};
+  };
+
   [[nodiscard]] Vec3 sidestep(const Solids& solids, const Step& step, const Vec3& velocity) const;
+  [[nodiscard]] Vec3 back_in_lane(const Solids& solids) const;
+  void travel(const Solids& solids, const Step& step, const Vec3& wanted,
+              const Vec3& goal_velocity);
   std::optional<Vec3> waypoint(const Solids& solids, const Step& step, const Vec3& goal);
 
   Vec3 position_{};
+  Vec3 velocity_{};
+  Vec3 rig_velocity_{};
+  bool moving_ = false;  // The velocities are known.
   Vec3 last_goal_{};
   Tether tether_;
-  Vec3 gate_{};              // The last place on the boom that the camera had a straight way to.
+  Lane lane_;
+  bool rounding_ = false;    // The waypoint is beside something narrow.
   std::optional<Vec3> via_;  // Where it is making for, if not its goal.
   Smoother<Vec3> dodge_;
   Seconds lost_for_ = 0;

@@ -35,7 +35,9 @@ void Reel::stop_at(double share) {
     goal_.reset(share);
   }
   if (share < share_.value()) {
-    share_.reset(share, std::min(share_.velocity(), 0.0));
+    // Any faster, and it would overshoot its goal.
+    const double fastest = (share - goal_.value()) * 2 / kLag;
+    share_.reset(share, std::clamp(share_.velocity(), -fastest, 0.0));
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
-#include <cstddef>
 
 #include "math/smoother.h"
 
@@ -19,7 +19,7 @@ class Reel {
   // For a wall that is there already: it is no longer than `share`, at once.
   void stop_at(double share);
 
-  [[nodiscard]] double share() const { return std::min(share_.value(), 1.0); }
+  [[nodiscard]] double share() const { return std::clamp(share_.value(), 0.0, 1.0); }
   [[nodiscard]] double velocity() const { return share_.velocity(); }
 
   void hash(StateHash& hash) const { hash.add(goal_, share_, age_); }

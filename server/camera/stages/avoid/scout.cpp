@@ -53,6 +53,13 @@ Vec3 emerged(const Solids& solids, const Vec3& pivot, const Vec3& arm, Metres ce
 
 }  // namespace
 
+Vec3 touch_of(const Solids& solids, const Hit& hit, const Vec3& from, const Vec3& to,
+              Metres radius) {
+  const std::optional<Contact> overlap =
+      hit.fraction == 0 ? solids.nearest(from, radius) : std::nullopt;
+  return overlap ? overlap->point : from + ((to - from) * hit.fraction) - (hit.normal * radius);
+}
+
 std::optional<Vec3> way_round(const Solids& solids, const Vec3& touch, const Vec3& direction,
                               Metres width) {
   if (width <= 0) {
@@ -74,7 +81,7 @@ bool is_passable(const Solids& solids, const Vec3& from, const Vec3& to) {
   if (!hit) {
     return true;
   }
-  const Vec3 touch = touch_of(*hit, from, to, 0);
+  const Vec3 touch = touch_of(solids, *hit, from, to, 0);
   const Vec3 direction = glm::normalize(to - from);
   return way_round(solids, touch, direction, kNarrow / 4) ||
          way_round(solids, touch, direction, kNarrow);
@@ -92,7 +99,7 @@ Anchor Scout::anchor(const Solids& solids, const Vec3& pivot, const Vec3& arm) c
   const Vec3 below = pivot - (kUp * kWire);
   if (const std::optional<Hit> floor = solids.sweep(above, below, 0);
       floor && floor->fraction > 0) {
-    start = touch_of(*floor, above, below, 0) + (kUp * kWire);
+    start = touch_of(solids, *floor, above, below, 0) + (kUp * kWire);
   }
   const Clearing clearing = pushed_clear(solids, emerged(solids, start, arm, cell), wanted);
   return {clearing.point, std::max(clearing.room / kElbowRoom, kWire)};
@@ -112,7 +119,7 @@ FreeShare Scout::free_share(const Solids& solids, const Anchor& anchor, const Ve
       break;
     }
     const double share = passed + ((1 - passed) * hit->fraction);
-    const Vec3 touch = touch_of(*hit, from, tip, anchor.radius);
+    const Vec3 touch = touch_of(solids, *hit, from, tip, anchor.radius);
     const Metres depth = glm::dot(touch - anchor.point, way) / length;
     const auto is_within = [&](Metres width) {
       return count < kMostPassed && way_round(solids, touch, way / length, width);

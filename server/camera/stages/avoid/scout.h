@@ -40,9 +40,8 @@ struct Scout {
 };
 
 // Where a sphere that was swept from `from` to `to` touched.
-inline Vec3 touch_of(const Hit& hit, const Vec3& from, const Vec3& to, Metres radius) {
-  return from + ((to - from) * hit.fraction) - (hit.normal * radius);
-}
+Vec3 touch_of(const Solids& solids, const Hit& hit, const Vec3& from, const Vec3& to,
+              Metres radius);
 
 // If what was touched, going in `direction`, is under `width` across: the unit vector along which
 // it can be passed on either side. That is level for a post, and upright for a rail.

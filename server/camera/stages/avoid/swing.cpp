@@ -33,7 +33,7 @@ Vec3 Swing::turned(const Vec3& arm, const Turn& turn) const {
   if (turn == Turn(0)) {
     return arm;
   }
-  constexpr Radians kHighest = to_radians(75);
+  constexpr Radians kHighest = to_radians(60);
   constexpr Radians kLowest = to_radians(3);
   const Radians elevation = pitch_of(arm);
   const Radians room = turn.y > 0 ? kHighest - elevation : elevation - kLowest;

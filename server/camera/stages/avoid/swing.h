@@ -24,7 +24,8 @@ class Swing {
   // `comfort_of(turn)` is 1 for a boom with room enough, and 0 for one with none.
   template <typename ComfortOf>
   void restart(const ComfortOf& comfort_of) {
-    *this = Swing(limits_);
+    next_ = chosen_ = 0;
+    wait_ = kOffBeat;
     while (!rate(comfort_of(trial()))) {
     }
     leading_.reset(goal());
@@ -53,12 +54,10 @@ class Swing {
 
   void hash(StateHash& hash) const { hash.add(leading_, turn_, chosen_, next_, wait_); }
 
-  Swing() = default;
-
  private:
   static constexpr Seconds kTrialSeconds = 1.0 / 40;
-
-  explicit Swing(const Vec2& limits) : limits_(limits) {}
+  // Of any usual tick. On it, rounding would decide in which tick a trial is made.
+  static constexpr Seconds kOffBeat = 0.001;
 
   [[nodiscard]] Turn trial() const;
   [[nodiscard]] Turn goal() const;
@@ -70,7 +69,7 @@ class Swing {
   std::array<double, kChoices> scores_{};
   std::size_t next_ = 0;
   std::size_t chosen_ = 0;
-  Seconds wait_ = kTrialSeconds / 3;  // Off the beat of any usual tick, where rounding would tell.
+  Seconds wait_ = kOffBeat;
   // Two springs in a row, so that even the acceleration starts from nothing.
   Smoother<Turn> leading_;
   Smoother<Turn> turn_;

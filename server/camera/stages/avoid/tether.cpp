@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "camera/parts/clearance.h"
-
 namespace camrig {
 
 Vec3 Tether::drift(const Vec3& goal, const Pace& pace, const Vec3& detour) {
@@ -17,19 +15,13 @@ Vec3 Tether::drift(const Vec3& goal, const Pace& pace, const Vec3& detour) {
   return goal + offset();
 }
 
-Vec3 Tether::follow(const Solids& solids, const Vec3& from, const Vec3& goal, const Pace& pace,
-                    const Vec3& detour) {
-  const Vec3 wanted = drift(goal, pace, detour);
-  const Vec3 step = limit_length(wanted - from, pace.longest_step);
-  const Vec3 reached =
-      slide(solids, from, step == wanted - from ? wanted : from + step, pace.radius);
-  if (reached != wanted) {
-    // It gathers no speed against what holds it.
-    const Vec3 back = glm::normalize(reached - wanted);
+void Tether::hold_back(const Vec3& shortfall) {
+  const double squared = glm::dot(shortfall, shortfall);
+  if (squared > 0) {
     const Vec3 velocity = offset_.velocity();
-    offset_.reset(reached - goal, velocity - (back * std::min(glm::dot(velocity, back), 0.0)));
+    const double against = std::min(glm::dot(velocity, shortfall), 0.0) / squared;
+    offset_.reset(offset() + shortfall, velocity - (shortfall * against));
   }
-  return reached;
 }
 
 }  // namespace camrig
