@@ -8,8 +8,8 @@ tidy_folder=build/UnifiedSource
 check_layer_names() {
   local layer
   for layer in "$@"; do
-    if [[ ! $layer =~ ^[a-z]+$ || (! -d server/$layer && $layer != bench) ]]; then
-      wrong_usage "'$layer' is not a folder in server/, nor bench"
+    if [[ ! $layer =~ ^[a-z]+$ || (! -d server/$layer && ! $layer =~ ^(bench|sim)$) ]]; then
+      wrong_usage "'$layer' is not a folder in server/, nor bench or sim"
     fi
   done
 }
