@@ -67,7 +67,7 @@ Vec3 clear_spot_near(const Solids& solids, const Vec3& point, Metres radius) {
   return here.point;
 }
 
-Vec3 slide(const Solids& solids, const Vec3& from, const Vec3& to, Metres radius) {
+Clearing slide(const Solids& solids, const Vec3& from, const Vec3& to, Metres radius) {
   constexpr int kMostLegs = 4;
   Vec3 at = from;
   Vec3 goal = to;
@@ -86,14 +86,14 @@ Vec3 slide(const Solids& solids, const Vec3& from, const Vec3& to, Metres radius
   }
   const Clearing end = pushed_clear(solids, at, radius);
   if (!first_touch && end.point == to) {
-    return to;
+    return end;
   }
   // Clients draw a straight line between two poses, so a slide must not go right round a corner.
   if (!solids.blocked(from, end.point)) {
-    return end.point;
+    return end;
   }
   // Only an obstacle that has moved onto the sphere leaves it no clear place to stop at.
-  return pushed_clear(solids, first_touch.value_or(at), radius).point;
+  return pushed_clear(solids, first_touch.value_or(at), radius);
 }
 
 }  // namespace camrig

@@ -22,6 +22,6 @@ Vec3 clear_spot_near(const Solids& solids, const Vec3& point, Metres radius);
 
 // Where a sphere ends up that sets out for `to` and slides along what it meets. That is exactly
 // `to` if it meets nothing. The straight line from `from` to there crosses no surface.
-Vec3 slide(const Solids& solids, const Vec3& from, const Vec3& to, Metres radius);
+Clearing slide(const Solids& solids, const Vec3& from, const Vec3& to, Metres radius);
 
 }  // namespace camrig

@@ -118,8 +118,9 @@ class Fly final : public Cloneable<Rig, Fly> {
     const Vec3 next = keep_in_world(place);
     const Lens& lens = moment.lens;
     const bool collides = lens.clearance && next != goal_ && !moment.room.scenery.empty();
-    goal_ =
-        collides ? slide(moment.solids(), goal_, next, body_radius(lens, lens.fov_degrees)) : next;
+    goal_ = collides
+                ? slide(moment.solids(), goal_, next, body_radius(lens, lens.fov_degrees)).point
+                : next;
   }
 
   // Smoothing the input, and not the view, cannot take a fast turn the wrong way round.

@@ -38,10 +38,14 @@ Shot LastCheck::show(const Solids& solids, const Lens& lens, const Vec3& from, c
   const Shot& view = transition.apply(wanted, settings, dt);
   const Metres radius = body_radius(lens, view.fov_degrees);
   const Vec3 aimed = tether_.drift(view.position, {.lag = 0.1, .speed = 10, .dt = dt});
-  const Vec3 position = lens.clearance ? slide(solids, from, aimed, radius) : aimed;
+  const auto [position, room] =
+      lens.clearance ? slide(solids, from, aimed, radius) : Clearing{aimed, radius};
   tether_.hold_back(position - aimed);
   displaced_ = !tether_.is_on_goal();
-  if (lens.clearance && is_stuck(solids, position, view.position, radius, dt)) {
+  // An obstacle can pin it against the level, and swallow it.
+  const bool swallowed =
+      room < 0 && !solids.nearest(clear_spot_near(solids, wanted.position, radius), 0);
+  if (swallowed || (lens.clearance && is_stuck(solids, position, view.position, radius, dt))) {
     return cut_to(solids, lens, transition.cut_to(wanted));
   }
   return moved_to(view, position);

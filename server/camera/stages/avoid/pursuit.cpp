@@ -51,7 +51,7 @@ void Pursuit::restart(const Solids& solids, const Step& step) {
 
 void Pursuit::shift(const Solids& solids, const Step& step) {
   const Vec3 wanted = position_ + (step.goal - std::exchange(last_goal_, step.goal));
-  position_ = slide(solids, position_, wanted, step.radius);
+  position_ = slide(solids, position_, wanted, step.radius).point;
   tether_.hold_back(position_ - wanted);
 }
 
@@ -98,7 +98,7 @@ void Pursuit::travel(const Solids& solids, const Step& step, const Vec3& wanted,
     velocity = braked(solids, step, position_, velocity - (change - allowed));
   }
   const Vec3 to = velocity == asked ? wanted : position_ + (velocity * step.dt);
-  const Vec3 reached = slide(solids, position_, to, step.radius);
+  const Vec3 reached = slide(solids, position_, to, step.radius).point;
   velocity_ = (reached - position_) / step.dt;
   position_ = reached;
   tether_.hold_back(reached - wanted);

@@ -14,8 +14,8 @@ constexpr Metres kWire = 0.02;
 
 // Whether a square of wire fits round `centre`. No wall through the centre leaves room for one.
 bool is_encircled(const Solids& solids, const Vec3& centre, const Vec3& along, const Vec3& across) {
-  const std::array corners{centre - along - across, centre + along - across,
-                           centre + along + across, centre - along + across};
+  const std::array corners{centre + along - across, centre + along + across,
+                           centre - along + across, centre - along - across};
   const Vec3* start = &corners.back();
   for (const Vec3& end : corners) {
     if (solids.sweep(*start, end, kWire)) {
@@ -91,8 +91,19 @@ Anchor Scout::anchor(const Solids& solids, const Vec3& pivot, const Vec3& arm) c
   // The boom has this much to spare at its start, so that it can set out along a wall.
   constexpr double kElbowRoom = 1.25;
   const Metres wanted = radius * kElbowRoom;
-  if (!solids.nearest(pivot, std::max({wanted, cell, sinking}))) {
+  const std::optional<Contact> closest = solids.nearest(pivot, std::max({wanted, cell, sinking}));
+  if (!closest) {
     return {pivot, radius};
+  }
+  // Most often this is only the floor under its feet, which takes fewer queries to settle.
+  constexpr double kFloorSlope = 0.7;
+  if (std::abs(closest->distance) < kWire && std::abs(closest->normal.y) > kFloorSlope) {
+    const Vec3 lifted =
+        closest->point + (closest->normal * std::copysign(wanted, closest->normal.y));
+    if (!solids.nearest(lifted, wanted - kSightMargin) &&
+        !is_shut_in(solids, lifted, limit_length(arm, 1), cell)) {
+      return {lifted, radius};
+    }
   }
   Vec3 start = pivot;
   const Vec3 above = pivot + (kUp * sinking);
