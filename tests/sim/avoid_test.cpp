@@ -259,6 +259,23 @@ TEST(Avoid, WithNoTargetItCirclesAStatueFromOutsideAndKeepsInsideTheRoom) {
   }
 }
 
+TEST(Avoid, AGroupWhoseMiddlePassesThroughAPillarIsFilmedFromOutsideItAndInsideTheRoom) {
+  for (const double foresight : {0, 1}) {
+    FilmSet set({{{2, 0, -0.7}, {3.4, 9, 0.7}}, FilmSet::wall_from(5)});
+    set.target(cruising({1, 0, 0}, {0, 0, -2}), "a");
+    set.target(cruising({1, 0, 0}, {0, 0, 2}), "b");
+    Params params = level_boom({{"targets", Value::List{"a", "b"}}, {"foresight", foresight}});
+    set.must(SetCamera{"cam", "orbit", params});
+    const std::vector<Pose> take = set.run_to(7);
+    EXPECT_TRUE(is_clear(set.judge(take)));
+    EXPECT_EQ(set.judge(take).cuts, 0);
+    for (const Pose& pose : take) {
+      ASSERT_LT(pose.position.z, 5) << pose.time;
+      ASSERT_GT(pose.position.z, 2.5) << foresight << " at " << pose.time;
+    }
+  }
+}
+
 TEST(Avoid, APlacedCameraMovesOnlyIfAsked) {
   FilmSet set({FilmSet::wall_from(4)});
   set.camera("tripod", {{"position", Vec3{0, 1.5, 6}}, {"pivot", kChest}});
