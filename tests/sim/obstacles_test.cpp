@@ -30,7 +30,7 @@ TEST(AvoidObstacles, APasserByIsIgnored) {
 
 TEST(AvoidObstacles, ALorryIsNotAndWithForesightItNeverHidesTheSubject) {
   constexpr Vec3 kLorry{8, 4, 2};
-  const Motion drive = cruising({5, 0, 0}, {-15, 2, 4});
+  const Motion drive = [](Seconds t) { return Placed{{(5 * t) - 15, 2, 4}, kUnrotated}; };
   FilmSet set({});
   set.target(drive, "lorry");
   set.must(crate(kLorry, {}, "lorry"));

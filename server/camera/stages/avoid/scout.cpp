@@ -30,7 +30,7 @@ bool is_shut_in(const Solids& solids, const Vec3& point, const Vec3& direction, 
   const auto is_walled = [&](const Vec3& side) {
     return solids.blocked(point, point + (side * cell));
   };
-  return std::ranges::all_of(std::array{direction, kRight, -kRight, kForward, -kForward, kUp},
+  return std::ranges::all_of(std::array{direction, kRight, -kRight, kForward, -kForward},
                              is_walled);
 }
 
