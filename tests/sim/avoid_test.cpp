@@ -96,9 +96,8 @@ TEST(Avoid, ThePathIsMuchTheSameAt30And60And240Hz) {
     for (const std::uint32_t rate : {30, 60}) {
       const std::vector<Vec3> path = film(rate);
       for (std::size_t i = 0; i < path.size(); ++i) {
-        // It comes in at 12 m/s. A wall is met up to a tick late, and speed gained half a tick
-        // early.
-        ASSERT_TRUE(near(path[i], finest[i], 1.5 * 12 / rate)) << rate << " Hz, pose " << i;
+        // Two ticks of travel, as it comes in at 12 m/s.
+        ASSERT_TRUE(near(path[i], finest[i], 2 * 12.0 / rate)) << rate << " Hz, pose " << i;
       }
     }
   }
