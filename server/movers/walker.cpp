@@ -140,7 +140,7 @@ Vec3 Walker::slide(Vec3 feet, Vec3 way, const Solids& solids) {
 }
 
 std::optional<Vec3> Walker::settle(Vec3 feet, Metres own_height, const Solids& solids,
-                                   Vec3& uphill) {
+                                   Vec3& slope) {
   std::optional<Ground> ground = ground_under(feet, solids);
   if (!grounded_ && (!ground || ground->height < own_height)) {
     ground = Ground{own_height};
@@ -152,7 +152,7 @@ std::optional<Vec3> Walker::settle(Vec3 feet, Metres own_height, const Solids& s
   const bool is_steep = ground->normal.y < least_upness_;
   if (rise > kNegligible) {
     if (is_steep && ground->height > firm_height_ + step_) {
-      uphill = -ground->normal;
+      slope = ground->normal;
       return std::nullopt;
     }
     const Vec3 head = sphere_at(feet, spheres_ - 1);
@@ -170,11 +170,11 @@ std::optional<Vec3> Walker::settle(Vec3 feet, Metres own_height, const Solids& s
 
 // `own_height` is where the mover would have it, which counts only where there is no level.
 Vec3 Walker::stride(const Vec3& from, const Vec3& way, Metres own_height, const Solids& solids) {
-  Vec3 uphill{};
-  std::optional<Vec3> to = settle(slide(from, way, solids), own_height, solids, uphill);
+  Vec3 slope{};
+  std::optional<Vec3> to = settle(slide(from, way, solids), own_height, solids, slope);
   hindered_ = hindered_ || !to;
-  if (!to && uphill != Vec3(0)) {
-    to = settle(slide(from, along_wall(way, -uphill), solids), own_height, solids, uphill);
+  if (!to && slope != Vec3(0)) {
+    to = settle(slide(from, along_wall(way, slope), solids), own_height, solids, slope);
   }
   return to.value_or(from);
 }

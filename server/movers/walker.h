@@ -46,8 +46,8 @@ class Walker {
   [[nodiscard]] Vec3 overlap_at(const Vec3& feet, const Solids& solids) const;
   Vec3 slide(Vec3 feet, Vec3 way, const Solids& solids);
   Vec3 stride(const Vec3& from, const Vec3& way, Metres own_height, const Solids& solids);
-  // Null if the body cannot stand there. `uphill` is then set if a slope was the cause.
-  std::optional<Vec3> settle(Vec3 feet, Metres own_height, const Solids& solids, Vec3& uphill);
+  // Nothing, if the body cannot stand there. If a slope is the cause, `slope` gets its normal.
+  std::optional<Vec3> settle(Vec3 feet, Metres own_height, const Solids& solids, Vec3& slope);
   Vec3 fall(Vec3 feet, Seconds dt, const Terrain& terrain);
 
   bool solid_ = true;

@@ -107,6 +107,47 @@ TEST_F(DoctoredLog, AnotherReleaseIsMentionedWhetherOrNotItVerifies) {
   EXPECT_THAT(error(), AllOf(StartsWith("tick 5 differs"), HasSubstr("from camrig 99.0.0")));
 }
 
+TEST_F(DoctoredLog, ALevelThatTheLogDoesNotHoldIsNamed) {
+  log.tick(5).add_commands()->mutable_set_level()->set_level(0xabc);
+  EXPECT_THAT(error_of(verify_bytes(log.write())),
+              testing::HasSubstr("does not hold level 0000000000000abc"));
+}
+
+TEST(Verify, ALevelLargerThanTheQueueIsLogged) {
+  Mesh mesh{.vertices = {{0, 50, 0}, {1, 50, 0}}};
+  for (std::uint32_t at = 2; at < 5000; ++at) {
+    mesh.vertices.emplace_back(at, 50, at % 2);
+    mesh.triangles.push_back({at - 2, at - 1, at});
+  }
+  const SetLevel set{Level::build(mesh).value()};
+  std::string bytes;
+  {
+    Recorder recorder = recorder_into(sink_into(bytes), 64 * limits::kKiB);
+    Shoot shoot(recorder);
+    shoot.apply(SetLevel());
+    shoot.apply(set);
+    shoot.run(3);
+  }
+  EXPECT_EQ(verify_bytes(bytes).value().ticks, 3U);
+}
+
+TEST(Verify, TheStateHashTellsLevelsAndObstaclesApart) {
+  const auto hash_after = [](const Action& action) {
+    Room room({});
+    EXPECT_TRUE(room.apply({action}));
+    room.step(0);
+    return room.state_hash();
+  };
+  const auto level = [](double size) {
+    return SetLevel{Level::build({{Vec3(0), kUp, kRight * size}, {{0, 1, 2}}}).value()};
+  };
+  const auto ball = [](Metres radius) {
+    return SetObstacle{{.name = "ball", .shape = Obstacle::Shape::Sphere, .radius = radius}};
+  };
+  EXPECT_NE(hash_after(level(1)), hash_after(level(2)));
+  EXPECT_NE(hash_after(ball(1)), hash_after(ball(2)));
+}
+
 TEST_F(DoctoredLog, TopicsAndFieldsFromALaterReleaseAreSkipped) {
   v1::Pose::GetReflection()->MutableUnknownFields(log.tick(30).mutable_poses(0))->AddVarint(999, 1);
   std::string bytes;
