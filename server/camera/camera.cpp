@@ -66,7 +66,7 @@ void Camera::step(const Surroundings& room) {
   run(room, playhead, std::max(reach, 0.0), nullptr);
 }
 
-void Camera::step_as_copy(const Camera& original, const Moment& director) {
+void Camera::step_as_copy(const Camera& original, const Moment& director, bool with_input) {
   if (changes_.count != original.changes_.count) {
     change({original.type_,
             {original.params_, original.changes_.named},
@@ -78,10 +78,9 @@ void Camera::step_as_copy(const Camera& original, const Moment& director) {
   const Seconds dt = director.dt > 0 ? director.dt : director.room.dt;
   const Playhead::Step playhead{
       .time = director.time, .previous = director.time - dt, .dt = dt, .jumped = director.restart};
-  // A fresh copy already has the effect of this tick's input.
   const Controls none;
   run(director.room, playhead, std::min(settings_.foresight, director.reach),
-      director.restart ? &none : &original.controls_);
+      with_input ? &original.controls_ : &none);
 }
 
 void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Seconds reach,

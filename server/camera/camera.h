@@ -39,7 +39,7 @@ class Camera {
 
   // A director runs a copy of each source at its own playhead. The copy is given the changes and
   // the input of `original`, which must have been followed in every tick since it was copied.
-  void step_as_copy(const Camera& original, const Moment& director);
+  void step_as_copy(const Camera& original, const Moment& director, bool with_input);
 
   // Hints for a step that is coming. Each needs the memory that the one before it loads.
   void prefetch_self() const;

@@ -36,6 +36,7 @@ std::span<const RigType> rig_catalogue() {
       group_rig(),
       rail_rig(),
       keyframes_rig(),
+      director_rig(),
   });
   return catalogue;
 }

@@ -33,9 +33,10 @@ Result<Tuning> retune(const Kind& kind, Params current, const Params& changes, F
       return unknown_parameter(kind, name);
     }
     const std::string stored_as(name_across(*spec, frame));
-    if (value.is_null()) {
+    // Not every client can write a null, and letting go of a camera is an everyday request.
+    if (value.is_null() || (spec->type == ParamType::Camera && value == Value(""))) {
       tuning.values.erase(stored_as);
-      tuning.named[stored_as] = value;
+      tuning.named[stored_as] = Value();
       continue;
     }
     if (gives(changes, spec->excludes)) {

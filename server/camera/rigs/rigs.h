@@ -18,5 +18,6 @@ RigType tripod_rig();
 RigType group_rig();
 RigType rail_rig();
 RigType keyframes_rig();
+RigType director_rig();
 
 }  // namespace camrig

@@ -1,0 +1,133 @@
+#include "camera/director/own_shot.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "camera/director/forecast.h"
+
+namespace camrig::director {
+
+Member::Member(std::string_view name, const Vec3& centre) : gone_(name.empty()), centre_(centre) {
+  reader_.aim_at(std::string(name), {});
+}
+
+void Member::step(const Moment& moment, Seconds lag, Metres height, Metres leash) {
+  if (!gone_) {
+    reader_.aim_at(name(), kUp * (height / 2));
+    const std::optional<Subject> seen = reader_.read(moment.room.tracks, moment.time, moment.dt);
+    gone_ = !seen || seen->jumped;
+    if (seen && !gone_) {
+      last_seen_ = *seen;
+    }
+  }
+  if (gone_) {
+    coast(moment.dt);
+    return;
+  }
+  // The picture is less tall than wide, so a stray upwards counts double.
+  const Vec3 stray = followed(moment, lag) - last_seen_.pivot;
+  const Vec3 strain = stray * Vec3{1, 2, 1} / leash;
+  const Vec3 centre = last_seen_.pivot + (stray / std::sqrt(1 + glm::dot(strain, strain)));
+  if (moment.restart) {
+    velocity_ = last_seen_.target.velocity;
+  } else if (moment.dt > 0) {
+    velocity_ = (centre - centre_) / moment.dt;
+  }
+  centre_ = centre;
+}
+
+Vec3 Member::followed(const Moment& moment, Seconds lag) {
+  const std::optional<Future> ahead = future(moment);
+  const Smoothing smoothing{.lag = lag};
+  SmoothingStep step =
+      ahead ? smoothing.over_foreseen(moment.dt, ahead->reach) : smoothing.over(moment.dt);
+  step.restart = moment.restart;
+  follower_.follow(moment.of(last_seen_, ahead), step, kPivotOf);
+  if (moment.restart && !ahead) {
+    follower_.smoother().reset_trailing(last_seen_.pivot, last_seen_.target.velocity, step.lag);
+  }
+  // What foresight has not taken out of the lag is made up slowly, as an operator catches up.
+  const Vec3& trailing = follower_.smoother().value();
+  const SmoothingStep slowly = Smoothing{.lag = 1.5 * lag}.over(moment.dt, moment.restart);
+  return trailing +
+         (lag_made_up_.follow(last_seen_.pivot - trailing, slowly) * (1 - step.foresight_share));
+}
+
+void Member::coast(Seconds dt) {
+  constexpr Seconds kStopping = 0.25;
+  constexpr double kStill = 1e-9;
+  const double left = exact::exp(-dt / kStopping);
+  centre_ += velocity_ * (kStopping * (1 - left));
+  velocity_ *= glm::length(velocity_) > kStill ? left : 0;
+}
+
+Subject Member::subject() const {
+  Subject subject = gone_ ? Subject{.pivot = centre_, .target = {.position = centre_}} : last_seen_;
+  subject.name = name();
+  subject.has_target = true;
+  return subject;
+}
+
+std::optional<Future> Member::future(const Moment& moment) const {
+  if (gone_ || moment.reach <= 0) {
+    return std::nullopt;
+  }
+  return reader_.future(moment.dt > 0 ? moment.dt : moment.room.dt, moment.reach);
+}
+
+Shot OwnShot::step(const Moment& moment, Seconds lag, Metres height) {
+  Moment own = moment;
+  own.restart = !std::exchange(started_, true);
+  own.dt = own.restart ? 0 : moment.dt;
+
+  constexpr double kLeash = 0.3;  // Of the picture's height at the nearest member.
+  std::array<Vec3, kMostMembers> centres{};
+  for (std::size_t at = 0; at < members_.size(); ++at) {
+    members_[at].step(own, lag, height, kLeash * height / setup_.size);
+    centres.at(at) = members_[at].centre();
+  }
+  const Member& first = members_.front();
+  const Blocking blocking{
+      std::span(centres).first(members_.size()),
+      first.is_gone() ? Vec3(0) : ground_direction(first.subject().target.heading), height};
+
+  const double drift_before = drift_.value();
+  drift_.follow(drift_of(setup_, axis_of(setup_, blocking), yaw_),
+                Smoothing{.lag = 0.4}.over(own.dt, own.restart));
+  yaw_ += (drift_before + drift_.value()) * own.dt / 2;
+  if (!first.is_gone()) {
+    lean_.follow(lean_of(setup_, blocking, yaw_), Smoothing{.lag = 1.5}.over(own.dt, own.restart));
+  } else {
+    lean_.settle_at(lean_.goal(), Smoothing{.lag = 1.5}.over(own.dt));
+  }
+
+  const View view = compose(setup_, blocking, yaw_, lean_.value(), moment.lens);
+  return {.position = view.position,
+          .orientation = yaw_pitch_roll(yaw_, setup_.pitch),
+          .focus_distance = glm::dot(first.centre() - view.position, view.forward),
+          .fov_degrees = std::max(fov_of(view.half_size.y), kNarrowestFov)};
+}
+
+const Member& OwnShot::principal() const {
+  const auto present = std::ranges::find(members_, false, &Member::is_gone);
+  return present != members_.end() ? *present : members_.front();
+}
+
+PoseStatus OwnShot::status() const {
+  const Member& member = principal();
+  if (member.is_gone()) {
+    return member.name().empty() ? PoseStatus::Tracking : PoseStatus::TargetLost;
+  }
+  return member.subject().target.evidence == Evidence::Stale ? PoseStatus::Holding
+                                                             : PoseStatus::Tracking;
+}
+
+void OwnShot::hash(StateHash& hash) const {
+  hash.add(yaw_, drift_, lean_);
+  for (const Member& member : members_) {
+    hash.add(member);
+  }
+}
+
+}  // namespace camrig::director

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "camera/director/composition.h"
+#include "camera/parts/follower.h"
+
+namespace camrig::director {
+
+// One whom a shot holds. It is followed smoothly and with no lag, and once it has gone, the place
+// where it was last seen is held.
+class Member {
+ public:
+  // With no name, it is that place from the start.
+  Member(std::string_view name, const Vec3& centre);
+
+  // `leash` is the furthest that `centre()` strays from the target.
+  void step(const Moment& moment, Seconds lag, Metres height, Metres leash);
+
+  [[nodiscard]] const std::string& name() const { return reader_.target(); }
+  [[nodiscard]] bool is_gone() const { return gone_; }
+  [[nodiscard]] const Vec3& centre() const { return centre_; }
+  [[nodiscard]] Subject subject() const;
+  [[nodiscard]] std::optional<Future> future(const Moment& moment) const;
+
+  void hash(StateHash& hash) const { hash.add(follower_, lag_made_up_, centre_, velocity_); }
+
+ private:
+  Vec3 followed(const Moment& moment, Seconds lag);
+  void coast(Seconds dt);
+
+  SubjectReader reader_;
+  Subject last_seen_;
+  bool gone_;
+  Follower<Vec3> follower_;
+  Smoother<Vec3> lag_made_up_;
+  Vec3 centre_;
+  Vec3 velocity_{};
+};
+
+// A shot that the director makes itself, from its cut to the next.
+class OwnShot {
+ public:
+  OwnShot(const Setup& setup, Radians yaw, std::vector<Member> members)
+      : setup_(setup), yaw_(yaw), members_(std::move(members)) {}
+
+  Shot step(const Moment& moment, Seconds lag, Metres height);
+
+  [[nodiscard]] const Setup& setup() const { return setup_; }
+  [[nodiscard]] Radians yaw() const { return yaw_; }
+  [[nodiscard]] std::span<const Member> members() const { return members_; }
+  // The first member that is still there, or else the first.
+  [[nodiscard]] const Member& principal() const;
+  [[nodiscard]] PoseStatus status() const;
+
+  void hash(StateHash& hash) const;
+
+ private:
+  Setup setup_;
+  Radians yaw_;
+  std::vector<Member> members_;
+  bool started_ = false;
+  Smoother<double> drift_;
+  Smoother<double> lean_;
+};
+
+}  // namespace camrig::director

@@ -1,0 +1,136 @@
+#include "camera/director/scoring.h"
+
+#include <algorithm>
+
+#include "camera/director/sources.h"
+
+namespace camrig::director {
+namespace {
+
+// A second of a shot whose subjects have all gone.
+constexpr double kOrphanCost = 2;
+// How well a subject is shown through its own eyes.
+constexpr double kPointOfView = 0.75;
+
+// One option at one beat.
+struct Still {
+  const Option& option;
+  const Forecast& forecast;
+  std::size_t beat;
+
+  [[nodiscard]] double shows(ActorId id) const {
+    if (option.source != nullptr && option.source->copy->type().rides_target &&
+        std::ranges::count(option.members.ids(), id) > 0) {
+      return kPointOfView;
+    }
+    const View& view = option.views[beat];
+    const Actor& actor = forecast[id];
+    const Vec3& centre = actor.at[beat].centre;
+    const double shown = view.shows(centre, forecast.style().subject_height);
+    const bool hidden = option.walls_checked && shown > 0 &&
+                        forecast.solids_round(actor, beat).blocked(view.position, centre);
+    return hidden ? 0 : shown;
+  }
+
+  // Mostly by the best thing in it, and partly by how much of all the action it holds.
+  [[nodiscard]] double picture() const {
+    constexpr double kNegligible = 0.02;
+    double best = 0;
+    double held = 0;
+    double all = 0;
+    for (ActorId id = 0; id < forecast.actors().size(); ++id) {
+      const double heat = forecast[id].at[beat].heat;
+      const double value = heat > kNegligible ? heat * shows(id) : 0;
+      best = std::max(best, value);
+      held += value;
+      all += heat;
+    }
+    // With nobody to look at, one view is as good as another.
+    return all > 0 ? (0.7 * best) + (0.3 * held / all) : 0.5;
+  }
+
+  // One party tells most of the story, and both tell all of it.
+  [[nodiscard]] double covers(const Claim& claim) const {
+    const double one = shows(claim.parties[0]);
+    const double other = claim.has_two_parties() ? shows(claim.parties[1]) : one;
+    return (0.75 * std::max(one, other)) + (0.25 * std::min(one, other));
+  }
+
+  [[nodiscard]] double shows_subject() const {
+    double best = option.members.ids().empty() ? 1 : 0;
+    for (const ActorId id : option.members.ids()) {
+      best = beat < forecast[id].gone ? std::max(best, shows(id)) : best;
+    }
+    return best;
+  }
+
+  [[nodiscard]] bool is_orphaned() const {
+    if (option.source != nullptr && option.source->is_lost()) {
+      return true;
+    }
+    const std::span<const ActorId> members = option.members.ids();
+    return !members.empty() &&
+           std::ranges::all_of(members, [&](ActorId id) { return beat >= forecast[id].gone; });
+  }
+};
+
+// Brings a shot of the director's own in front of the walls, as the avoid stage will. Returns the
+// mean share of its distance that it keeps.
+double pull_in(Option& option, const Forecast& forecast) {
+  const Actor& subject = forecast[option.members.ids()[0]];
+  const Metres radius = forecast.style().subject_height / 6;
+  double kept = 0;
+  for (std::size_t beat = 0; beat < forecast.beats(); ++beat) {
+    const Vec3& centre = subject.at[beat].centre;
+    Vec3& position = option.views[beat].position;
+    const double fraction = forecast.solids_round(subject, beat)
+                                .sweep(centre, position, radius)
+                                .value_or(Hit{1})
+                                .fraction;
+    position = centre + ((position - centre) * fraction);
+    kept += fraction;
+  }
+  return kept / static_cast<double>(forecast.beats());
+}
+
+}  // namespace
+
+void score(Option& option, const Forecast& forecast, std::span<const Claim> claims) {
+  const Style& style = forecast.style();
+  option.forfeit.fill(0);
+  for (std::size_t beat = 0; beat < forecast.beats(); ++beat) {
+    const Still still{option, forecast, beat};
+    double worth = still.picture();
+    for (const Claim& claim : claims) {
+      const double at_stake = claim.worth_at(beat, style);
+      const double gained = at_stake > 0 ? at_stake * still.covers(claim) : 0;
+      worth += gained;
+      // A build-up is worth nothing without its pay-off.
+      if (claim.is_unfolding(beat, style)) {
+        option.forfeit[beat] += gained * std::max(seconds_of(beat) - claim.ahead + style.lead, 0.0);
+      }
+    }
+    option.worth[beat] = (option.appeal * worth) - (still.is_orphaned() ? kOrphanCost : 0);
+  }
+  for (std::size_t at = 0; at < claims.size(); ++at) {
+    option.covers.at(at) =
+        Still{option, forecast, forecast.beat_at(claims[at].ahead - kBeat)}.covers(claims[at]);
+  }
+  const std::size_t second = forecast.beat_at(1);
+  option.shows_subject = 0;
+  for (std::size_t beat = 0; beat < second; ++beat) {
+    option.shows_subject +=
+        Still{option, forecast, beat}.shows_subject() / static_cast<double>(second);
+  }
+}
+
+void score_among_walls(Option& option, const Forecast& forecast, std::span<const Claim> claims) {
+  option.walls_checked = true;
+  if (option.source == nullptr) {
+    // A camera that is pushed about by walls makes a worse shot than one that is not.
+    option.appeal *= 0.6 + (0.4 * pull_in(option, forecast));
+  }
+  score(option, forecast, claims);
+}
+
+}  // namespace camrig::director

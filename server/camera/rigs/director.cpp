@@ -1,0 +1,305 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "camera/director/decision.h"
+#include "camera/rigs/rigs.h"
+
+namespace camrig {
+namespace {
+
+using director::Source;
+
+// Shows one of its sources, or a shot of its own, and cuts between them.
+class Director final : public Cloneable<Rig, Director> {
+ public:
+  void configure(ParamReader& params) override {
+    std::vector<Source> sources = read_sources(params);
+    read_take(params);
+    read_pace(params);
+    read_own_shots(params);
+
+    named_.clear();
+    std::ranges::transform(sources, std::back_inserter(named_), &Source::name);
+    if (!take_.empty()) {
+      if (std::ranges::count(named_, take_) == 0) {
+        sources.push_back({.name = take_});
+      }
+      named_.push_back(take_);
+    }
+    sources_.list(std::move(sources), direction_.source);
+  }
+
+  Shot step(const Moment& moment) override {
+    if (moment.restart) {
+      go_off_air();
+    }
+    sources_.step(moment);
+    const bool was_lost = programme_.status == PoseStatus::TargetLost;
+    film(moment);
+    const bool just_lost = !was_lost && programme_.status == PoseStatus::TargetLost;
+
+    const auto beat = static_cast<std::int64_t>(std::floor((moment.time / director::kBeat) + 1e-6));
+    const bool on_beat = std::exchange(beat_, beat) != beat;
+    if (sources_.ready(take_) != nullptr) {
+      obey_take(moment);
+    } else if (!has_picture() || (moment.dt > 0 && (on_beat || just_lost) &&
+                                  moment.time - direction_.since >= style_.shortest())) {
+      think(moment);
+    }
+    announce(moment);
+    return shot_;
+  }
+
+  void hash(StateHash& hash) const override {
+    hash.add(sources_, own_, direction_.since, std::string_view(direction_.source), recent_[0]);
+  }
+
+  [[nodiscard]] std::vector<std::string> sources() const override { return named_; }
+  [[nodiscard]] const Programme* programme() const override { return &programme_; }
+
+ private:
+  static std::vector<Source> read_sources(ParamReader& params) {
+    std::vector<Source> sources = params.list(
+        {.name = "sources",
+         .help = "The cameras to choose among. While none has anything to show, the director "
+                 "makes its own shots."},
+        [](ParamReader& item) {
+          return Source{
+              .name = item.camera({.name = "camera", .help = "Its name.", .required = true}),
+              .weight = item.number({
+                  .name = "weight",
+                  .fallback = 1,
+                  .range = {0, 100},
+                  .usual = {0, 2},
+                  .help = "Scales what its picture is worth. At 0 it is shown only by take.",
+              }),
+          };
+        });
+    params.require(sources.size() <= limits::kSourcesPerDirector, "sources",
+                   fmt::format("must have at most {} items", limits::kSourcesPerDirector));
+    std::set<std::string_view> names;
+    for (const Source& source : sources) {
+      params.require(names.insert(source.name).second, "sources", "must not name a camera twice");
+    }
+    return sources;
+  }
+
+  void read_take(ParamReader& params) {
+    take_ = params.camera({
+        .name = "take",
+        .help = "Puts any camera on air at once, and keeps it there. An empty name hands back.",
+    });
+    take_blend_ = params.number({
+        .name = "take_blend",
+        .unit = Unit::Time,
+        .fallback = 0,
+        .range = {0, 60},
+        .usual = {0, 3},
+        .help = "How long a take blends for. 0 is a cut.",
+    });
+  }
+
+  void read_pace(ParamReader& params) {
+    style_.min_shot = params.number({
+        .name = "min_shot",
+        .unit = Unit::Time,
+        .fallback = 2,
+        .range = {0, 3600},
+        .usual = {2, 6},
+        .help = "No shot is shorter, unless an operator or the source itself cuts.",
+    });
+    style_.max_shot = params.number({
+        .name = "max_shot",
+        .unit = Unit::Time,
+        .fallback = 10,
+        .range = {0, 86400},
+        .usual = {4, 30},
+        .help = "After this long the director looks for another shot, unless an event is due.",
+    });
+    style_.lead = params.number({
+        .name = "lead",
+        .unit = Unit::Time,
+        .fallback = 1.5,
+        .range = {0, 6},
+        .usual = {0.5, 3},
+        .help = "How long before an event to be showing it. It needs that much foresight, and "
+                "min_shot more to be free in time.",
+    });
+  }
+
+  void read_own_shots(ParamReader& params) {
+    style_.own_shots = params.flag({
+        .name = "own_shots",
+        .fallback = false,
+        .help = "Makes shots of its own even while it has sources.",
+    });
+    style_.subject_height = params.number({
+        .name = "subject_height",
+        .unit = Unit::Length,
+        .fallback = 1.8,
+        .range = {0.001, kFar},
+        .usual = {0.2, 5},
+        .help = "How tall the targets are, standing on their origins. It sets the scale of all "
+                "that the director judges.",
+    });
+    lag_ = params.number({
+        .name = "smoothing",
+        .unit = Unit::Time,
+        .fallback = 0.5,
+        .range = {0, 60},
+        .usual = {0, 2},
+        .help = "How smoothly its own shots move. They catch up, and never lose their subjects.",
+    });
+  }
+
+  [[nodiscard]] bool has_picture() const {
+    return own_ || sources_.ready(direction_.source) != nullptr;
+  }
+
+  void go_off_air() {
+    sources_.retire();
+    own_.reset();
+    direction_ = {};
+    recent_ = {};
+    programme_ = {};
+  }
+
+  // Brings `shot_` and `programme_` up to date with what is on air.
+  void film(const Moment& moment) {
+    programme_.own = own_.has_value();
+    if (own_) {
+      shot_ = own_->step(moment, lag_, style_.subject_height);
+      programme_.subject = own_->principal().subject();
+      programme_.future = own_->principal().future(moment);
+      programme_.status = own_->status();
+    } else if (const Source* source = sources_.ready(direction_.source)) {
+      show(*source, moment);
+    } else {
+      programme_.subject = {};
+      programme_.status = PoseStatus::TargetLost;
+    }
+  }
+
+  void show(const Source& source, const Moment& moment) {
+    const Camera& camera = *source.copy;
+    shot_ = camera.shot();
+    programme_.subject = {.pivot = camera.subject().value_or(Vec3(0)),
+                          .target = {.source_time = source.pose().source_time},
+                          .has_target = camera.subject().has_value()};
+    programme_.status = source.pose().status;
+    if (direction_.subject != camera.subject_name()) {
+      direction_.subject = camera.subject_name();
+      announced_ = false;
+    }
+    // The source's own cut is a new shot too.
+    if (source.cut_at == moment.room.now && began_ != moment.room.now) {
+      const std::shared_ptr<const Direction>& inner = source.pose().direction;
+      const CutReason reason = inner ? inner->reason : CutReason::ViewLost;
+      direction_.reason = take_ == source.name ? CutReason::Take : reason;
+      direction_.event = direction_.reason == CutReason::Event ? inner->event : "";
+      begin_shot(moment, 0);
+    }
+  }
+
+  void obey_take(const Moment& moment) {
+    if (direction_.source != take_) {
+      // A blend can only start from a change of settings, when the camera asks where it stood.
+      cut_to({.direction = {.source = take_, .reason = CutReason::Take}},
+             moment.dt == 0 ? take_blend_ : 0, moment);
+    } else if (direction_.reason != CutReason::Take) {
+      direction_.reason = CutReason::Take;
+      direction_.event.clear();
+      announced_ = false;
+    }
+  }
+
+  void think(const Moment& moment) {
+    const director::Billing star{moment.subject.name};
+    std::optional<director::Decision> decision = director::decide({
+        .moment = moment,
+        .style = style_,
+        .cast = std::span(&star, star.name.empty() ? 0 : 1),
+        .sources = sources_.all(),
+        .recent = recent_,
+        .source = sources_.ready(direction_.source),
+        .own = own_ ? &*own_ : nullptr,
+        .age = moment.time - direction_.since,
+    });
+    if (!decision) {
+      return;
+    }
+    if (programme_.direction != nullptr && !has_picture()) {
+      decision->direction.reason = CutReason::ViewLost;  // The source was removed.
+    }
+    std::shift_right(recent_.begin(), recent_.end(), 1);
+    recent_[0] = decision->digest;
+    cut_to(std::move(*decision), 0, moment);
+  }
+
+  void cut_to(director::Decision next, Seconds blend, const Moment& moment) {
+    sources_.retire();
+    direction_ = std::move(next.direction);
+    own_ = std::move(next.own);
+    begin_shot(moment, blend);
+    film(moment);
+  }
+
+  void begin_shot(const Moment& moment, Seconds blend) {
+    began_ = moment.room.now;
+    // How a restart is shown is up to the camera.
+    began_with_cut_ = !moment.restart && blend == 0;
+    programme_.blend = moment.restart ? 0 : blend;
+  }
+
+  // A tick can have two steps, and a shot that begins in the first must still be new in the second.
+  void announce(const Moment& moment) {
+    const bool is_new = began_ == moment.room.now;
+    programme_.cut = is_new && began_with_cut_;
+    if (is_new) {
+      direction_.since = moment.time;
+    }
+    if (moment.room.now - began_ > programme_.blend + moment.room.dt) {
+      programme_.blend = 0;
+    }
+    if (has_picture() && (!std::exchange(announced_, true) || is_new)) {
+      programme_.direction = std::make_shared<const Direction>(direction_);
+    }
+  }
+
+  director::Style style_;
+  Seconds lag_ = 0;
+  std::string take_;
+  Seconds take_blend_ = 0;
+  std::vector<std::string> named_;  // The listed sources, and then the take.
+  director::Sources sources_;
+
+  std::int64_t beat_ = 0;
+  director::RecentShots recent_{};
+
+  // What is on air.
+  Direction direction_;
+  std::optional<director::OwnShot> own_;
+  Seconds began_ = -1;  // Room time.
+  bool began_with_cut_ = false;
+  bool announced_ = false;  // `programme_` has the present `direction_`.
+  Shot shot_;
+  Programme programme_;
+};
+
+}  // namespace
+
+RigType director_rig() {
+  return {
+      .kind = {.name = "director",
+               .summary = "Cuts between other cameras, or shots of its own, to show the action."},
+      .make = make_rig<Director>,
+      .needs_target = false,
+      .directs = true,
+  };
+}
+
+}  // namespace camrig
