@@ -146,8 +146,8 @@ TEST_P(Contract, LimitsHold) {
       expect_within("pitch", pitch_degrees(pose.orientation), 0);
       expect_within("elevation", -pitch_degrees(pose.orientation), 0);
       expect_within("distance", glm::length(pose.position), 0);
-      if (type().keeps_schedule) {
-        continue;  // Its keys set the lens.
+      if (type().keeps_schedule || type().directs) {
+        continue;  // Its keys, or its shots, set the lens.
       }
       const Degrees last_fov = studio.pose().fov_degrees;
       ASSERT_GE(pose.fov_degrees, zooms ? bound("lens.min_fov", 0) : last_fov - 1e-12);

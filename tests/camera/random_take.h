@@ -174,6 +174,9 @@ class RandomTake {
     drawn.erase("enabled");
 
     drawn.erase("transition.style");
+    if (drawn.contains("take")) {
+      drawn["take_blend"] = between(0.5, 3);
+    }
     drawn["delay"] = 0.1;
     drawn["foresight"] = foresight_;
     return drawn;

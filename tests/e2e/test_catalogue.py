@@ -8,7 +8,7 @@ import pytest
 from processes import REPOSITORY, run
 
 RIGS = ["first_person", "follow", "chase", "boom", "orbit", "turntable", "viewer", "fly", "head"]
-RIGS += ["tripod", "group", "rail", "keyframes"]
+RIGS += ["tripod", "group", "rail", "keyframes", "director"]
 MOVERS = ["steer", "path"]
 SCENES = REPOSITORY / "client_examples" / "scenes"
 

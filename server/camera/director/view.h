@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "camera/rig.h"
@@ -34,9 +35,10 @@ struct View {
     if (off.x >= extent.x || off.y >= extent.y) {
       return 0;
     }
-    const double inside = (1 - ramp_between(0.75, 1, off.x / extent.x)) *
-                          (1 - ramp_between(0.75, 1, off.y / extent.y));
     const double size = height / (2 * extent.y);
+    const double to_head = std::min(size, 0.3);  // In half heights of the picture.
+    const double inside = (1 - ramp_between(0.75, 1, off.x / extent.x)) *
+                          (1 - ramp_between(0.8, 1.1, (off.y / extent.y) + to_head));
     const double readable = (0.2 * size / (size + 0.02)) + (0.8 * ramp_between(0.04, 0.11, size));
     return inside * readable * (1 - (0.8 * ramp_between(0.6, 1.5, size)));
   }
