@@ -7,8 +7,9 @@
 namespace camrig::director {
 namespace {
 
-// A second of a shot whose subjects have all gone.
+// A second of a shot whose subjects have all gone, and of one in which none of them can be seen.
 constexpr double kOrphanCost = 2;
+constexpr double kBlindCost = 1.5;
 // How well a subject is shown through its own eyes.
 constexpr double kPointOfView = 0.75;
 
@@ -72,6 +73,13 @@ struct Still {
     return !members.empty() &&
            std::ranges::all_of(members, [&](ActorId id) { return beat >= forecast[id].gone; });
   }
+
+  [[nodiscard]] double flaw() const {
+    if (is_orphaned()) {
+      return kOrphanCost;
+    }
+    return shows_subject() > 0 ? 0 : kBlindCost;
+  }
 };
 
 // Brings a shot of the director's own in front of the walls, as the avoid stage will. Returns the
@@ -101,16 +109,18 @@ void score(Option& option, const Forecast& forecast, std::span<const Claim> clai
   for (std::size_t beat = 0; beat < forecast.beats(); ++beat) {
     const Still still{option, forecast, beat};
     double worth = still.picture();
+    double flaw = still.flaw();
     for (const Claim& claim : claims) {
       const double at_stake = claim.worth_at(beat, style);
       const double gained = at_stake > 0 ? at_stake * still.covers(claim) : 0;
       worth += gained;
-      // A build-up is worth nothing without its pay-off.
-      if (claim.is_unfolding(beat, style)) {
+      if (gained > 0 && claim.is_unfolding(beat, style)) {
+        flaw *= 1 - (gained / at_stake);  // Whatever else it lacks, it shows the event.
+        // A build-up is worth nothing without its pay-off.
         option.forfeit[beat] += gained * std::max(seconds_of(beat) - claim.ahead + style.lead, 0.0);
       }
     }
-    option.worth[beat] = (option.appeal * worth) - (still.is_orphaned() ? kOrphanCost : 0);
+    option.worth[beat] = (option.appeal * worth) - flaw;
   }
   for (std::size_t at = 0; at < claims.size(); ++at) {
     option.covers.at(at) =
