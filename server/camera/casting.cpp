@@ -75,11 +75,14 @@ Casting read_casting(ParamReader& params, const RigType& type) {
   const bool is_named = !casting.target.empty() || !casting.listed.empty();
   params.require(is_named || !type.needs_target, "targets", "must list at least one target");
   casting.everyone = type.films_everyone && !is_named;
+  if (type.directs) {
+    return casting;  // It only needs their names, and frames them by its own rules.
+  }
   casting.pivot = read_pivot(params, type.needs_target || type.films_everyone);
   casting.fade = params.number({
       .name = "members.fade",
       .unit = Unit::Time,
-      .fallback = 1.5,
+      .fallback = Casting().fade,
       .range = {0.05, 60},
       .usual = {0.3, 4},
       .help = "How long a member of a group takes to fade in or out.",
@@ -89,7 +92,7 @@ Casting read_casting(ParamReader& params, const RigType& type) {
           .optional_number({
               .name = "members.timeout",
               .unit = Unit::Time,
-              .fallback = 2,
+              .fallback = Casting().timeout,
               .range = {Track::kCoastSeconds, 3600},
               .usual = {0.5, 10},
               .help = "A member that is silent for this long, while others are heard, fades out.",

@@ -13,8 +13,8 @@ struct Casting {
   std::vector<Listed> listed;
   bool everyone = false;  // The group is every target in the room.
   Vec3 pivot{};
-  Seconds fade = 0;
-  Seconds timeout = 0;
+  Seconds fade = 1.5;
+  Seconds timeout = 2;
 
   [[nodiscard]] bool is_group() const { return everyone || !listed.empty(); }
 };

@@ -123,6 +123,14 @@ TEST_F(Directing, ATargetKeepsItToThatOne) {
   }
 }
 
+TEST_F(Directing, TargetsKeepItToThoseByTheirWeights) {
+  const Value::List targets{"left", Params{{"target", "right"}, {"weight", 3}}};
+  direct(studio, {{"targets", targets}, {"max_shot", 3}});
+  for (const Pose& pose : studio.run_to(10)) {
+    ASSERT_GE(figure_size(pose, kRightOne), kReadable);
+  }
+}
+
 TEST_F(Directing, ItMovesOnWhenItsSubjectIsRemovedTeleportsOrFallsSilent) {
   for (const std::string how : {"removed", "teleports", "silent"}) {
     SCOPED_TRACE(how);

@@ -170,7 +170,7 @@ class Deliberation {
     }
     direction.framing = name_of(next.setup.framing);
     direction.other = name_at(next, 1);
-    std::vector<Member> members;
+    std::vector<Figure> members;
     for (const ActorId id : next.members.ids()) {
       members.emplace_back(forecast_[id].name, forecast_[id].at[0].centre);
     }

@@ -18,7 +18,7 @@ using RecentShots = std::array<std::uint64_t, 4>;
 struct Situation {
   const Moment& moment;
   const Style& style;
-  std::span<const Billing> cast;
+  std::span<const Listed> cast;
   std::span<const Source> sources;
   const RecentShots& recent;
   // What is on air: one of these two, or neither.

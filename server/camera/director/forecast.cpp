@@ -16,7 +16,7 @@ bool is_silent(const Track& track, Seconds time) {
 
 }  // namespace
 
-void Forecast::open(const Moment& moment, const Style& style, std::span<const Billing> cast) {
+void Forecast::open(const Moment& moment, const Style& style, std::span<const Listed> cast) {
   moment_ = &moment;
   style_ = &style;
   cast_ = cast;
@@ -26,8 +26,8 @@ void Forecast::open(const Moment& moment, const Style& style, std::span<const Bi
   beats_ = std::min(static_cast<std::size_t>(std::lround(horizon / kBeat)) + 1, kMostBeats);
 
   candidates_.clear();
-  for (const auto& [name, weight] : cast) {
-    consider(name, moment.room.tracks.find(name), weight);
+  for (const Listed& listed : cast) {
+    consider(listed.name, moment.room.tracks.find(listed.name), listed.weight);
   }
   if (cast.empty()) {
     for (const auto& [name, track] : moment.room.tracks.all()) {
@@ -130,7 +130,7 @@ void Forecast::guess(Actor& actor, std::size_t known) const {
 }
 
 double Forecast::weight_of(std::string_view name) const {
-  const auto billed = std::ranges::find(cast_, name, &Billing::name);
+  const auto billed = std::ranges::find(cast_, name, &Listed::name);
   if (billed != cast_.end()) {
     return billed->weight;
   }

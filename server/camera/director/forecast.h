@@ -38,18 +38,12 @@ struct Actor {
   Series<Glimpse> at;
 };
 
-// A target that a director has been told to keep to.
-struct Billing {
-  std::string_view name;
-  double weight = 1;
-};
-
 // Where everyone who matters will be: read as far as foresight reaches, and guessed from there.
 class Forecast {
  public:
   // Starts afresh with the liveliest of `cast`, or of the whole room if that is empty. The
   // arguments must outlive its use.
-  void open(const Moment& moment, const Style& style, std::span<const Billing> cast);
+  void open(const Moment& moment, const Style& style, std::span<const Listed> cast);
 
   // Nothing, if there is no such target at the playhead.
   std::optional<ActorId> add(std::string_view name);
@@ -84,7 +78,7 @@ class Forecast {
 
   const Moment* moment_ = nullptr;
   const Style* style_ = nullptr;
-  std::span<const Billing> cast_;
+  std::span<const Listed> cast_;
   std::size_t beats_ = 0;
   std::vector<Candidate> candidates_;
   std::vector<Actor> actors_;

@@ -8,11 +8,11 @@
 
 namespace camrig::director {
 
-Member::Member(std::string_view name, const Vec3& centre) : gone_(name.empty()), centre_(centre) {
+Figure::Figure(std::string_view name, const Vec3& centre) : gone_(name.empty()), centre_(centre) {
   reader_.aim_at(std::string(name), {});
 }
 
-void Member::step(const Moment& moment, Seconds lag, Metres height, Metres leash) {
+void Figure::step(const Moment& moment, Seconds lag, Metres height, Metres leash) {
   if (!gone_) {
     reader_.aim_at(name(), kUp * (height / 2));
     const std::optional<Subject> seen = reader_.read(moment.room.tracks, moment.time, moment.dt);
@@ -37,7 +37,7 @@ void Member::step(const Moment& moment, Seconds lag, Metres height, Metres leash
   centre_ = centre;
 }
 
-Vec3 Member::followed(const Moment& moment, Seconds lag) {
+Vec3 Figure::followed(const Moment& moment, Seconds lag) {
   const std::optional<Future> ahead = future(moment);
   const Smoothing smoothing{.lag = lag};
   SmoothingStep step =
@@ -54,7 +54,7 @@ Vec3 Member::followed(const Moment& moment, Seconds lag) {
          (lag_made_up_.follow(last_seen_.pivot - trailing, slowly) * (1 - step.foresight_share));
 }
 
-void Member::coast(Seconds dt) {
+void Figure::coast(Seconds dt) {
   constexpr Seconds kStopping = 0.25;
   constexpr double kStill = 1e-9;
   const double left = exact::exp(-dt / kStopping);
@@ -62,14 +62,14 @@ void Member::coast(Seconds dt) {
   velocity_ *= glm::length(velocity_) > kStill ? left : 0;
 }
 
-Subject Member::subject() const {
+Subject Figure::subject() const {
   Subject subject = gone_ ? Subject{.pivot = centre_, .target = {.position = centre_}} : last_seen_;
   subject.name = name();
   subject.has_target = true;
   return subject;
 }
 
-std::optional<Future> Member::future(const Moment& moment) const {
+std::optional<Future> Figure::future(const Moment& moment) const {
   if (gone_ || moment.reach <= 0) {
     return std::nullopt;
   }
@@ -87,7 +87,7 @@ Shot OwnShot::step(const Moment& moment, Seconds lag, Metres height) {
     members_[at].step(own, lag, height, kLeash * height / setup_.size);
     centres.at(at) = members_[at].centre();
   }
-  const Member& first = members_.front();
+  const Figure& first = members_.front();
   const Blocking blocking{
       std::span(centres).first(members_.size()),
       first.is_gone() ? Vec3(0) : ground_direction(first.subject().target.heading), height};
@@ -109,13 +109,13 @@ Shot OwnShot::step(const Moment& moment, Seconds lag, Metres height) {
           .fov_degrees = std::max(fov_of(view.half_size.y), kNarrowestFov)};
 }
 
-const Member& OwnShot::principal() const {
-  const auto present = std::ranges::find(members_, false, &Member::is_gone);
+const Figure& OwnShot::principal() const {
+  const auto present = std::ranges::find(members_, false, &Figure::is_gone);
   return present != members_.end() ? *present : members_.front();
 }
 
 PoseStatus OwnShot::status() const {
-  const Member& member = principal();
+  const Figure& member = principal();
   if (member.is_gone()) {
     return member.name().empty() ? PoseStatus::Tracking : PoseStatus::TargetLost;
   }
@@ -125,7 +125,7 @@ PoseStatus OwnShot::status() const {
 
 void OwnShot::hash(StateHash& hash) const {
   hash.add(yaw_, drift_, lean_);
-  for (const Member& member : members_) {
+  for (const Figure& member : members_) {
     hash.add(member);
   }
 }

@@ -12,10 +12,10 @@ namespace camrig::director {
 
 // One whom a shot holds. It is followed smoothly and with no lag, and once it has gone, the place
 // where it was last seen is held.
-class Member {
+class Figure {
  public:
   // With no name, it is that place from the start.
-  Member(std::string_view name, const Vec3& centre);
+  Figure(std::string_view name, const Vec3& centre);
 
   // `leash` is the furthest that `centre()` strays from the target.
   void step(const Moment& moment, Seconds lag, Metres height, Metres leash);
@@ -44,16 +44,16 @@ class Member {
 // A shot that the director makes itself, from its cut to the next.
 class OwnShot {
  public:
-  OwnShot(const Setup& setup, Radians yaw, std::vector<Member> members)
+  OwnShot(const Setup& setup, Radians yaw, std::vector<Figure> members)
       : setup_(setup), yaw_(yaw), members_(std::move(members)) {}
 
   Shot step(const Moment& moment, Seconds lag, Metres height);
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] Radians yaw() const { return yaw_; }
-  [[nodiscard]] std::span<const Member> members() const { return members_; }
+  [[nodiscard]] std::span<const Figure> members() const { return members_; }
   // The first member that is still there, or else the first.
-  [[nodiscard]] const Member& principal() const;
+  [[nodiscard]] const Figure& principal() const;
   [[nodiscard]] PoseStatus status() const;
 
   void hash(StateHash& hash) const;
@@ -61,7 +61,7 @@ class OwnShot {
  private:
   Setup setup_;
   Radians yaw_;
-  std::vector<Member> members_;
+  std::vector<Figure> members_;
   bool started_ = false;
   Smoother<double> drift_;
   Smoother<double> lean_;

@@ -239,7 +239,7 @@ Option option_of(const Source& source, Forecast& forecast) {
 
 Option option_of(const OwnShot& on_air, Forecast& forecast) {
   Option option{.setup = on_air.setup(), .yaw = on_air.yaw()};
-  for (const Member& member : on_air.members()) {
+  for (const Figure& member : on_air.members()) {
     const std::optional<ActorId> id = member.is_gone() ? std::nullopt : forecast.add(member.name());
     option.members.add(id ? *id : forecast.add_place(member.centre()));
   }

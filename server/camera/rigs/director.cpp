@@ -218,11 +218,13 @@ class Director final : public Cloneable<Rig, Director> {
   }
 
   void think(const Moment& moment) {
-    const director::Billing star{moment.subject.name};
+    star_.name = moment.subject.name;
+    const Gathering* group = moment.subject.group;
     std::optional<director::Decision> decision = director::decide({
         .moment = moment,
         .style = style_,
-        .cast = std::span(&star, star.name.empty() ? 0 : 1),
+        .cast = group != nullptr ? group->listed
+                                 : std::span<const Listed>(&star_, star_.name.empty() ? 0 : 1),
         .sources = sources_.all(),
         .recent = recent_,
         .source = sources_.ready(direction_.source),
@@ -277,6 +279,7 @@ class Director final : public Cloneable<Rig, Director> {
   std::vector<std::string> named_;  // The listed sources, and then the take.
   director::Sources sources_;
 
+  Listed star_;  // The camera's `target`, as a cast of one.
   std::int64_t beat_ = 0;
   director::RecentShots recent_{};
 
