@@ -86,7 +86,7 @@ std::optional<Subject> Group::gather(Seconds time, Gathering& gathering, Sight s
   gathering.ahead = time - time_;
   gathering.members.clear();
   for (auto& [name, entry] : roster_.entries()) {
-    for (Stint& stint : entry.stints) {
+    for (Stint& stint : entry.stints) {  // NOLINT(misc-const-correctness): one `sight` changes it.
       if (stint.shot() != shot_ || !stint.has_begun(time)) {
         continue;
       }

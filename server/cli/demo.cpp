@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/demo_arena.h"
 #include "cli/demo_match.h"
 #include "cli/hosting.h"
 #include "cli/subcommand.h"
@@ -27,6 +28,18 @@ head = { rig = "head", target = "you", pivot = [0, 1.6, 0], watch = "orbit", gaz
 turntable = { rig = "turntable", distance = 45, elevation = 22, spin = 8 }
 viewer = { rig = "viewer", fit_radius = 22, elevation = 40 }
 fly = { rig = "fly", position = [-34, 7, 22], yaw = -55, pitch = -12, speed = 10 }
+tripod = { rig = "tripod", target = "ball", position = [0, 9, 23], lens.subject_size = 0.13, foresight = 1 }
+rail = { rig = "rail", target = "ball", points = [[-27, 4.5, 20.5], [27, 4.5, 20.5]], smoothing = 0.9, lens.subject_size = 0.16, foresight = 1.5 }
+group = { rig = "group", targets = ["ball", "red4", "red5", "blue4", "blue5"], pivot = [0, 0.9, 0], foresight = 1 }
+keyframes = { rig = "keyframes", end = "loop", keys = [
+  { time = 0, position = [-40, 14, 30] },
+  { time = 9, position = [0, 3, 16], look_at = [0, 1, -18], fov = 50 },
+  { time = 18, position = [42, 12, 8] },
+  { time = 27, position = [0, 20, -34] },
+] }
+
+# It sees three seconds ahead, so it is on a shot at goal before the ball is struck.
+director = { rig = "director", sources = ["tripod", "rail", "follow", "chase", "group"], own_shots = true, foresight = 3 }
 
 # The same shot at the same instant, without foresight and with it.
 plain = { rig = "follow", target = "ball", offset = [0, 6, 11], look_at_target = false, smoothing = 0.5, delay = 1.6 }
@@ -45,6 +58,9 @@ The demo is running; Ctrl-C stops it. Open http://{0}/
 Result<> demo(const HostOptions& options) {
   Result<Scene> scene = parse_scene(kDemoScene, "the demo");
   CAMRIG_TRY(scene);
+  const auto arena = Level::build(demo_arena());
+  CAMRIG_TRY(arena);
+  scene->actions.insert(scene->actions.begin(), SetLevel{*arena});
   StartingRoom room{scene->room, scene->settings, std::move(scene->actions),
                     [match = DemoMatch()](Seconds dt) mutable { return match.step(dt); }};
   return host(options, {std::move(room)}, print_address);
@@ -54,13 +70,14 @@ Result<> demo(const HostOptions& options) {
 
 void add_demo(CLI::App& app, Job& job) {
   const auto options = std::make_shared<HostOptions>();
-  CLI::App& command = *app.add_subcommand("demo", "Serve a built-in match, with every rig to try");
+  CLI::App& command =
+      *app.add_subcommand("demo", "Serve a built-in match, with a director and every rig to try");
   add_host_options(command, *options);
   command.footer(R"(Examples:
   camrig demo
   camrig demo --port 7761 --record logs
 
-It prints the viewer's address. `camrig ctl list` and `camrig watch chase` work on it too.)");
+It prints the viewer's address. `camrig ctl list` and `camrig watch director --cuts` work on it too.)");
   command.callback([&job, options] { job = [options] { return demo(*options); }; });
 }
 

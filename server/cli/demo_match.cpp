@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include <glm/common.hpp>
+
+#include "cli/demo_arena.h"
 
 namespace camrig {
 namespace {
 
-// Points on the pitch are (x, z).
-constexpr Vec2 kHalfPitch{30, 18};
-constexpr Metres kHalfGoal = 3.5;
 constexpr Metres kBallRadius = 0.22;
 constexpr Metres kKickingReach = 0.9;
 constexpr Metres kShootingRange = 15;
@@ -94,7 +94,12 @@ void DemoMatch::kick(Player& player) {
   Vec2 velocity = capped(goal - from, 8);
   double lift = 0;
   player.resting = 0.25;
+  const Player& last = players_[std::exchange(last_kicker_, &player - players_.data())];
+  if (last.attack != player.attack && glm::distance(last.position, player.position) < 4) {
+    report({.kind = "tackle", .subject = player.name, .other = last.name, .priority = 0.3});
+  }
   if (glm::distance(goal, from) < kShootingRange) {
+    report({.kind = "shot", .subject = player.name, .other = player.attack > 0 ? "blue1" : "red1"});
     velocity = capped((goal - from) * 10.0, between(16, 22));
     lift = between(1, 4);
     player.resting = 1.5;
@@ -110,14 +115,19 @@ void DemoMatch::roll_ball(Seconds dt) {
   ball_velocity_ *= 1 - (kBallDrag * dt);
   ball_velocity_.y -= kGravity * dt;
   ball_ += ball_velocity_ * dt;
-  const bool in_goal_mouth = std::abs(ball_.z) < kHalfGoal && ball_.y < 2.2;
+  const bool in_goal_mouth = std::abs(ball_.z) < kHalfGoal && ball_.y < kGoalHeight;
   if (std::abs(ball_.x) > kHalfPitch.x && in_goal_mouth && until_kick_off_ <= 0) {
     until_kick_off_ = kCelebration;
     ball_velocity_ *= 0.05;
+    report({.kind = "goal",
+            .subject = players_[last_kicker_].name,
+            .other = "ball",
+            .priority = 2,
+            .impulse = 0.6});
   }
 
   // It bounces off the ground, and off boards round the pitch.
-  const Metres end = kHalfPitch.x + (until_kick_off_ > 0 ? 2 : 0);
+  const Metres end = kHalfPitch.x + (until_kick_off_ > 0 ? kGoalDepth - kBallRadius : 0);
   const Vec3 inside =
       glm::clamp(ball_, {-end, kBallRadius, -kHalfPitch.y}, {end, 99, kHalfPitch.y});
   for (int axis = 0; axis < 3; ++axis) {
@@ -126,25 +136,29 @@ void DemoMatch::roll_ball(Seconds dt) {
   ball_ = inside;
 }
 
-FeedTargets DemoMatch::step(Seconds dt) {
+void DemoMatch::report(Event event) {
+  news_.emplace_back(AddEvent{.event = std::move(event)});
+}
+
+std::vector<Action> DemoMatch::step(Seconds dt) {
   const bool kicks_off = until_kick_off_ > 0 && until_kick_off_ <= dt;
   until_kick_off_ -= dt;
   if (kicks_off) {
     ball_ = {0, kBallRadius, 0};
     ball_velocity_ = Vec3(0);
   }
-  FeedTargets feed;
   for (Player& player : players_) {
     run(player, dt);
     const Vec3 feet{player.position.x, 0, player.position.y};
     if (until_kick_off_ <= 0 && player.resting <= 0 && glm::distance(feet, ball_) < kKickingReach) {
       kick(player);
     }
-    feed.updates.push_back({player.name, feet});
+    news_.emplace_back(FeedTargets{.updates = {{player.name, feet}}});
   }
   roll_ball(dt);
-  feed.updates.push_back({.name = "ball", .position = ball_, .teleport = kicks_off});
-  return feed;
+  news_.emplace_back(FeedTargets{
+      .updates = {{.name = "ball", .position = ball_, .teleport = kicks_off, .interest = 3}}});
+  return std::exchange(news_, {});
 }
 
 }  // namespace camrig

@@ -8,14 +8,13 @@
 
 namespace camrig {
 
-// A five-a-side ball game that plays itself, to give the demo's cameras something to film. The
-// pitch is centred on the origin, with its goals at the ends of the X axis.
+// A five-a-side ball game that plays itself, to give the demo's cameras something to film.
 class DemoMatch {
  public:
   DemoMatch();
 
-  // Plays on, and says where everyone is.
-  FeedTargets step(Seconds dt);
+  // Plays on, and says where each target is and what has happened.
+  std::vector<Action> step(Seconds dt);
 
  private:
   struct Player {
@@ -33,11 +32,14 @@ class DemoMatch {
   void run(Player& player, Seconds dt) const;
   void kick(Player& player);
   void roll_ball(Seconds dt);
+  void report(Event event);
 
   std::vector<Player> players_;
   Vec3 ball_{};
   Vec3 ball_velocity_{};
   Seconds until_kick_off_ = 0;  // Above zero after a goal.
+  std::size_t last_kicker_ = 0;
+  std::vector<Action> news_;  // Of this step.
   std::mt19937 random_;
 };
 

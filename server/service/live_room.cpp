@@ -29,7 +29,7 @@ void LiveRoom::advance(Seconds now, DatagramSender& udp) {
   std::size_t work = 0;
   while (next_deadline() <= now && work < limits::kRoomTurnWork) {
     if (script_) {
-      feed_from_script();
+      run_script();
     }
     room_.step(next_tick_++);
     work += room_.cameras().all().size() + room_.targets().tracks().all().size();
@@ -40,10 +40,10 @@ void LiveRoom::advance(Seconds now, DatagramSender& udp) {
   }
 }
 
-// Each target by itself, so that giving one to a mover does not stop the rest.
-void LiveRoom::feed_from_script() {
-  for (TargetUpdate& update : script_(room_.time_of(1)).updates) {
-    std::ignore = apply(FeedTargets{.updates = {std::move(update)}}, 0, next_deadline());
+// A user may have given one of its targets to a mover. That must not stop the rest.
+void LiveRoom::run_script() {
+  for (Action& action : script_(room_.time_of(1))) {
+    std::ignore = apply(std::move(action), 0, next_deadline());
   }
 }
 

@@ -10,8 +10,8 @@
 
 namespace camrig {
 
-// A feeder inside the server. Given the length of a tick, it says where its targets now are.
-using Script = std::function<FeedTargets(Seconds dt)>;
+// A client inside the server. Given the length of a tick, it says what happens in it.
+using Script = std::function<std::vector<Action>(Seconds dt)>;
 
 // A room that keeps pace with the service's clock, with its subscribers and its journal.
 class LiveRoom {
@@ -43,7 +43,7 @@ class LiveRoom {
   [[nodiscard]] bool is_abandoned() const;
 
  private:
-  void feed_from_script();
+  void run_script();
 
   std::string name_;
   Room room_;

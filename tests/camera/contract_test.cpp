@@ -64,7 +64,7 @@ std::vector<Pose> at_30_hz(std::vector<Pose> poses) {
 Vec2 largest_steps(const std::vector<Pose>& poses) {
   Vec2 most{};
   for (std::size_t i = 1; i < poses.size(); ++i) {
-    EXPECT_EQ(poses[i].cut, poses[i - 1].cut);
+    EXPECT_EQ(poses[i].cut, poses[i - 1].cut) << "at " << poses[i].time << " s";
     most =
         glm::max(most, {glm::distance(poses[i].position, poses[i - 1].position),
                         to_radians(angle_between(poses[i].orientation, poses[i - 1].orientation))});
@@ -204,6 +204,7 @@ TEST_P(Contract, NothingJumpsWithoutACutWhenParametersTargetOrRigChange) {
     RandomTake next(
         rig_catalogue()[static_cast<std::size_t>(take.between(0, 1e3)) % rig_catalogue().size()],
         7);
+    SCOPED_TRACE("then " + next.rig());
     next.params["target"] = "post";
     next.params["foresight"] = take.foresight();
     const auto steps_at = [&](std::uint32_t rate) {

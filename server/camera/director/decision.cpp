@@ -95,6 +95,9 @@ class Deliberation {
     if (on_air_) {
       score_among_walls(options_[0], forecast_, claims_);
     }
+    if (situation_->stuck) {
+      score_as_blind(options_[0]);
+    }
     for (std::size_t checks = 0; checks < kMostWallChecks; ++checks) {
       const std::span<const PlannedCut> cuts = plan();
       const auto unchecked = std::ranges::find_if(

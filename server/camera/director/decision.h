@@ -25,6 +25,7 @@ struct Situation {
   const Source* source = nullptr;
   const OwnShot* own = nullptr;
   Seconds age = 0;
+  bool stuck = false;  // Behind a wall, whatever the forecast says.
 };
 
 // A shot to cut to now.

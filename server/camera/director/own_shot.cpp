@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "camera/director/forecast.h"
+#include "math/ramp.h"
 
 namespace camrig::director {
 
@@ -12,7 +13,7 @@ Figure::Figure(std::string_view name, const Vec3& centre) : gone_(name.empty()),
   reader_.aim_at(std::string(name), {});
 }
 
-void Figure::step(const Moment& moment, Seconds lag, Metres height, Metres leash) {
+void Figure::step(const Moment& moment, Seconds lag, Metres height, const Vec3& leash) {
   if (!gone_) {
     reader_.aim_at(name(), kUp * (height / 2));
     const std::optional<Subject> seen = reader_.read(moment.room.tracks, moment.time, moment.dt);
@@ -25,10 +26,10 @@ void Figure::step(const Moment& moment, Seconds lag, Metres height, Metres leash
     coast(moment.dt);
     return;
   }
-  // The picture is less tall than wide, so a stray upwards counts double.
+  // A taut leash passes on the feed's every kink, so the first half of it is slack.
   const Vec3 stray = followed(moment, lag) - last_seen_.pivot;
-  const Vec3 strain = stray * Vec3{1, 2, 1} / leash;
-  const Vec3 centre = last_seen_.pivot + (stray / std::sqrt(1 + glm::dot(strain, strain)));
+  const double strain = std::max(glm::length(stray / leash), 0.5);
+  const Vec3 centre = last_seen_.pivot + (stray * (cushioned(strain, 0.5, 1) / strain));
   if (moment.restart) {
     velocity_ = last_seen_.target.velocity;
   } else if (moment.dt > 0) {
@@ -81,10 +82,12 @@ Shot OwnShot::step(const Moment& moment, Seconds lag, Metres height) {
   own.restart = !std::exchange(started_, true);
   own.dt = own.restart ? 0 : moment.dt;
 
-  constexpr double kLeash = 0.3;  // Of the picture's height at the nearest member.
+  constexpr double kLeash = 0.27;  // Of the picture at the nearest member.
+  const Vec3 leash =
+      Vec3{moment.lens.aspect, 1, moment.lens.aspect} * (kLeash * height / setup_.size);
   std::array<Vec3, kMostMembers> centres{};
   for (std::size_t at = 0; at < members_.size(); ++at) {
-    members_[at].step(own, lag, height, kLeash * height / setup_.size);
+    members_[at].step(own, lag, height, leash);
     centres.at(at) = members_[at].centre();
   }
   const Figure& first = members_.front();
@@ -112,6 +115,20 @@ Shot OwnShot::step(const Moment& moment, Seconds lag, Metres height) {
 const Figure& OwnShot::principal() const {
   const auto present = std::ranges::find(members_, false, &Figure::is_gone);
   return present != members_.end() ? *present : members_.front();
+}
+
+Subject OwnShot::subject() const {
+  Subject subject = members_.front().subject();
+  subject.target.source_time = principal().subject().target.source_time;
+  return subject;
+}
+
+bool OwnShot::is_hidden_from(const Vec3& camera, const Moment& moment) const {
+  const Surroundings& room = moment.room;
+  return std::ranges::all_of(members_, [&](const Figure& member) {
+    return room.scenery.at(room.tracks, moment.time, member.name())
+        .blocked(camera, member.centre());
+  });
 }
 
 PoseStatus OwnShot::status() const {

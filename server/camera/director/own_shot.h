@@ -17,8 +17,8 @@ class Figure {
   // With no name, it is that place from the start.
   Figure(std::string_view name, const Vec3& centre);
 
-  // `leash` is the furthest that `centre()` strays from the target.
-  void step(const Moment& moment, Seconds lag, Metres height, Metres leash);
+  // `leash` is the furthest that `centre()` strays from the target along each axis.
+  void step(const Moment& moment, Seconds lag, Metres height, const Vec3& leash);
 
   [[nodiscard]] const std::string& name() const { return reader_.target(); }
   [[nodiscard]] bool is_gone() const { return gone_; }
@@ -52,13 +52,17 @@ class OwnShot {
   [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] Radians yaw() const { return yaw_; }
   [[nodiscard]] std::span<const Figure> members() const { return members_; }
-  // The first member that is still there, or else the first.
-  [[nodiscard]] const Figure& principal() const;
+  // For the stages: the first member, or its place, even while another is still there.
+  [[nodiscard]] Subject subject() const;
   [[nodiscard]] PoseStatus status() const;
+  [[nodiscard]] bool is_hidden_from(const Vec3& camera, const Moment& moment) const;
 
   void hash(StateHash& hash) const;
 
  private:
+  // The first member that is still there, or else the first.
+  [[nodiscard]] const Figure& principal() const;
+
   Setup setup_;
   Radians yaw_;
   std::vector<Figure> members_;

@@ -82,23 +82,30 @@ struct Still {
   }
 };
 
-// Brings a shot of the director's own in front of the walls, as the avoid stage will. Returns the
-// mean share of its distance that it keeps.
-double pull_in(Option& option, const Forecast& forecast) {
+// Brings a shot of the director's own in front of the walls, as the avoid stage will. Returns how
+// far it has come in at each beat.
+Series<Metres> pull_in(Option& option, const Forecast& forecast) {
   const Actor& subject = forecast[option.members.ids()[0]];
-  const Metres radius = forecast.style().subject_height / 6;
-  double kept = 0;
+  const Metres height = forecast.style().subject_height;
+  Series<Metres> pulled{};
+  double comfort = 0;
   for (std::size_t beat = 0; beat < forecast.beats(); ++beat) {
     const Vec3& centre = subject.at[beat].centre;
     Vec3& position = option.views[beat].position;
-    const double fraction = forecast.solids_round(subject, beat)
-                                .sweep(centre, position, radius)
-                                .value_or(Hit{1})
-                                .fraction;
-    position = centre + ((position - centre) * fraction);
-    kept += fraction;
+    const Vec3 boom = position - centre;
+    const std::optional<Hit> hit =
+        forecast.solids_round(subject, beat).sweep(centre, position, height / 6);
+    const double kept = hit ? hit->fraction : 1;
+    position = centre + (boom * kept);
+    pulled[beat] = glm::length(boom) * (1 - kept);
+    // A long boom is likely to meet a wall when the subject does what was not foreseen.
+    constexpr double kRiskyBoom = 14;  // Subject heights.
+    const bool guessed = seconds_of(beat) > forecast.moment().reach + kBeat;
+    const double risk = guessed ? glm::length(boom) / (kRiskyBoom * height) : 0;
+    comfort += (0.6 + (0.4 * kept)) / (1 + (risk * risk));
   }
-  return kept / static_cast<double>(forecast.beats());
+  option.appeal *= comfort / static_cast<double>(forecast.beats());
+  return pulled;
 }
 
 }  // namespace
@@ -136,11 +143,23 @@ void score(Option& option, const Forecast& forecast, std::span<const Claim> clai
 
 void score_among_walls(Option& option, const Forecast& forecast, std::span<const Claim> claims) {
   option.walls_checked = true;
-  if (option.source == nullptr) {
-    // A camera that is pushed about by walls makes a worse shot than one that is not.
-    option.appeal *= 0.6 + (0.4 * pull_in(option, forecast));
-  }
+  const Series<Metres> pulled =
+      option.source == nullptr ? pull_in(option, forecast) : Series<Metres>{};
   score(option, forecast, claims);
+  // A cut is better than a lunge. With foresight, the avoid stage starts one ahead of time.
+  constexpr double kLungeCost = 0.3;  // For each subject height.
+  constexpr std::size_t kLungeBeats = 4;
+  for (std::size_t beat = 1; beat < forecast.beats(); ++beat) {
+    const double lunge =
+        std::max(pulled[beat] - pulled[beat - 1], 0.0) / forecast.style().subject_height;
+    option.worth[beat - std::min(beat, kLungeBeats)] -= kLungeCost * lunge / kBeat;
+  }
+}
+
+void score_as_blind(Option& option) {
+  option.worth.fill(-kBlindCost);
+  option.forfeit.fill(0);
+  option.shows_subject = 0;
 }
 
 }  // namespace camrig::director

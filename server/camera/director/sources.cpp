@@ -17,12 +17,14 @@ void run_source(Source& source, const Moment& moment) {
   if (own.restart) {
     source.copy = Boxed(std::make_unique<Camera>(*original));
     source.copied_at = moment.room.now;
+    source.has_filmed = false;
   } else if (moment.dt == 0) {
     return;  // It stands at this instant already.
   }
   const std::uint32_t cuts = source.copy->cuts();
   // A copy that was made in this tick already has the effect of this tick's input.
   source.copy->step_as_copy(*original, own, source.copied_at != moment.room.now);
+  source.has_filmed = source.has_filmed || (source.copy->pose() && !source.is_lost());
   if (source.copy->cuts() != cuts) {
     source.cut_at = moment.room.now;
   }

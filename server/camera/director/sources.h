@@ -14,10 +14,11 @@ struct Source {
   std::string name;
   double weight = 0;  // 0 if only an operator may choose it.
   Boxed<Camera> copy;
-  Seconds copied_at = 0;  // Room time.
-  Seconds cut_at = -1;    // When its picture last jumped.
+  Seconds copied_at = 0;    // Room time.
+  Seconds cut_at = -1;      // When its picture last jumped.
+  bool has_filmed = false;  // Until then, the copy's pose is the original's, from another time.
 
-  [[nodiscard]] bool has_picture() const { return copy && copy->pose(); }
+  [[nodiscard]] bool has_picture() const { return copy && has_filmed; }
 
   // These need a picture.
   [[nodiscard]] const Pose& pose() const { return copy->pose().value(); }  // NOLINT(*-optional-*)

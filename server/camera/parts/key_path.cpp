@@ -170,6 +170,7 @@ KeyPath::KeyPath(std::vector<Key> keys, bool closed, std::optional<Seconds> clos
   // Of the keys that have the regard `only`, or else of all.
   const auto curve = [&](auto value_of, std::optional<Regard> only = std::nullopt) {
     std::vector<std::optional<double>> values;
+    values.reserve(keys.size());
     for (const Key& key : keys) {
       values.push_back(only.value_or(key.regard) == key.regard
                            ? std::optional<double>(std::invoke(value_of, key))

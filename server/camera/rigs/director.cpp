@@ -13,6 +13,9 @@ namespace {
 
 using director::Source;
 
+// Long enough to pass a pillar.
+constexpr std::size_t kStuckBeats = 4;
+
 // Shows one of its sources, or a shot of its own, and cuts between them.
 class Director final : public Cloneable<Rig, Director> {
  public:
@@ -44,6 +47,11 @@ class Director final : public Cloneable<Rig, Director> {
 
     const auto beat = static_cast<std::int64_t>(std::floor((moment.time / director::kBeat) + 1e-6));
     const bool on_beat = std::exchange(beat_, beat) != beat;
+    if (on_beat) {
+      const bool hidden =
+          own_ && moment.shown != nullptr && own_->is_hidden_from(moment.shown->position, moment);
+      hidden_beats_ = hidden ? hidden_beats_ + 1 : 0;
+    }
     if (sources_.ready(take_) != nullptr) {
       obey_take(moment);
     } else if (!has_picture() || (moment.dt > 0 && (on_beat || just_lost) &&
@@ -173,8 +181,8 @@ class Director final : public Cloneable<Rig, Director> {
     programme_.own = own_.has_value();
     if (own_) {
       shot_ = own_->step(moment, lag_, style_.subject_height);
-      programme_.subject = own_->principal().subject();
-      programme_.future = own_->principal().future(moment);
+      programme_.subject = own_->subject();
+      programme_.future = own_->members().front().future(moment);
       programme_.status = own_->status();
     } else if (const Source* source = sources_.ready(direction_.source)) {
       show(*source, moment);
@@ -230,6 +238,7 @@ class Director final : public Cloneable<Rig, Director> {
         .source = sources_.ready(direction_.source),
         .own = own_ ? &*own_ : nullptr,
         .age = moment.time - direction_.since,
+        .stuck = hidden_beats_ >= kStuckBeats,
     });
     if (!decision) {
       return;
@@ -237,8 +246,8 @@ class Director final : public Cloneable<Rig, Director> {
     if (programme_.direction != nullptr && !has_picture()) {
       decision->direction.reason = CutReason::ViewLost;  // The source was removed.
     }
-    std::shift_right(recent_.begin(), recent_.end(), 1);
-    recent_[0] = decision->digest;
+    recent_.back() = decision->digest;
+    std::ranges::rotate(recent_, recent_.end() - 1);
     cut_to(std::move(*decision), 0, moment);
   }
 
@@ -246,6 +255,7 @@ class Director final : public Cloneable<Rig, Director> {
     sources_.retire();
     direction_ = std::move(next.direction);
     own_ = std::move(next.own);
+    hidden_beats_ = 0;
     begin_shot(moment, blend);
     film(moment);
   }
@@ -288,7 +298,8 @@ class Director final : public Cloneable<Rig, Director> {
   std::optional<director::OwnShot> own_;
   Seconds began_ = -1;  // Room time.
   bool began_with_cut_ = false;
-  bool announced_ = false;  // `programme_` has the present `direction_`.
+  std::size_t hidden_beats_ = 0;  // In a row.
+  bool announced_ = false;        // `programme_` has the present `direction_`.
   Shot shot_;
   Programme programme_;
 };

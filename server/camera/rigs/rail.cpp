@@ -63,7 +63,7 @@ class Rail final : public Cloneable<Rig, Rail> {
   Metres ride(double speed, const Moment& moment) {
     // A delayed playhead starts before the room does.
     travelled_ += speed * std::clamp(moment.time, 0.0, moment.dt);
-    Metres goal = travelled_;
+    Metres goal = 0;
     if (end_ == RailEnd::Return && !line_->closed() && line_->length() > 0) {
       travelled_ = std::remainder(travelled_, 2 * line_->length());
       goal = std::abs(travelled_);

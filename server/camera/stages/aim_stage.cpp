@@ -16,16 +16,6 @@ namespace {
 // The pan and tilt of a direction, from the shot's mount. The pan is not wrapped.
 using Bearing = Vec2;
 
-// `value` up to `free` either way. Beyond that it closes in on `limit`, with no corner.
-double cushioned(double value, double free, double limit) {
-  if (std::abs(value) <= free) {
-    return value;
-  }
-  const double excess = std::abs(value) - free;
-  const double room = limit - free;
-  return std::copysign(free + (excess * room / glm::length(Vec2{excess, room})), value);
-}
-
 // Nothing up to `dead` either way. From twice that on it rises as `value` does, with no corner.
 double beyond(double value, double dead) {
   const double excess = std::max(std::abs(value) - dead, 0.0);

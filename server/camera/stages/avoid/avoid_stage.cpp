@@ -44,6 +44,7 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
       return Need::Never;
     }
     settings_ = read_avoid(params, type);
+    may_cut_ = !type.directs;
     scout_.thin = settings_.thin;
     swing_.set_limits(settings_.slide, settings_.rise);
     return settings_.keep_in_sight ? Need::WithScenery : Need::Never;
@@ -264,7 +265,7 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
 
   // False if the camera could not travel there.
   bool pursue(const Solids& solids, const Pursuit::Step& step, Metres rig_step, bool restart) {
-    if (!restart && step.dt > 0 && pursuit_.follow(solids, step)) {
+    if (!restart && step.dt > 0 && (pursuit_.follow(solids, step) || !may_cut_)) {
       return true;
     }
     // With no time passing, the settings have changed, and the transition hides the move.
@@ -279,6 +280,7 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
 
   Scout scout_;
   AvoidSettings settings_;
+  bool may_cut_ = true;  // A director makes its own cuts.
 
   bool running_ = false;
   bool foreseeing_ = false;

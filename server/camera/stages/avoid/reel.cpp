@@ -13,8 +13,10 @@ void Reel::reset(double share) {
 
 void Reel::step(double wanted, double rate, Seconds ease_out, Seconds dt) {
   constexpr Seconds kSpan = 0.1;
-  for (age_ += dt; age_ >= kSpan; age_ -= kSpan) {
-    std::shift_right(lately_.begin(), lately_.end(), 1);
+  age_ += dt;
+  while (age_ >= kSpan) {
+    age_ -= kSpan;
+    std::ranges::rotate(lately_, lately_.end() - 1);
     lately_.front() = wanted;
   }
   lately_.front() = std::min(lately_.front(), wanted);
