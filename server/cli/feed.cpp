@@ -192,7 +192,7 @@ void add_feed(CLI::App& app, Job& job) {
   const auto options = std::make_shared<FeedOptions>();
   feed->add_option("TRACKS", options->path, "A track table, or - for standard input")->required();
   feed->add_option("--events", options->events,
-                   "A table of events to send with it; no rig reads them yet")
+                   "A table of events to send with it, for directors and shake")
       ->type_name("FILE");
   add_server_options(*feed, options->connection);
   feed->add_option("--clock", options->connection.clock,

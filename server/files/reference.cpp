@@ -28,7 +28,7 @@ std::string default_text(const ParamSpec& spec, Frame frame) {
     return spec.required ? "required" : "not set";
   }
   // A word, such as "none", has no unit.
-  const std::string unit = spec.fallback.as<std::string>() ? "" : unit_text(spec, frame);
+  const std::string unit = spec.fallback.as<std::string>() != nullptr ? "" : unit_text(spec, frame);
   return to_text(in_frame(spec, spec.fallback, frame)) + (unit.empty() ? "" : " " + unit);
 }
 

@@ -16,10 +16,10 @@ const T* given_as(const Params& params, std::string_view name) {
   return found != params.end() ? found->second.as<T>() : nullptr;
 }
 
-const Camera& camera_on_air(const Room& room, const Camera& camera, const Pose& pose) {
+const Camera* camera_on_air(const Room& room, const Camera* camera, const Pose& pose) {
   const Camera* const source =
       pose.direction ? room.cameras().find(pose.direction->source) : nullptr;
-  return source != nullptr ? *source : camera;
+  return source != nullptr ? source : camera;
 }
 
 // Those that have a weight. A group that lists nobody is every target in the room.
@@ -56,7 +56,7 @@ std::optional<Vec3> last_position(const Track& track, Seconds time, Seconds grac
 Sight::Sight(const Room& room, const Camera& camera, const Pose& pose)
     : room_(&room),
       camera_(&camera),
-      on_air_(&camera_on_air(room, camera, pose)),
+      on_air_(camera_on_air(room, &camera, pose)),
       pose_(&pose),
       picture_(pose.fov_degrees, camera.lens().aspect) {}
 

@@ -71,12 +71,8 @@ std::string_view name_of(Framing framing) {
   return kNames.at(static_cast<std::size_t>(framing));
 }
 
-Setup follow_setup(Radians offset, double speed, Metres height) {
-  constexpr double kAtRest = 0.3;
-  constexpr double kSmallest = 0.13;
-  constexpr double kHalvingPace = 8;  // Subject heights a second.
-  const double size = kAtRest / (1 + (speed / (height * kHalvingPace)));
-  return {Framing::Follow, offset, to_radians(-15), kNormalZoom, std::max(size, kSmallest)};
+Setup follow_setup(Radians offset) {
+  return {Framing::Follow, offset, to_radians(-15), kNormalZoom, 0.3};
 }
 
 Setup over_shoulder_setup(double side, const Vec3& way, Metres height, const Lens& lens) {
@@ -105,6 +101,13 @@ Setup two_shot_setup(double side) {
 
 Setup wide_setup(Radians yaw) {
   return {Framing::Wide, yaw, to_radians(-26), kNormalZoom, 0.15};
+}
+
+Setup with_room_for(double pace, Setup setup) {
+  constexpr double kSmallest = 0.13;
+  constexpr double kHalvingPace = 10;
+  setup.size = std::max(setup.size / (1 + (pace / kHalvingPace)), kSmallest);
+  return setup;
 }
 
 Vec3 axis_of(const Setup& setup, const Blocking& blocking) {

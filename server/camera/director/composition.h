@@ -33,12 +33,14 @@ struct Blocking {
   Metres height = 0;
 };
 
-// `speed` is the subject's. The faster it is, the more room it gets.
-Setup follow_setup(Radians offset, double speed, Metres height);
+Setup follow_setup(Radians offset);
 // From behind the first of two, to one `side` (1 or -1) of the `way` to the second.
 Setup over_shoulder_setup(double side, const Vec3& way, Metres height, const Lens& lens);
 Setup two_shot_setup(double side);
 Setup wide_setup(Radians yaw);
+
+// The faster its members are, in subject heights a second, the more room they get.
+Setup with_room_for(double pace, Setup setup);
 
 // What the shot turns with, along the ground: the way its subject faces, or the line of action. It
 // is of unit length, or shorter where it means little.

@@ -88,11 +88,10 @@ ActorId Forecast::add_place(const Vec3& centre) {
 
 // Returns how many beats are known, which is at least one.
 std::size_t Forecast::read(Actor& actor, const Track& track, std::uint32_t segment) const {
-  constexpr Seconds kRounding = 1e-6;
   actor.gone = beats_;
   Track::Cursor cursor;
   std::size_t beat = 0;
-  for (; beat < beats_ && seconds_of(beat) <= moment_->reach + kRounding; ++beat) {
+  for (; beat < beats_ && !is_guess(beat); ++beat) {
     const Seconds time = moment_->time + seconds_of(beat);
     const std::optional<Sighting> seen = track.at(time, cursor);
     actor.leaves = !seen || seen->segment != segment;
@@ -140,6 +139,11 @@ double Forecast::weight_of(std::string_view name) const {
 std::size_t Forecast::beat_at(Seconds ahead) const {
   return static_cast<std::size_t>(
       std::lround(std::clamp(ahead, 0.0, seconds_of(beats_ - 1)) / kBeat));
+}
+
+bool Forecast::is_guess(std::size_t beat) const {
+  constexpr Seconds kRounding = 1e-6;
+  return seconds_of(beat) > moment_->reach + kRounding;
 }
 
 Solids Forecast::solids_round(const Actor& actor, std::size_t beat) const {

@@ -57,6 +57,7 @@ class Forecast {
   [[nodiscard]] std::size_t beats() const { return beats_; }
   // The beat nearest to a time from the playhead, within the forecast.
   [[nodiscard]] std::size_t beat_at(Seconds ahead) const;
+  [[nodiscard]] bool is_guess(std::size_t beat) const;
 
   [[nodiscard]] std::span<Actor> actors() { return actors_; }
   [[nodiscard]] std::span<const Actor> actors() const { return actors_; }

@@ -12,7 +12,7 @@ constexpr double kPresent = 0.25;
 constexpr double kMoving = 0.25;
 constexpr double kFasterThanTheRest = 0.8;
 constexpr double kDuelling = 1.2;
-constexpr double kWatchedByAll = 1.5;
+constexpr double kWatchedByAll = 2.5;
 constexpr double kAboutToFall = 1.5;
 constexpr double kJustInvolved = 0.5;
 // The share that one which has gone keeps, so that a room of still things is filmed too.
@@ -52,7 +52,7 @@ Regard regard_for(const Forecast& forecast, ActorId id, std::size_t beat) {
     const double outward = faces(self, direction);
     const double inward = faces(other, -direction);
     others += 1;
-    regard.attention += inward * nearness;
+    regard.attention += inward * std::sqrt(nearness);  // A ball draws players from afar.
     regard.threat = std::max(regard.threat, inward * nearness);
     const double bond = nearness * (0.1 + (0.2 * (outward + inward)) + (0.5 * outward * inward));
     if (bond > regard.bond && other.interest > 0) {

@@ -9,6 +9,24 @@
 
 namespace camrig::director {
 
+Vec3 Shadow::follow(const Moment& moment, Seconds lag) {
+  const Smoothing smoothing{.lag = lag};
+  SmoothingStep step = moment.future != nullptr
+                           ? smoothing.over_foreseen(moment.dt, moment.future->reach)
+                           : smoothing.over(moment.dt);
+  step.restart = moment.restart;
+  const Subject& subject = moment.subject;
+  trailing_.follow(moment, step, kPivotOf);
+  if (moment.restart && moment.future == nullptr) {
+    trailing_.smoother().reset_trailing(subject.pivot, subject.target.velocity, step.lag);
+  }
+  // What foresight has not taken out of the lag is made up slowly, as an operator catches up.
+  const Vec3& trailing = trailing_.smoother().value();
+  const SmoothingStep slowly = Smoothing{.lag = 1.5 * lag}.over(moment.dt, moment.restart);
+  return trailing +
+         (lag_made_up_.follow(subject.pivot - trailing, slowly) * (1 - step.foresight_share));
+}
+
 Figure::Figure(std::string_view name, const Vec3& centre) : gone_(name.empty()), centre_(centre) {
   reader_.aim_at(std::string(name), {});
 }
@@ -26,33 +44,18 @@ void Figure::step(const Moment& moment, Seconds lag, Metres height, const Vec3& 
     coast(moment.dt);
     return;
   }
-  // A taut leash passes on the feed's every kink, so the first half of it is slack.
-  const Vec3 stray = followed(moment, lag) - last_seen_.pivot;
+  const std::optional<Future> ahead = future(moment);
+  const Moment own = moment.of(last_seen_, ahead);
+  const Vec3 anchor = tight_.follow(own, std::min(lag, 0.1));
+  const Vec3 stray = loose_.follow(own, lag) - anchor;
   const double strain = std::max(glm::length(stray / leash), 0.5);
-  const Vec3 centre = last_seen_.pivot + (stray * (cushioned(strain, 0.5, 1) / strain));
+  const Vec3 centre = anchor + (stray * (cushioned(strain, 0.5, 1) / strain));
   if (moment.restart) {
     velocity_ = last_seen_.target.velocity;
   } else if (moment.dt > 0) {
     velocity_ = (centre - centre_) / moment.dt;
   }
   centre_ = centre;
-}
-
-Vec3 Figure::followed(const Moment& moment, Seconds lag) {
-  const std::optional<Future> ahead = future(moment);
-  const Smoothing smoothing{.lag = lag};
-  SmoothingStep step =
-      ahead ? smoothing.over_foreseen(moment.dt, ahead->reach) : smoothing.over(moment.dt);
-  step.restart = moment.restart;
-  follower_.follow(moment.of(last_seen_, ahead), step, kPivotOf);
-  if (moment.restart && !ahead) {
-    follower_.smoother().reset_trailing(last_seen_.pivot, last_seen_.target.velocity, step.lag);
-  }
-  // What foresight has not taken out of the lag is made up slowly, as an operator catches up.
-  const Vec3& trailing = follower_.smoother().value();
-  const SmoothingStep slowly = Smoothing{.lag = 1.5 * lag}.over(moment.dt, moment.restart);
-  return trailing +
-         (lag_made_up_.follow(last_seen_.pivot - trailing, slowly) * (1 - step.foresight_share));
 }
 
 void Figure::coast(Seconds dt) {

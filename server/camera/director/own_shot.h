@@ -10,14 +10,24 @@
 
 namespace camrig::director {
 
-// One whom a shot holds. It is followed smoothly and with no lag, and once it has gone, the place
-// where it was last seen is held.
+// Follows a subject's pivot smoothly, and with no lag while it moves steadily.
+class Shadow {
+ public:
+  Vec3 follow(const Moment& moment, Seconds lag);
+  void hash(StateHash& hash) const { hash.add(trailing_, lag_made_up_); }
+
+ private:
+  Follower<Vec3> trailing_;
+  Smoother<Vec3> lag_made_up_;
+};
+
+// One whom a shot holds. Once it has gone, the place where it was last seen is held.
 class Figure {
  public:
   // With no name, it is that place from the start.
   Figure(std::string_view name, const Vec3& centre);
 
-  // `leash` is the furthest that `centre()` strays from the target along each axis.
+  // `leash` is about the furthest that `centre()` strays from the target along each axis.
   void step(const Moment& moment, Seconds lag, Metres height, const Vec3& leash);
 
   [[nodiscard]] const std::string& name() const { return reader_.target(); }
@@ -26,17 +36,16 @@ class Figure {
   [[nodiscard]] Subject subject() const;
   [[nodiscard]] std::optional<Future> future(const Moment& moment) const;
 
-  void hash(StateHash& hash) const { hash.add(follower_, lag_made_up_, centre_, velocity_); }
+  void hash(StateHash& hash) const { hash.add(loose_, tight_, centre_, velocity_); }
 
  private:
-  Vec3 followed(const Moment& moment, Seconds lag);
   void coast(Seconds dt);
 
   SubjectReader reader_;
   Subject last_seen_;
   bool gone_;
-  Follower<Vec3> follower_;
-  Smoother<Vec3> lag_made_up_;
+  Shadow loose_;
+  Shadow tight_;  // Holds the leash, since the feed itself may be rough.
   Vec3 centre_;
   Vec3 velocity_{};
 };

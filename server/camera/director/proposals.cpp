@@ -84,13 +84,9 @@ class Proposer {
     if (has(Framing::Follow, id, id)) {
       return;
     }
-    double speed = 0;
-    for (std::size_t beat = 0; beat < forecast_->beats(); ++beat) {
-      speed = std::max(speed, glm::length((*forecast_)[id].at[beat].velocity));
-    }
     for (const auto& [angle, appeal] : kFollowAngles) {
       for (const double side : {1, -1}) {
-        add(follow_setup(to_radians(side * angle), speed, height()), troupe_of({id}), appeal);
+        add(follow_setup(to_radians(side * angle)), troupe_of({id}), appeal);
       }
     }
   }
@@ -189,8 +185,14 @@ class Proposer {
     for (std::size_t beat = 0; beat < forecast_->beat_at(1); ++beat) {
       axis += axis_of(setup, Marks(members, *forecast_, beat).blocking());
     }
+    double speed = 0;
+    for (const ActorId id : members.ids()) {
+      for (std::size_t beat = 0; beat < forecast_->beats(); ++beat) {
+        speed = std::max(speed, glm::length((*forecast_)[id].at[beat].velocity));
+      }
+    }
     Option& option = options_->emplace_back();
-    option.setup = setup;
+    option.setup = with_room_for(speed / height(), setup);
     option.yaw = yaw_of(axis).value_or(0) + setup.offset;
     option.members = members;
     option.appeal = appeal;

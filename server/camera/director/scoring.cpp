@@ -74,6 +74,31 @@ struct Still {
            std::ranges::all_of(members, [&](ActorId id) { return beat >= forecast[id].gone; });
   }
 
+  // What a second costs in which the camera must rush about its members to keep them framed, as it
+  // must with a long lens on two who move fast.
+  [[nodiscard]] double rush() const {
+    constexpr double kTiringPace = 7;  // Subject heights a second.
+    constexpr double kMostCost = 3;
+    if (option.source != nullptr) {
+      return 0;
+    }
+    const std::size_t next = std::min(beat + 1, forecast.beats() - 1);
+    const Actor& subject = forecast[option.members.ids()[0]];
+    const auto boom_at = [&](std::size_t at) {
+      return option.views[at].position - subject.at[at].centre;
+    };
+    double speed = glm::distance(boom_at(next), boom_at(next - 1)) / kBeat;
+    // A guess runs straight. In truth the others swerve, and the lens magnifies that.
+    if (forecast.is_guess(beat)) {
+      for (const ActorId id : option.members.ids().subspan(1)) {
+        speed = std::max(speed, glm::length(forecast[id].at[beat].velocity) /
+                                    (3 * option.views[beat].half_size.y));
+      }
+    }
+    const double pace = speed / (forecast.style().subject_height * kTiringPace);
+    return std::min(pace * pace, kMostCost);
+  }
+
   [[nodiscard]] double flaw() const {
     if (is_orphaned()) {
       return kOrphanCost;
@@ -100,8 +125,7 @@ Series<Metres> pull_in(Option& option, const Forecast& forecast) {
     pulled[beat] = glm::length(boom) * (1 - kept);
     // A long boom is likely to meet a wall when the subject does what was not foreseen.
     constexpr double kRiskyBoom = 14;  // Subject heights.
-    const bool guessed = seconds_of(beat) > forecast.moment().reach + kBeat;
-    const double risk = guessed ? glm::length(boom) / (kRiskyBoom * height) : 0;
+    const double risk = forecast.is_guess(beat) ? glm::length(boom) / (kRiskyBoom * height) : 0;
     comfort += (0.6 + (0.4 * kept)) / (1 + (risk * risk));
   }
   option.appeal *= comfort / static_cast<double>(forecast.beats());
@@ -127,7 +151,7 @@ void score(Option& option, const Forecast& forecast, std::span<const Claim> clai
         option.forfeit[beat] += gained * std::max(seconds_of(beat) - claim.ahead + style.lead, 0.0);
       }
     }
-    option.worth[beat] = (option.appeal * worth) - flaw;
+    option.worth[beat] = (option.appeal * worth) - flaw - still.rush();
   }
   for (std::size_t at = 0; at < claims.size(); ++at) {
     option.covers.at(at) =
