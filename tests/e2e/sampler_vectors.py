@@ -23,11 +23,8 @@ def ripple(timed_positions, true_speed):
     )
 
 
-def check_samples(lines, leaving_out=()):
-    """Takes a driver's output, a line of JSON for each sample step. Returns the "steady" ripple.
-
-    `leaving_out` names lists of a pose that the sampler does not handle.
-    """
+def check_samples(lines):
+    """Takes a driver's output, a line of JSON for each sample step. Returns the "steady" ripple."""
     vectors = json.loads(VECTORS.read_text())
     steps = [
         (case["name"], step) for case in vectors["cases"] for step in case["steps"] if "now" in step
@@ -37,10 +34,7 @@ def check_samples(lines, leaving_out=()):
 
     steady = []
     for (name, step), result in zip(steps, results, strict=True):
-        got, expected = (
-            _flatten(sample and sample | dict.fromkeys(leaving_out))
-            for sample in (result, step["expect"])
-        )
+        got, expected = _flatten(result), _flatten(step["expect"])
         assert got == approx(expected, rel=0, abs=vectors["tolerance"]), (
             f"case {name!r}, now {step['now']}:\n     got {result}\nexpected {step['expect']}"
         )

@@ -10,24 +10,29 @@ from processes import PATIENCE
 from sampler_vectors import VECTORS, check_samples
 from web_scenarios import PACKAGE, bundle, node_environment, play, scenario_names
 
+SOURCES = ("client.ts", "directing.ts")
+
 
 def output_of(*command):
     return subprocess.check_output(command, env=node_environment(), text=True, timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
-def script(tmp_path_factory):
-    return bundle("client.ts", tmp_path_factory.mktemp("web"))
+def scripts(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("web")
+    return {source: bundle(source, folder) for source in SOURCES}
 
 
-@pytest.mark.parametrize("name", scenario_names("client.ts"))
-def test_scenario(script, name):
-    play(script, name, "serve")
+@pytest.mark.parametrize(
+    ("source", "name"), [(source, name) for source in SOURCES for name in scenario_names(source)]
+)
+def test_scenario(scripts, source, name):
+    play(scripts[source], name, "serve")
 
 
 def test_the_sampler_agrees_with_the_vectors(tmp_path):
     lines = output_of("node", bundle("sample.ts", tmp_path), VECTORS).splitlines()
-    check_samples(lines, leaving_out=["obstacles"])
+    check_samples(lines)
 
 
 def test_the_example_chases_its_car(server):

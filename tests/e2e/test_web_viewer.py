@@ -1,4 +1,4 @@
-"""The built viewer in headless Chromium, against `camrig demo`."""
+"""The built viewer in headless Chromium, against `camrig demo` where a scenario names that."""
 
 import shutil
 
@@ -18,7 +18,8 @@ def test_scenario(script, name, monkeypatch):
     chromium = shutil.which("chromium")
     assert chromium, "there is no chromium on the PATH"
     monkeypatch.setenv("CHROMIUM", chromium)
-    play(script, name, "demo", patience=8 * PATIENCE)
+    monkeypatch.setenv("CAMRIG", str(PROGRAM))
+    play(script, name, "demo" if "the demo" in name else "serve", patience=8 * PATIENCE)
 
 
 def test_the_bundled_libraries_keep_their_notices():

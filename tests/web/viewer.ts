@@ -1,78 +1,9 @@
 import assert from "node:assert/strict";
-import { chromium, type Page } from "playwright-core";
-import { KNOWN_PARAMETERS } from "../../client_examples/web/viewer/known-parameters";
-import {
-  afterwards,
-  assertNear,
-  eventually,
-  joined,
-  ORIGIN,
-  PATIENCE_MS,
-  scenario,
-  server,
-} from "./harness";
-
-const SOFTWARE_RENDERING = [
-  "--use-gl=angle",
-  "--use-angle=swiftshader",
-  "--enable-unsafe-swiftshader",
-];
-/** So that the browser's own services reach nothing either. A page's attempts still show. */
-const NO_NAMES = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1";
-
-/** Opens the viewer. `faults` gathers its errors, and its requests to anything but the server. */
-async function open(query: string) {
-  const browser = await chromium.launch({
-    executablePath: process.env.CHROMIUM,
-    args: [...SOFTWARE_RENDERING, NO_NAMES],
-  });
-  afterwards(() => browser.close());
-  // The desktop layout, with few pixels to draw.
-  const page = await browser.newPage({
-    viewport: { width: 1100, height: 640 },
-    deviceScaleFactor: 0.5,
-  });
-  page.setDefaultTimeout(2 * PATIENCE_MS);
-  const faults: string[] = [];
-  const checkOrigin = (url: string) => {
-    if (new URL(url).host !== new URL(ORIGIN).host) {
-      faults.push(`a request to ${url}`);
-    }
-  };
-  page.on("request", (request) => checkOrigin(request.url()));
-  page.on("websocket", (socket) => checkOrigin(socket.url()));
-  page.on("pageerror", (error) => faults.push(String(error)));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  await page.goto(`${ORIGIN}/${query}`);
-  return { page, faults };
-}
-
-/** The pose that the picture was last drawn from. */
-async function shown(page: Page) {
-  const { camera, position, fov } = await page
-    .locator("#picture")
-    .evaluate((picture) => ({ ...picture.dataset }));
-  assert.ok(camera && position, "there is no picture");
-  return { camera, position: JSON.parse(position) as number[], fov: Number(fov) };
-}
-
-function showing(page: Page, camera: string) {
-  return eventually(async () => {
-    const pose = await shown(page);
-    assert.equal(pose.camera, camera);
-    return pose;
-  });
-}
-
-async function dragRight(page: Page) {
-  const box = await page.locator("#picture").boundingBox();
-  assert.ok(box);
-  const [x, y] = [box.x + box.width / 3, box.y + box.height / 2];
-  await page.mouse.move(x, y);
-  await page.mouse.down();
-  await page.mouse.move(x + 120, y, { steps: 3 });
-  await page.mouse.up();
-}
+import type { Page } from "playwright-core";
+import { KNOWN_FIELDS, KNOWN_PARAMETERS } from "../../client_examples/web/viewer/known-parameters";
+import { checkDirecting, checkGuides, checkKeys, checkScenery } from "./broadcast";
+import { assertNear, eventually, joined, scenario, server } from "./harness";
+import { dragRight, open, showing, shown } from "./page";
 
 function distance(a: number[], b: number[]) {
   return Math.hypot(...a.map((value, i) => value - b[i]));
@@ -96,7 +27,7 @@ async function swingOrbit(page: Page) {
 
 scenario("the demo can be watched, driven and tuned, and survives a restart", async () => {
   const { page, faults } = await open("");
-  const first = await showing(page, "chase");
+  const first = await showing(page, "director");
   await eventually(async () =>
     assert.ok(distance((await shown(page)).position, first.position) > 1),
   );
@@ -104,6 +35,7 @@ scenario("the demo can be watched, driven and tuned, and survives a restart", as
   await page.locator("#camera-list").getByRole("button", { name: "orbit", exact: true }).click();
   await swingOrbit(page);
 
+  await page.getByRole("searchbox", { name: "Find a setting" }).fill("FOV");
   await page.getByRole("slider", { name: "lens.fov", exact: true }).fill("35");
   await eventually(async () => assertNear([(await shown(page)).fov], [35], 0.01));
   assert.deepEqual(faults, []);
@@ -123,26 +55,38 @@ scenario("the demo can be watched, driven and tuned, and survives a restart", as
   );
 });
 
-scenario("a link opens its room and camera, and names that are markup show as text", async () => {
-  const markup = '<img src=x onerror="document.title=1">';
-  const [room, camera] = ["a & b", `z ${markup}`];
-  const client = await joined({ room });
-  await client.setTarget(markup, { mover: "steer" });
-  await client.setCamera("first", { rig: "fly" });
-  await client.setCamera(camera, { rig: "follow", params: { target: markup, offset: [1, 2, 7] } });
+scenario(
+  "a linked room is drawn, keyed and directed, and names that are markup show as text",
+  async () => {
+    const markup = '<img src=x onerror="document.title=1">';
+    const [room, camera] = ["a & b", `z ${markup}`];
+    const client = await joined({ room });
+    await client.setTarget(markup, { mover: "steer" });
+    await client.setCamera("first", { rig: "fly" });
+    await client.setCamera(camera, {
+      rig: "follow",
+      params: { target: markup, offset: [1, 2, 7] },
+    });
 
-  const { page, faults } = await open(`?${new URLSearchParams({ room, camera })}`);
+    const { page, faults } = await open(`?${new URLSearchParams({ room, camera })}`);
 
-  assertNear((await showing(page, camera)).position, [1, 2, 7]);
-  assert.equal(await page.locator("#picture h2").textContent(), camera);
-  assert.equal(
-    await page.getByRole("combobox", { name: "target", exact: true }).inputValue(),
-    markup,
-  );
-  await page.locator("#picture .labels").getByText(markup, { exact: true }).waitFor();
-  assert.equal(await page.locator("img[onerror]").count(), 0);
-  assert.deepEqual(faults, []);
-});
+    assertNear((await showing(page, camera)).position, [1, 2, 7]);
+    assert.equal(await page.locator("#picture h2").textContent(), camera);
+    assert.equal(
+      await page.getByRole("combobox", { name: "target", exact: true }).inputValue(),
+      markup,
+    );
+    await page.locator("#picture .labels").getByText(markup, { exact: true }).waitFor();
+
+    const studio = { page, client, camera, target: markup };
+    await checkScenery(studio);
+    await checkGuides(studio);
+    await checkKeys(studio);
+    await checkDirecting(studio);
+    assert.equal(await page.locator("img[onerror]").count(), 0);
+    assert.deepEqual(faults, []);
+  },
+);
 
 scenario("two cameras show side by side, each at its own instant", async () => {
   const client = await joined({ room: "pair" });
@@ -190,22 +134,27 @@ scenario("two cameras show side by side, each at its own instant", async () => {
   assert.deepEqual(faults, []);
 });
 
-scenario("a narrow window has a picture, and readouts that do not overlap", async () => {
-  const { page } = await open("");
-  await showing(page, "chase");
+scenario(
+  "in a narrow window the demo has a picture, and readouts that do not overlap",
+  async () => {
+    const { page } = await open("");
+    await showing(page, "director");
 
-  for (const width of [768, 390]) {
-    await page.setViewportSize({ width, height: 800 });
-    const picture = await page.locator("#picture").boundingBox();
-    assert.ok(picture && picture.width > 0.9 * width, `at ${width}: ${JSON.stringify(picture)}`);
-    const overflowing = await page
-      .locator("html, #pose, #pose > *")
-      .evaluateAll((all) =>
-        all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.id || one.tagName),
-      );
-    assert.deepEqual(overflowing, [], `at ${width}`);
-  }
-});
+    for (const width of [768, 390]) {
+      await page.setViewportSize({ width, height: 800 });
+      const picture = await page.locator("#picture").boundingBox();
+      assert.ok(picture && picture.width > 0.9 * width, `at ${width}: ${JSON.stringify(picture)}`);
+      const overflowing = await page
+        .locator("html, #pose, #pose > *")
+        .evaluateAll((all) =>
+          all
+            .filter((one) => one.scrollWidth > one.clientWidth)
+            .map((one) => one.id || one.tagName),
+        );
+      assert.deepEqual(overflowing, [], `at ${width}`);
+    }
+  },
+);
 
 scenario("the catalogue has every parameter that the viewer knows by name", async () => {
   const { rigs } = await (await joined()).describe();
@@ -216,6 +165,15 @@ scenario("the catalogue has every parameter that the viewer knows by name", asyn
       known.filter((name) => !names.includes(name)),
       [],
       `missing from ${rig}`,
+    );
+  }
+  for (const [list, known] of Object.entries(KNOWN_FIELDS)) {
+    const parameter = rigs.flatMap((rig) => rig.parameters).find(({ name }) => name === list);
+    const names = parameter?.fields.map(({ name }) => name) ?? [];
+    assert.deepEqual(
+      known.filter((name) => !names.includes(name)),
+      [],
+      `missing from ${list}`,
     );
   }
 });

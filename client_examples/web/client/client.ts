@@ -1,8 +1,9 @@
-import type { JsonObject } from "@bufbuild/protobuf";
+import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
 import { Connection, type Socket, type State } from "./connection";
 import { Controls } from "./controls";
 import { ConnectionError, type ServerError } from "./errors";
-import type { Description, Frame, Pose, Welcome } from "./gen/camrig/v1/camrig_pb";
+import type { Description, Frame, ObstacleSchema, Pose, Welcome } from "./gen/camrig/v1/camrig_pb";
+import { fetchLevel, type Level, sendLevel, type Triangles } from "./level";
 import { type FrameName, type LookModel, withPendingLook } from "./prediction";
 import { type Sample, Sampler } from "./sampler";
 
@@ -44,6 +45,9 @@ export interface GameEvent {
   position?: number[];
 }
 
+/** The fields of `Obstacle` in camrig.proto. */
+export type ObstacleFields = MessageInitShape<typeof ObstacleSchema>;
+
 /** The fields of `Subscribe` in camrig.proto. */
 export interface Subscription {
   cameras?: string[];
@@ -84,7 +88,8 @@ export function connect(url: string, options: ConnectOptions = {}): Client {
  * A connection to one room, which renews itself until it is closed or refused.
  *
  * A request rejects with ServerError if it is refused, and with ConnectionError if there is no
- * connection or that ends first. Targets, events and input are dropped while there is none.
+ * connection or that ends first. Targets, events, obstacles and input are dropped while there
+ * is none.
  */
 export class Client {
   readonly #options: ConnectOptions;
@@ -94,6 +99,7 @@ export class Client {
   #welcome: Welcome | undefined;
   #sampler: Sampler | undefined;
   #subscription: Subscription | undefined;
+  #levelSent: Promise<void> = Promise.resolve();
 
   constructor(url: string, options: ConnectOptions = {}) {
     const { room, frame, clock, token, tickRate, WebSocket = globalThis.WebSocket } = options;
@@ -197,6 +203,28 @@ export class Client {
   /** Puts `camera` on air, by a cut or a blend of that many seconds. "" hands back. */
   async take(director: string, camera: string, blend = 0): Promise<void> {
     await this.setCamera(director, { params: { take: camera, take_blend: blend } });
+  }
+
+  /** Replaces the room's level, in as many messages as it takes. No triangles removes it. */
+  setLevel(level: Triangles): Promise<void> {
+    // The server would join the parts of two levels that were sent at once.
+    const sent = this.#levelSent.then(() => sendLevel(this.#connection, level));
+    this.#levelSent = sent.catch(() => undefined);
+    return sent;
+  }
+
+  /** The room's whole level, if it has one. `Description.level` tells when it has changed. */
+  getLevel(): Promise<Level | undefined> {
+    return fetchLevel(this.#connection);
+  }
+
+  /** Creates, moves or replaces an obstacle, at `time` as for targets. A refusal goes to "error". */
+  setObstacle(obstacle: ObstacleFields, time?: number): void {
+    this.#connection.send({ case: "setObstacle", value: { obstacle, time } });
+  }
+
+  async removeObstacle(name: string): Promise<void> {
+    await this.#connection.request({ case: "removeObstacle", value: { name } });
   }
 
   /** The controls of a camera, or of a target with a mover: one object until it is removed. */

@@ -99,6 +99,11 @@ export class Connection {
     });
   }
 
+  /** Waits this much longer for the server's next message, while it cannot answer pings. */
+  expectSilence(seconds: number): void {
+    this.#silentSeconds -= Math.ceil(seconds);
+  }
+
   close(): void {
     this.#end("closed", new ConnectionError("the client was closed"));
   }

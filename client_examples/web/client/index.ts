@@ -5,6 +5,7 @@ export type {
   ConnectOptions,
   GameEvent,
   Latency,
+  ObstacleFields,
   Params,
   Subscription,
   Update,
@@ -19,6 +20,7 @@ export type {
   Direction,
   Frame,
   Kind,
+  Obstacle,
   Parameter,
   Pose,
   TargetInfo,
@@ -27,9 +29,11 @@ export type {
 export {
   Direction_Reason as CutReason,
   Error_Code as ErrorCode,
+  Obstacle_Shape as ObstacleShape,
   Parameter_Type as ParameterType,
   Pose_Status as PoseStatus,
 } from "./gen/camrig/v1/camrig_pb";
+export type { Level, Triangles } from "./level";
 export type { FrameName, LookModel } from "./prediction";
 export type { Sample } from "./sampler";
 export { Sampler } from "./sampler";

@@ -88,9 +88,16 @@ function insert(list: Held[], held: Held): void {
     return;
   }
   // A repeat, or another part of a split frame.
-  const known = new Set(same.pose.targets.map((target) => target.name));
-  const more = held.pose.targets.filter((target) => !known.has(target.name));
-  same.pose = { ...same.pose, targets: [...same.pose.targets, ...more] };
+  same.pose = {
+    ...same.pose,
+    targets: merged(same.pose.targets, held.pose.targets),
+    obstacles: merged(same.pose.obstacles, held.pose.obstacles),
+  };
+}
+
+function merged<Named extends { name: string }>(first: Named[], more: Named[]): Named[] {
+  const known = new Set(first.map(({ name }) => name));
+  return [...first, ...more.filter(({ name }) => !known.has(name))];
 }
 
 /** Changes each target that `others` has too, with no cut between the two. */
@@ -109,6 +116,7 @@ function mapContinuous(
 function interpolate(a: Pose, b: Pose, fraction: number): Sample {
   const turn = (from: number[], to: number[]): number[] =>
     from.length > 0 && to.length > 0 ? nlerp(from, to, fraction) : from;
+  const later = new Map(b.obstacles.map((obstacle) => [obstacle.name, obstacle]));
   return {
     ...a,
     time: lerp(a.time, b.time, fraction),
@@ -126,6 +134,11 @@ function interpolate(a: Pose, b: Pose, fraction: number): Sample {
       position: lerpEach(from.position, to.position, fraction),
       orientation: turn(from.orientation, to.orientation),
     })),
+    obstacles: a.obstacles.map((from) => {
+      const to = later.get(from.name) ?? from;
+      const position = lerpEach(from.position, to.position, fraction);
+      return { ...from, position, orientation: turn(from.orientation, to.orientation) };
+    }),
     extrapolated: 0,
   };
 }

@@ -1,11 +1,21 @@
-import { type JsonValue, toJson } from "@bufbuild/protobuf";
+import { type JsonObject, type JsonValue, toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { Vector3 } from "three";
-import { type CameraInfo, type Kind, type Parameter, ParameterType, type Params } from "../client";
+import type { CameraInfo, Kind, Parameter, Params } from "../client";
 import type { KnownParameter } from "./known-parameters";
 
 export function defaultOf(parameter: Parameter): JsonValue {
   return parameter.defaultValue ? toJson(ValueSchema, parameter.defaultValue) : null;
+}
+
+/** The items of a LIST, each as an object. */
+export function itemsOf(list: Parameter, value: JsonValue): JsonObject[] {
+  const isObject = (item: JsonValue): item is JsonObject =>
+    typeof item === "object" && item !== null && !Array.isArray(item);
+  const first = list.fields[0]?.name ?? "";
+  return Array.isArray(value)
+    ? value.map((item) => (isObject(item) ? item : { [first]: item }))
+    : [];
 }
 
 /** One of the room's cameras as last described, with its rig's defaults filled in. */
@@ -35,6 +45,10 @@ export class Camera {
     return this.number("lens.aspect") ?? 16 / 9;
   }
 
+  get directs(): boolean {
+    return this.parameter("take") !== undefined;
+  }
+
   parameter(name: KnownParameter): Parameter | undefined {
     return this.rig.parameters.find((parameter) => parameter.name === name);
   }
@@ -55,23 +69,12 @@ export class Camera {
     return Array.isArray(value) ? new Vector3().fromArray(value.map(Number)) : new Vector3();
   }
 
+  items(name: KnownParameter): JsonObject[] {
+    const list = this.parameter(name);
+    return list ? itemsOf(list, this.value(list)) : [];
+  }
+
   takes(input: string): boolean {
     return this.rig.inputs.includes(input);
   }
-}
-
-/** A first choice for each target or camera that `rig` requires and `given` does not name. */
-export function requiredNames(
-  rig: Kind,
-  given: Params,
-  choices: { target: string | undefined; camera: string | undefined },
-): Params {
-  const params: Params = {};
-  for (const { name, type, required } of rig.parameters) {
-    const choice = type === ParameterType.CAMERA ? choices.camera : choices.target;
-    if (required && given[name] === undefined && choice !== undefined) {
-      params[name] = choice;
-    }
-  }
-  return params;
 }

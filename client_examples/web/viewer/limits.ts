@@ -8,3 +8,7 @@ export const MAX_OVERVIEW_CAMERAS = 64;
 export const MAX_FIGURES = 256;
 /** Names shown at once in one view. */
 export const MAX_LABELS = 48;
+/** Obstacles drawn: the first by name. */
+export const MAX_OBSTACLES = 1024;
+/** A director's shots in the list of cuts. */
+export const MAX_CUTS = 100;

@@ -3,9 +3,11 @@
 import { find, make, messageOf } from "./dom";
 import { mountAddCamera } from "./panels/add-camera";
 import { mountCameraList } from "./panels/camera-list";
+import { mountCuts } from "./panels/cuts";
 import { mountFeeds } from "./panels/feeds";
 import { Inspector } from "./panels/inspector";
 import { mountNotice } from "./panels/notice";
+import { Switcher } from "./panels/switcher";
 import { mountTopBar } from "./panels/top-bar";
 import { Session } from "./session";
 import { Stage } from "./stage";
@@ -35,6 +37,8 @@ mountCameraList(session);
 mountAddCamera(session);
 mountFeeds(session);
 mountNotice(session);
+mountCuts(session);
+new Switcher(session);
 new Inspector(session);
 try {
   animate(new Stage(session));

@@ -1,7 +1,10 @@
 import { PoseStatus } from "../client";
 import type { Camera } from "./camera";
 import { find, setText } from "./dom";
+import { directionInWords } from "./panels/cuts";
 import { showScorecard } from "./panels/scorecard";
+import { subjectOf } from "./scene/framing";
+import { hasAim } from "./scene/guides";
 import { Picture } from "./scene/picture";
 import { FramingRecord } from "./scene/record";
 import type { Shot } from "./scene/shot";
@@ -13,7 +16,8 @@ const REWRITE_SECONDS = 0.2;
 
 function warning({ sample, camera }: Shot): string {
   if (sample.status === PoseStatus.TARGET_LOST) {
-    return `Target lost: ${camera.target}`;
+    const subject = subjectOf(camera, sample);
+    return subject ? `Target lost: ${subject}` : "Nothing to film";
   }
   if (sample.status === PoseStatus.HOLDING) {
     return camera.value("enabled") === false
@@ -32,10 +36,15 @@ export class Screen {
   #picture: Picture | undefined;
   #record = new FramingRecord();
   #writtenAt = -Infinity;
+  readonly #guides: HTMLElement;
 
   constructor(element: HTMLElement, session: Session, camera: () => Camera | undefined) {
     this.#session = session;
     this.#element = element;
+    this.#guides = find(".show-guides", element);
+    this.#guides.addEventListener("click", () => {
+      this.#guides.ariaPressed = String(this.#guides.ariaPressed !== "true");
+    });
     session.client.on("frame", ({ tick, poses }) => {
       const shown = camera();
       const pose = poses.find((each) => each.camera === shown?.name);
@@ -55,6 +64,7 @@ export class Screen {
       element.hidden = !shown?.hasPose;
       element.style.setProperty("--aspect", String(shown?.aspect ?? 1));
       element.style.setProperty("--camera", shown?.colour ?? "");
+      this.#guides.hidden = !shown || !hasAim(shown);
       setText(find("h2", element), shown?.name ?? "");
     });
   }
@@ -67,7 +77,10 @@ export class Screen {
     }
     const comparing = this.#session.compared !== undefined;
     this.#picture ??= new Picture(find(".surface", this.#element));
-    this.#picture.draw(this.world, shot, comparing ? this.#record : undefined);
+    const zones = !this.#guides.hidden && this.#guides.ariaPressed === "true";
+    const { direction } = shot.sample;
+    setText(find(".direction", this.#element), direction ? directionInWords(direction) : "");
+    this.#picture.draw(this.world, shot, zones, comparing ? this.#record : undefined);
     if (now - this.#writtenAt >= REWRITE_SECONDS) {
       this.#writtenAt = now;
       const { lag } = this.#record;

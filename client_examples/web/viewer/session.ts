@@ -90,6 +90,11 @@ export class Session {
     return this.description?.targets ?? [];
   }
 
+  /** All but the chosen one. */
+  get otherCameras(): Camera[] {
+    return this.cameras.filter(({ name }) => name !== this.chosenName);
+  }
+
   /** Calls the listener now, and whenever the state, the room or the choice may have changed. */
   watch(listener: () => void): void {
     this.#listeners.push(listener);
@@ -120,6 +125,16 @@ export class Session {
 
   camera(name: string): Camera | undefined {
     return this.cameras.find((camera) => camera.name === name);
+  }
+
+  /** The first of "stem1", "stem2" and so on that is no camera's name. */
+  unusedName(stem: string): string {
+    const used = new Set(this.cameras.map(({ name }) => name));
+    let number = 1;
+    while (used.has(`${stem}${number}`)) {
+      number++;
+    }
+    return `${stem}${number}`;
   }
 
   async refresh(): Promise<void> {

@@ -1,10 +1,12 @@
 import { type Quaternion, Vector3 } from "three";
 import { find } from "./dom";
 import { Driver } from "./input/driver";
+import { KeyBar } from "./panels/key-bar";
 import { Meters } from "./panels/meters";
 import { Overview } from "./scene/overview";
 import { Shot } from "./scene/shot";
 import { Trails } from "./scene/trails";
+import { Scenery } from "./scenery";
 import { Screen } from "./screen";
 import type { Session } from "./session";
 
@@ -21,6 +23,8 @@ export class Stage {
   readonly #compared: Screen;
   readonly #overview: Overview;
   readonly #meters: Meters;
+  readonly #scenery: Scenery;
+  readonly #keyBar: KeyBar;
   readonly #figureSize = find<HTMLSelectElement>("#figure-size");
   #swapped = false;
   #drawnAt = 0;
@@ -33,6 +37,8 @@ export class Stage {
     this.#compared = new Screen(find("#compared"), session, () => session.compared);
     this.#driver = new Driver(session);
     this.#meters = new Meters(session);
+    this.#scenery = new Scenery(session);
+    this.#keyBar = new KeyBar(session);
     find("#swap").addEventListener("click", () => {
       this.#swapped = !this.#swapped;
       this.#arrange();
@@ -46,6 +52,7 @@ export class Stage {
     const sample = this.#session.sample(chosen, now);
     const shot = chosen && sample && new Shot(chosen, this.#driver.predict(chosen, sample, now));
     this.#meters.update(shot, now);
+    this.#keyBar.view = shot;
     if (!shot && chosen?.hasPose) {
       // Its stream is just starting. The last picture stays until then, so that nothing flashes.
       return;
@@ -55,6 +62,8 @@ export class Stage {
     this.#drawnAt = now;
     const show = (screen: Screen, shown: Shot | undefined): void => {
       screen.world.figureSize = Number(this.#figureSize.value);
+      screen.world.level = this.#scenery.level;
+      screen.world.obstacles = shown?.sample.obstacles ?? this.#scenery.freeObstacles;
       const targets = shown?.sample.targets ?? this.#session.targets;
       screen.world.update(targets, headsOf(shots), shown?.position ?? new Vector3(), dt);
       screen.draw(shown, now);
@@ -69,7 +78,7 @@ export class Stage {
     this.#frames++;
     const struggling = dt > SLOW_FRAME_SECONDS && this.#element.dataset.main === "picture";
     if (!struggling || this.#frames % SLOW_FRAMES_PER_INSET === 0) {
-      this.#overview.draw(this.#chosen.world, shots, chosenName, now);
+      this.#overview.draw(this.#chosen.world, shots, chosenName, this.#keyBar.places, now);
     }
   }
 

@@ -16,7 +16,21 @@ const CODES = new Set<string>(Object.values(AXES).flat(2));
 
 /** The form controls that have their own use for a key. A slider takes arrows, but not WASD. */
 const ARROW_USERS = "input, select, dialog";
-const LETTER_USERS = '[type="text"], select, dialog';
+const LETTER_USERS = '[type="text"], [type="search"], select, dialog';
+
+function isForPage({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  const users = code.startsWith("Arrow") ? ARROW_USERS : LETTER_USERS;
+  return !(ctrlKey || metaKey || altKey || (target instanceof Element && target.closest(users)));
+}
+
+/** Acts once on each press of any of these keys, unless it is meant for a form control. */
+export function onShortcut(codes: string[], action: () => void): void {
+  addEventListener("keydown", (event) => {
+    if (codes.includes(event.code) && !event.repeat && isForPage(event)) {
+      action();
+    }
+  });
+}
 
 /** The driving keys that are down. Keys meant for a form control or a shortcut are left alone. */
 export class Keys {
@@ -25,12 +39,10 @@ export class Keys {
   /** `wanted` says whether there is anything to drive. */
   constructor(wanted: () => boolean) {
     addEventListener("keydown", (event) => {
-      const users = event.code.startsWith("Arrow") ? ARROW_USERS : LETTER_USERS;
-      const inForm = event.target instanceof Element && event.target.closest(users);
       if (event.ctrlKey || event.metaKey || event.altKey) {
         // macOS sends no keyup for a key that is let go while Command is down.
         this.#down.clear();
-      } else if (CODES.has(event.code) && !inForm && wanted()) {
+      } else if (CODES.has(event.code) && isForPage(event) && wanted()) {
         event.preventDefault();
         this.#down.add(event.code);
       }

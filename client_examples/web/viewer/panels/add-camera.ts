@@ -1,25 +1,16 @@
-import type { Kind } from "../../client";
-import { requiredNames } from "../camera";
+import type { Kind, Params } from "../../client";
 import { find, messageOf, setOptions } from "../dom";
+import { firstValues } from "../first-values";
 import { MAX_LISTED } from "../limits";
 import type { Session } from "../session";
-
-function unusedName({ cameras }: Session): string {
-  const used = new Set(cameras.map(({ name }) => name));
-  let number = 1;
-  while (used.has(`camera${number}`)) {
-    number++;
-  }
-  return `camera${number}`;
-}
 
 async function add(session: Session, name: string, rig: Kind, target: string): Promise<void> {
   // To the server this would be a change to that camera.
   if (session.cameras.some((camera) => camera.name === name)) {
     throw new Error(`There is already a camera named “${name}”.`);
   }
-  const required = requiredNames(rig, {}, { target: undefined, camera: session.chosen?.name });
-  const params = target ? { ...required, target } : required;
+  const given: Params = target ? { target } : {};
+  const params = { ...firstValues(rig, given, session, name), ...given };
   await session.client.setCamera(name, { rig: rig.name, params });
   await session.refresh();
   session.choose(name);
@@ -46,7 +37,7 @@ export function mountAddCamera(session: Session): void {
     find("#target-names").replaceChildren(...targets.map((each) => new Option(each)));
     const names = session.rigs.map((kind) => kind.name);
     setOptions(rigs, names, rigs.value || "chase");
-    name.value = unusedName(session);
+    name.value = session.unusedName("camera");
     target.value = session.chosen?.target || (targets[0] ?? "");
     error.textContent = "";
     explain();

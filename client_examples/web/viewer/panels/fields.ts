@@ -4,6 +4,7 @@ import { type Parameter, ParameterType } from "../../client";
 import { make, setOptions } from "../dom";
 import { MAX_LISTED } from "../limits";
 import type { Session } from "../session";
+import { listField } from "./list-field";
 
 /** The inputs for one parameter. The first goes beside its name, and any other below. */
 export interface Field {
@@ -177,9 +178,9 @@ export function fieldFor(parameter: Parameter, session: Session, commit: Commit)
     case ParameterType.TARGET:
       return pickerField(parameter, commit, () => names(session.targets));
     case ParameterType.CAMERA:
-      return pickerField(parameter, commit, () =>
-        names(session.cameras.filter((camera) => camera !== session.chosen)),
-      );
+      return pickerField(parameter, commit, () => names(session.otherCameras));
+    case ParameterType.LIST:
+      return listField(parameter, session, commit, (field, set) => fieldFor(field, session, set));
     default:
       return jsonField(parameter, commit);
   }

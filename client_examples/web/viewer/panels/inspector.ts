@@ -1,20 +1,11 @@
-import type { Kind, Parameter } from "../../client";
-import { type Camera, requiredNames } from "../camera";
-import { find, make, messageOf, rebuild, setOptions, setText } from "../dom";
+import type { Camera } from "../camera";
+import { find, messageOf, rebuild, setOptions, setText } from "../dom";
+import { firstValues } from "../first-values";
 import type { Session } from "../session";
-import { otherLimit, ParameterRow } from "./parameter-row";
+import { groupsOf, type ParameterGroup } from "./parameter-group";
 import { sceneToml } from "./toml";
 
 const COPIED_MS = 4000;
-
-/** A dotted name says its own group. */
-function groupOf(rig: Kind, parameter: Parameter): string {
-  const [prefix, rest] = parameter.name.split(".");
-  if (prefix && rest) {
-    return prefix;
-  }
-  return otherLimit(rig, parameter) ? "limits" : "shot";
-}
 
 /** The chosen camera's settings, made from the parameters that the server describes. */
 export class Inspector {
@@ -24,8 +15,10 @@ export class Inspector {
   readonly #toml = find("#toml");
   readonly #copy = find("#copy");
   readonly #copyLabel = this.#copy.textContent ?? "";
-  readonly #closedGroups = new Set(["limits", "transition"]);
-  #rows: ParameterRow[] = [];
+  readonly #filter = find<HTMLInputElement>("#filter");
+  /** They stay open from one camera to the next. */
+  readonly #openGroups = new Set(["shot"]);
+  #groups: ParameterGroup[] = [];
   #copiedTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(session: Session) {
@@ -37,6 +30,7 @@ export class Inspector {
       await session.refresh();
       session.choose("");
     });
+    this.#filter.addEventListener("input", () => this.#show());
     session.watch(() => this.#show());
   }
 
@@ -65,42 +59,22 @@ export class Inspector {
     const names = rigs.map(({ name }) => name);
     setOptions(this.#rigs, names, camera.rig.name);
     rebuild(find("#parameters"), [camera.name, camera.rig.name], () => this.#build(camera));
-    for (const row of this.#rows) {
-      row.show(camera);
+    for (const group of this.#groups) {
+      group.show(camera, this.#filter.value.trim().toLowerCase());
     }
   }
 
   #build(camera: Camera): HTMLElement[] {
     this.#error.textContent = "";
     this.#hideToml();
-    const groups = new Map<string, HTMLElement>();
-    this.#rows = camera.rig.parameters.map((parameter) => {
-      const name = groupOf(camera.rig, parameter);
-      const group = groups.get(name) ?? this.#group(name);
-      groups.set(name, group);
-      const row = new ParameterRow(this.#session, camera, parameter);
-      group.append(row.element);
-      return row;
-    });
-    return [...groups.values()];
-  }
-
-  #group(name: string): HTMLElement {
-    const group = make("details", {}, make("summary", {}, name));
-    group.open = !this.#closedGroups.has(name);
-    group.addEventListener("toggle", () =>
-      group.open ? this.#closedGroups.delete(name) : this.#closedGroups.add(name),
-    );
-    return group;
+    this.#groups = groupsOf(this.#session, camera, this.#openGroups);
+    return this.#groups.map(({ element }) => element);
   }
 
   async #changeRig(camera: Camera): Promise<void> {
-    const { client, rigs, targets, cameras } = this.#session;
+    const { client, rigs } = this.#session;
     const rig = rigs.find(({ name }) => name === this.#rigs.value) ?? camera.rig;
-    const params = requiredNames(rig, camera.params, {
-      target: targets[0]?.name,
-      camera: cameras.find((other) => other !== camera)?.name,
-    });
+    const params = firstValues(rig, camera.params, this.#session, camera.name);
     await client.setCamera(camera.name, { rig: rig.name, params });
     await this.#session.refresh();
   }

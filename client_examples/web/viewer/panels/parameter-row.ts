@@ -49,6 +49,9 @@ export class ParameterRow {
     const reset = { type: "button", class: "reset", "aria-label": `${verb} ${name}` };
     this.#reset = make("button", reset, verb);
     this.#reset.addEventListener("click", () => this.#commit(null));
+    // One line of it shows, until it is clicked.
+    const helpLine = make("p", { class: "help brief", id: `help-${name}`, title: help }, help);
+    helpLine.addEventListener("click", () => helpLine.classList.remove("brief"));
     this.element = make(
       "div",
       { class: "parameter", "data-parameter": name },
@@ -56,7 +59,7 @@ export class ParameterRow {
       this.#reset,
       ...this.#field.elements,
       this.#error,
-      make("p", { class: "help", id: `help-${name}` }, help),
+      helpLine,
     );
   }
 

@@ -27,7 +27,7 @@ export function mountTopBar(session: Session): void {
   session.watch(() => {
     const { client, description, room, chosenName, comparedName } = session;
     setOptions(rooms, description?.rooms.slice(0, MAX_LISTED) ?? [], room);
-    const others = session.cameras.map(({ name }) => name).filter((name) => name !== chosenName);
+    const others = session.otherCameras.map(({ name }) => name);
     setOptions(compare, ["", ...others.slice(0, MAX_LISTED)], comparedName, "nothing");
     connection.dataset.state = client.state;
     setText(connection, STATE_NAMES[client.state]);

@@ -13,7 +13,7 @@ import {
 const WHITE = new Color("white");
 
 /** The stencil lets each pixel darken only once, however many parts shade it. */
-const SHADOW = new MeshBasicMaterial({
+export const SHADOW = new MeshBasicMaterial({
   color: "#04202a",
   opacity: 0.3,
   transparent: true,

@@ -22,12 +22,16 @@ export class CameraMarks {
     this.#trails = trails;
   }
 
-  draw(viewport: Viewport, shots: Shot[], chosen: string): void {
+  draw(viewport: Viewport, shots: Shot[], chosen: string, keys: Vector3[]): void {
     const pen = clearedContext(this.canvas, viewport.size.x, viewport.size.y);
     if (!pen) {
       return;
     }
     pen.lineJoin = "round";
+    drawKeys(
+      pen,
+      keys.map((key) => viewport.project(key)),
+    );
     for (const shot of shots) {
       const isChosen = shot.camera.name === chosen;
       pen.strokeStyle = shot.camera.colour;
@@ -62,6 +66,33 @@ function trace(pen: CanvasRenderingContext2D, points: (Vector2 | undefined)[]): 
     pen.lineTo(point.x, point.y);
   }
   return true;
+}
+
+/** Diamonds, joined in order. The line is not the camera's path, which curves. */
+function drawKeys(pen: CanvasRenderingContext2D, keys: (Vector2 | undefined)[]): void {
+  const radius = 4;
+  pen.save();
+  pen.strokeStyle = "white";
+  pen.fillStyle = "white";
+  pen.lineWidth = 1;
+  pen.setLineDash([2, 4]);
+  keys.forEach((key, i) => {
+    if (trace(pen, [keys[i - 1], key])) {
+      pen.globalAlpha = 0.5;
+      pen.stroke();
+    }
+    const corners = [0, 1, 2, 3].map((quarter) =>
+      key
+        ?.clone()
+        .setX(key.x + radius)
+        .rotateAround(key, (quarter * Math.PI) / 2),
+    );
+    if (trace(pen, corners)) {
+      pen.globalAlpha = 1;
+      pen.fill();
+    }
+  });
+  pen.restore();
 }
 
 function drawFrustum(

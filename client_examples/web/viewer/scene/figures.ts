@@ -5,19 +5,24 @@ import { SUN } from "./backdrop";
 import { Batch } from "./batch";
 import { arm, BALL_RADIUS, ball, contactBlob, FIGURE, head, leg, torso } from "./shapes";
 
+/** Keeps a blob clear of the floor that it lies on. */
+const BLOB_LIFT = 0.02;
 const UNSCALED = new Vector3(1, 1, 1);
 const UNROTATED = new Quaternion();
 
 /** Draws actors as people and balls, with their shadows. */
 export class Figures extends Group {
-  readonly #flatten = new Matrix4();
+  /** In a level, a person's blob goes under the feet, as the floor need not be the ground. */
+  hasFloors = false;
+  /** Projects the world onto the ground, along the sun's rays. */
+  readonly flatten = new Matrix4();
   readonly #lit = new MeshLambertMaterial({ vertexColors: true });
   readonly #parts = {
-    torso: new Batch(torso(), this.#lit, MAX_FIGURES, this.#flatten),
-    head: new Batch(head(), this.#lit, MAX_FIGURES, this.#flatten),
-    arm: new Batch(arm(), this.#lit, 2 * MAX_FIGURES, this.#flatten),
-    leg: new Batch(leg(), this.#lit, 2 * MAX_FIGURES, this.#flatten),
-    ball: new Batch(ball(), this.#lit, MAX_FIGURES, this.#flatten),
+    torso: new Batch(torso(), this.#lit, MAX_FIGURES, this.flatten),
+    head: new Batch(head(), this.#lit, MAX_FIGURES, this.flatten),
+    arm: new Batch(arm(), this.#lit, 2 * MAX_FIGURES, this.flatten),
+    leg: new Batch(leg(), this.#lit, 2 * MAX_FIGURES, this.flatten),
+    ball: new Batch(ball(), this.#lit, MAX_FIGURES, this.flatten),
     blob: new Batch(
       contactBlob(),
       new MeshBasicMaterial({ vertexColors: true, transparent: true, depthWrite: false }),
@@ -34,7 +39,7 @@ export class Figures extends Group {
   show(actors: Actor[], size: number, groundLevel: number, shadows: boolean): void {
     const [x, z] = [SUN.x / SUN.y, SUN.z / SUN.y];
     // biome-ignore format: a matrix reads best in rows.
-    this.#flatten.set(
+    this.flatten.set(
       1, -x, 0, x * groundLevel,
       0, 1e-4, 0, groundLevel * (1 - 1e-4),
       0, -z, 1, z * groundLevel,
@@ -59,7 +64,9 @@ export class Figures extends Group {
   #placeBlob(actor: Actor, size: number, groundLevel: number): void {
     const radius = size * (actor.isBall ? 0.45 : 0.7);
     const blob = new Matrix4().makeScale(radius, 1, radius);
-    this.#parts.blob.place(blob.setPosition(actor.position.x, groundLevel, actor.position.z));
+    const { x, y, z } = actor.position;
+    const height = this.hasFloors && !actor.isBall ? y + BLOB_LIFT * size : groundLevel;
+    this.#parts.blob.place(blob.setPosition(x, height, z));
   }
 
   /** Tracking data often puts a rolling ball's centre at height 0, so it is kept from sinking. */

@@ -17,6 +17,24 @@ const FILL = 0.82;
 /** Figures are enlarged to this share of the view's height, or a large field would hide them. */
 const LEAST_FIGURE_SHARE = 0.05;
 
+/** How much of a level is kept in view to each side of the targets. */
+const SURROUNDINGS_METRES = 8;
+
+/** The corners of the part of the level that is round the targets, or with none, of all of it. */
+function surroundings({ level, actors, figureSize }: World): Vector3[] {
+  const box = level?.bounds.clone() ?? new Box3();
+  if (actors.length > 0) {
+    const reach = new Vector3(1, 0, 1).multiplyScalar(SURROUNDINGS_METRES * figureSize);
+    box.intersect(
+      new Box3().setFromPoints(actors.map(({ position }) => position)).expandByVector(reach),
+    );
+  }
+  const ends = box.isEmpty() ? [] : [box.min, box.max];
+  return ends.flatMap(({ x }) =>
+    ends.flatMap(({ y }) => ends.map(({ z }) => new Vector3(x, y, z))),
+  );
+}
+
 /** A bird's-eye view, which keeps every target and camera in sight until the user moves it. */
 export class Overview {
   readonly #surface = find("#overview .surface");
@@ -56,11 +74,15 @@ export class Overview {
     this.#fitButton.addEventListener("click", () => this.#setFitting(true));
   }
 
-  draw(world: World, shots: Shot[], chosen: string, now: number): void {
+  /** `keys` are the places of a keyframed move. */
+  draw(world: World, shots: Shot[], chosen: string, keys: Vector3[], now: number): void {
     const { camera } = this.#viewport;
     camera.quaternion.setFromEuler(this.#angles);
     const crumbs = shots.flatMap((shot) => this.#trails.of(shot.camera.name, shot.sample.time));
-    const points = [...world.actors, ...shots, ...crumbs].map(({ position }) => position);
+    const points = [...world.actors, ...shots, ...crumbs]
+      .map(({ position }) => position)
+      .concat(keys);
+    points.push(...surroundings(world));
     if (this.#fitting && points.length > 0) {
       this.#fit(points, world.figureSize, now);
     }
@@ -84,7 +106,7 @@ export class Overview {
       ...named.map((actor) => world.label(actor, size)),
     ]);
 
-    this.#marks.draw(this.#viewport, shots, chosen);
+    this.#marks.draw(this.#viewport, shots, chosen, keys);
   }
 
   #setFitting(fitting: boolean): void {

@@ -14,7 +14,7 @@ export class Picture {
     this.#viewport = new Viewport(surface, this.#guides.canvas);
   }
 
-  draw(world: World, shot: Shot, trace: FramingRecord | undefined): void {
+  draw(world: World, shot: Shot, zones: boolean, trace: FramingRecord | undefined): void {
     const { camera } = this.#viewport;
     camera.position.copy(shot.position);
     camera.quaternion.copy(shot.orientation);
@@ -32,6 +32,6 @@ export class Picture {
       .map((actor) => ({ ...world.label(actor), chosen: actor.name === subject }))
       .sort((a, b) => Number(b.chosen) - Number(a.chosen));
     this.#viewport.draw(world.arrange(camera, actors), labels);
-    this.#guides.draw(this.#viewport.size, shot, trace);
+    this.#guides.draw(this.#viewport.size, shot, zones, trace);
   }
 }

@@ -1,7 +1,7 @@
 import { type Vector2, Vector3 } from "three";
 import type { Pose } from "../../client";
 import type { Camera } from "../camera";
-import { placeInPicture } from "./framing";
+import { aimOf, placeInPicture } from "./framing";
 
 const KEPT_SECONDS = 10;
 
@@ -25,6 +25,7 @@ export class FramingRecord {
   add(camera: Camera, pose: Pose, time: number): void {
     const last = this.moments.at(-1);
     const place = placeInPicture(camera, pose);
+    const off = place?.clone().sub(aimOf(camera).place);
     const velocity = (of: Moment["pose"]): Vector3 => new Vector3().fromArray(of.velocity);
     // The pose at a cut has no velocity, so it takes two more to find an acceleration.
     const continuous = last && this.moments.at(-2)?.pose.cut === pose.cut;
@@ -32,7 +33,7 @@ export class FramingRecord {
       time,
       pose: { time: pose.time, cut: pose.cut, velocity: pose.velocity },
       place,
-      miss: place && Math.hypot(place.x * camera.aspect, place.y),
+      miss: off && Math.hypot(off.x * camera.aspect, off.y),
       acceleration: continuous
         ? velocity(pose).distanceTo(velocity(last.pose)) / (time - last.time)
         : undefined,

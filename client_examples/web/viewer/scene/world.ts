@@ -9,32 +9,47 @@ import {
   Sphere,
   type Vector3,
 } from "three";
+import type { Obstacle } from "../../client";
 import { MAX_FIGURES } from "../limits";
 import { Actor, type Placement } from "./actor";
+import { Architecture, type LevelShape } from "./architecture";
 import { Backdrop, SUN } from "./backdrop";
 import { Figures } from "./figures";
 import type { Label } from "./labels";
+import { Obstacles } from "./obstacles";
 import { BALL_RADIUS, FIGURE } from "./shapes";
 
 /** While the lowest target is between these heights, the ground is at 0. Otherwise it follows. */
 const NEAR_GROUND = { below: -0.3, above: 25 };
 
-/** What both views look at: the targets, on a ground under a sky. */
+/**
+ * The plan's walls are cut off this far above the feet of the middle target by height. It is no
+ * round number, as a level face that lay in the cut would flicker.
+ */
+const CUT_METRES = 1.93;
+
+/** What both views look at: the targets and the scenery, on a ground under a sky. */
 export class World {
   /** Multiplies every figure. */
   figureSize = 1;
   actors: Actor[] = [];
+  level: LevelShape | undefined;
+  obstacles: Obstacle[] = [];
 
   readonly #scene = new Scene();
   readonly #backdrop = new Backdrop();
   readonly #figures = new Figures();
+  readonly #architecture = new Architecture();
+  readonly #obstacles = new Obstacles(this.#figures.flatten);
   #groundLevel = 0;
+  #storey: number | undefined;
 
   constructor() {
     const sun = new DirectionalLight("#fff0dc", 1.8);
     sun.position.copy(SUN);
     const ambient = new HemisphereLight("#eef4ff", "#b4b8a6", 2.1);
     this.#scene.add(this.#backdrop.mesh, this.#figures, sun, ambient);
+    this.#scene.add(this.#architecture, this.#obstacles);
   }
 
   /** `heads` has, by target, the turn of its head on its body. */
@@ -47,9 +62,16 @@ export class World {
       return actor;
     });
     this.#settleGround(dt);
+    const heights = this.actors.map(({ position }) => position.y).sort((a, b) => a - b);
+    const storey = heights[Math.floor((heights.length - 1) / 2)] ?? this.#groundLevel;
+    this.#storey = MathUtils.damp(this.#storey ?? storey, storey, 2, dt);
   }
 
   #settleGround(dt: number): void {
+    if (this.level) {
+      this.#groundLevel = this.level.base.y;
+      return;
+    }
     const lowest = Math.min(...this.actors.map((actor) => actor.position.y));
     const level =
       Number.isFinite(lowest) && (lowest < NEAR_GROUND.below || lowest > NEAR_GROUND.above)
@@ -87,7 +109,11 @@ export class World {
   /** The scene, made ready for one view. A `plan` is dark, so that marks stand out on it. */
   arrange(camera: Camera, actors: Actor[], { size = this.figureSize, plan = false } = {}): Scene {
     this.#backdrop.prepare(camera, this.#groundLevel, size, plan);
+    this.#figures.hasFloors = this.level !== undefined;
     this.#figures.show(actors, size, this.#groundLevel, !plan);
+    this.#obstacles.show(this.obstacles, !plan);
+    const cut = (this.#storey ?? 0) + CUT_METRES * this.figureSize;
+    this.#architecture.show(this.level, this.#figures.flatten, plan ? cut : undefined);
     return this.#scene;
   }
 }
