@@ -3,9 +3,9 @@ import { find, make, setText } from "../dom";
 import { MAX_CUTS } from "../limits";
 import type { Session } from "../session";
 
-/** The camera that is shown, or else the director's own framing. */
+/** The camera that is shown, or else the director's own framing, which a camera may be named like. */
 function cameraOf({ source, framing }: Direction): string {
-  return source || framing.replaceAll("_", " ");
+  return source || `own ${framing.replaceAll("_", " ")}`;
 }
 
 function subjectsOf({ subject, other }: Direction): string {
