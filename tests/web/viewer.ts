@@ -137,8 +137,8 @@ scenario("two cameras show side by side, each at its own instant", async () => {
 scenario(
   "in a narrow window the demo has a picture, and readouts that do not overlap",
   async () => {
-    const { page } = await open("");
-    await showing(page, "director");
+    const { page } = await open("?camera=chase");
+    await showing(page, "chase");
 
     for (const width of [768, 390]) {
       await page.setViewportSize({ width, height: 800 });
