@@ -38,12 +38,17 @@ keyframes = { rig = "keyframes", end = "loop", keys = [
   { time = 27, position = [0, 20, -34] },
 ] }
 
-# It sees three seconds ahead, so it is on a shot at goal before the ball is struck.
-director = { rig = "director", sources = ["tripod", "rail", "follow", "chase", "group"], own_shots = true, foresight = 3 }
-
 # The same shot at the same instant, without foresight and with it.
 plain = { rig = "follow", target = "ball", offset = [0, 6, 11], look_at_target = false, smoothing = 0.5, delay = 1.6 }
 foresight = { rig = "follow", target = "ball", offset = [0, 6, 11], look_at_target = false, smoothing = 0.5, foresight = 1.5 }
+
+# It sees three seconds ahead, so it is on a shot at goal before the ball is struck.
+[cameras.director]
+rig = "director"
+foresight = 3
+sources = [{ camera = "tripod", weight = 1.2 }, { camera = "rail", weight = 1.2 }, "follow", "chase", "group"]
+own_shots = true
+targets = ["ball", "red1", "red2", "red3", "red4", "red5", "blue1", "blue2", "blue3", "blue4", "blue5"]
 )";
 
 void print_address(const std::string& address) {

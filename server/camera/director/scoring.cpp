@@ -10,6 +10,7 @@ namespace {
 // A second of a shot whose subjects have all gone, and of one in which none of them can be seen.
 constexpr double kOrphanCost = 2;
 constexpr double kBlindCost = 1.5;
+constexpr double kClutterCost = 1;
 // How well a subject is shown through its own eyes.
 constexpr double kPointOfView = 0.75;
 
@@ -99,6 +100,20 @@ struct Still {
     return std::min(pace * pace, kMostCost);
   }
 
+  // The same for a bystander who fills the foreground.
+  [[nodiscard]] double clutter() const {
+    double most = 0;
+    for (ActorId id = 0; id < forecast.actors().size(); ++id) {
+      const double looms =
+          option.views[beat].looms(forecast[id].at[beat].centre, forecast.style().subject_height);
+      if (looms > most && beat < forecast[id].gone &&
+          std::ranges::count(option.members.ids(), id) == 0) {
+        most = looms;
+      }
+    }
+    return kClutterCost * most;
+  }
+
   [[nodiscard]] double flaw() const {
     if (is_orphaned()) {
       return kOrphanCost;
@@ -151,7 +166,7 @@ void score(Option& option, const Forecast& forecast, std::span<const Claim> clai
         option.forfeit[beat] += gained * std::max(seconds_of(beat) - claim.ahead + style.lead, 0.0);
       }
     }
-    option.worth[beat] = (option.appeal * worth) - flaw - still.rush();
+    option.worth[beat] = (option.appeal * worth) - flaw - still.rush() - still.clutter();
   }
   for (std::size_t at = 0; at < claims.size(); ++at) {
     option.covers.at(at) =

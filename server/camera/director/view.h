@@ -26,6 +26,15 @@ struct View {
     return height / (2 * half_size.y * glm::dot(centre - position, forward));
   }
 
+  // How much a body close to the lens gets in the way, from 0 to 1.
+  [[nodiscard]] double looms(const Vec3& centre, Metres height) const {
+    const Vec3 way = centre - position;
+    const Vec2 extent = half_size * glm::dot(way, forward);
+    const bool intrudes = extent.y > 0 && std::abs(glm::dot(way, right)) < extent.x &&
+                          std::abs(glm::dot(way, up)) < extent.y + (height / 2);
+    return intrudes ? ramp_between(0.4, 0.8, height / (2 * extent.y)) : 0;
+  }
+
   // How well a body shows if nothing hides it, from 0 to 1: it should be well inside the picture,
   // large enough to read, and not so close that it fills it.
   [[nodiscard]] double shows(const Vec3& centre, Metres height) const {
