@@ -2,7 +2,53 @@
 
 #include <BulletCollision/BroadphaseCollision/btQuantizedBvh.h>
 
+#include "math/state_hash.h"
+
 namespace camrig {
+namespace {
+
+// The rising numbers of the triangles that repeat no earlier one. A repeat ties with its original
+// in every query, and loses. The same corners in another order round differently, so they stay.
+std::vector<std::uint32_t> distinct_triangles(const Mesh& mesh) {
+  struct Entry {
+    std::uint32_t digest;  // Spares most comparisons a visit to the mesh.
+    std::uint32_t number;
+  };
+  std::vector<Entry> entries;
+  entries.reserve(mesh.triangles.size());
+  for (const auto& [a, b, c] : mesh.triangles) {
+    StateHash hash;
+    hash.add(mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]);
+    entries.push_back({static_cast<std::uint32_t>(hash.value() >> 32U),
+                       static_cast<std::uint32_t>(entries.size())});
+  }
+  const auto coordinates = [&](const Entry& entry) {
+    const auto& corners = mesh.triangles[entry.number];
+    const Vec3& a = mesh.vertices[corners[0]];
+    const Vec3& b = mesh.vertices[corners[1]];
+    const Vec3& c = mesh.vertices[corners[2]];
+    return std::array{a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z};
+  };
+  const auto before = [&](const Entry& one, const Entry& other) {
+    return one.digest != other.digest ? one.digest < other.digest
+                                      : coordinates(one) < coordinates(other);
+  };
+  std::ranges::stable_sort(entries, before);
+  std::vector<bool> repeats(entries.size());
+  for (std::size_t at = 1; at < entries.size(); ++at) {
+    repeats[entries[at].number] = !before(entries[at - 1], entries[at]);
+  }
+  std::vector<std::uint32_t> numbers;
+  numbers.reserve(repeats.size());
+  for (std::uint32_t number = 0; number < repeats.size(); ++number) {
+    if (!repeats[number]) {
+      numbers.push_back(number);
+    }
+  }
+  return numbers;
+}
+
+}  // namespace
 
 // Bullet sorts the triangles into a binary tree, which is then folded into one of four branches.
 class TriangleTree::Builder : private btQuantizedBvh {
@@ -13,11 +59,13 @@ class TriangleTree::Builder : private btQuantizedBvh {
       return btVector3(local.x, local.y, local.z);
     };
     const btOptimizedBvhNode blank{btVector3(0, 0, 0), btVector3(0, 0, 0), kNoEscape};
-    const auto count = static_cast<int>(mesh.triangles.size());
+    const std::vector<std::uint32_t> numbers = distinct_triangles(mesh);
+    const auto count = static_cast<int>(numbers.size());
     m_leafNodes.resize(count, blank);
-    for (int number = 0; number < count; ++number) {
-      btOptimizedBvhNode& leaf = m_leafNodes[number];
-      leaf.m_triangleIndex = number;
+    for (int place = 0; place < count; ++place) {
+      const std::uint32_t number = numbers[place];
+      btOptimizedBvhNode& leaf = m_leafNodes[place];
+      leaf.m_triangleIndex = static_cast<int>(number);
       leaf.m_aabbMinOrg = leaf.m_aabbMaxOrg = corner(mesh.triangles[number][0]);
       for (const std::uint32_t vertex : mesh.triangles[number]) {
         leaf.m_aabbMinOrg.setMin(corner(vertex));

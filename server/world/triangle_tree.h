@@ -12,7 +12,8 @@
 namespace camrig {
 
 // Proposes the triangles that a query could touch, roughly nearest first. It works in floats, with
-// margins that cover their rounding: it may propose too many, but never too few.
+// margins that cover their rounding: it may propose too many, but never too few. Of exact copies,
+// it proposes only the first.
 class TriangleTree {
  public:
   // The mesh must be sound, and have a triangle.
