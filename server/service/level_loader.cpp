@@ -27,12 +27,7 @@ Result<> LevelLoader::add_part(const Session& session, const v1::SetLevel& part,
                                Seconds now) {
   const Result<> taken = take(session, part, now);
   if (!taken) {
-    drop(session.id);
-    if (part.more() && !awaited) {
-      dropped_.emplace(session.id, "an earlier part was refused");
-    } else {
-      dropped_.erase(session.id);
-    }
+    refuse(session.id, part.more() && !awaited);
   }
   return taken;
 }
@@ -44,6 +39,10 @@ Result<> LevelLoader::take(const Session& session, const v1::SetLevel& part, Sec
   }
   Result<Mesh> mesh = read_mesh(part.mesh(), session.dialect.frame);
   CAMRIG_TRY(mesh);
+  if (mesh->triangles.empty() && !mesh->vertices.empty()) {
+    return invalid_field(
+        "triangles", "are missing, though there are vertices; to remove the level, send neither");
+  }
   Upload& upload = uploads_[session.id];
   upload.last_heard = now;
   if (mesh->triangles.empty()) {
@@ -87,8 +86,10 @@ void LevelLoader::build(ClientId client, OnBuilt on_built) {
       });
 }
 
-void LevelLoader::lose_part(ClientId client) {
-  if (uploads_.contains(client)) {
+void LevelLoader::lose_part(ClientId client, LostPart part, bool awaited) {
+  if (part != LostPart::Unknown) {
+    refuse(client, part == LostPart::Any && !awaited);
+  } else if (uploads_.contains(client)) {
     drop(client);
     dropped_.emplace(client, "a message among its parts could not be read");
   }
@@ -106,6 +107,15 @@ void LevelLoader::expire(Seconds now) {
       drop(client);
       dropped_.emplace(client, fmt::format("no part came for {} s", limits::kLevelPartSeconds));
     }
+  }
+}
+
+void LevelLoader::refuse(ClientId client, bool more_are_coming) {
+  drop(client);
+  if (more_are_coming) {
+    dropped_.emplace(client, "an earlier part was refused");
+  } else {
+    dropped_.erase(client);
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "service/rooms.h"
 #include "service/session.h"
+#include "wire/codec.h"
 
 namespace camrig::v1 {
 class SetLevel;
@@ -34,8 +35,9 @@ class LevelLoader {
   // Follows the last part.
   void build(ClientId client, OnBuilt on_built);
 
-  // The client sent a message that could not be read, and may have been a part.
-  void lose_part(ClientId client);
+  // The client sent a message that could not be read. If it was a part, it counts as a refused one.
+  // If it only may have been, a level that is half sent cannot be finished.
+  void lose_part(ClientId client, LostPart part, bool awaited);
   void forget(ClientId client);
   // Drops the parts of clients that have stopped sending them.
   void expire(Seconds now);
@@ -54,6 +56,7 @@ class LevelLoader {
 
   Result<> take(const Session& session, const v1::SetLevel& part, Seconds now);
   [[nodiscard]] Result<> check_memory_for(std::size_t bytes) const;
+  void refuse(ClientId client, bool more_are_coming);
   void drop(ClientId client);
 
   const Rooms& rooms_;

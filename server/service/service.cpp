@@ -94,8 +94,9 @@ void Service::receive(ClientId client, std::string_view message, Seconds now) {
   Session& session = sessions_.at(client);
   v1::ClientMessage request;
   if (const Result<> decoded = decode(session.encoding, message, request); !decoded) {
-    levels_.lose_part(client);
-    answer(session, salvage_id(session.encoding, message), decoded);
+    const RequestId id = salvage_id(session.encoding, message);
+    levels_.lose_part(client, salvage_level_part(session.encoding, message), id.has_value());
+    answer(session, id, decoded);
     return;
   }
   if (session.link.is_gone() && only_reads(request)) {

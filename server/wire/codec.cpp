@@ -38,6 +38,12 @@ void walk_json(std::string_view json, Visit visit) {
   }
 }
 
+std::string_view unquoted(std::string_view key) {
+  constexpr std::string_view kAround = " \t\r\n\"'";
+  key.remove_prefix(std::min(key.find_first_not_of(kAround), key.size()));
+  return key.substr(0, key.find_last_not_of(kAround) + 1);
+}
+
 // Protobuf's reader drops a null in a list and flattens a list in a list, so that [1,null,2,3]
 // would pass for a position. This finds the first of either. Parameters keep both, and check their
 // own.
@@ -77,12 +83,6 @@ class ListCheck {
     bool is_list = false;
     bool in_params = false;
   };
-
-  static std::string_view unquoted(std::string_view key) {
-    constexpr std::string_view kAround = " \t\r\n\"'";
-    key.remove_prefix(std::min(key.find_first_not_of(kAround), key.size()));
-    return key.substr(0, key.find_last_not_of(kAround) + 1);
-  }
 
   void refuse_in(const Scope& scope, std::string_view what) {
     if (outcome_ && scope.is_list && !scope.in_params && !scope.field.empty()) {
@@ -230,6 +230,45 @@ std::optional<std::uint32_t> salvage_binary_id(std::string_view bytes) {
   return std::nullopt;
 }
 
+LostPart salvage_json_part(std::string_view json) {
+  bool is_part = false;
+  bool has_more = false;
+  bool is_closed = false;  // If not, `more` may have been cut off.
+  std::string_view key;
+  std::size_t start = 0;  // Of the key or value being passed.
+  walk_json(json, [&](std::size_t position, int depth, bool in_text) {
+    const char letter = json[position];
+    if (in_text || (letter != '{' && letter != '}' && letter != ',' && letter != ':')) {
+      return;
+    }
+    const std::string_view word = unquoted(json.substr(start, position - start));
+    start = position + 1;
+    has_more = has_more || (key == "more" && word != "false");
+    key = letter == ':' ? word : std::string_view();
+    is_part = is_part || (depth == 1 && (key == "setLevel" || key == "set_level"));
+    is_closed = letter == '}' && depth == 1;
+  });
+  if (!is_part) {
+    return LostPart::Unknown;
+  }
+  return is_closed && !has_more ? LostPart::Last : LostPart::Any;
+}
+
+// A part is unreadable in binary only if it is damaged, so its `more` cannot be trusted.
+LostPart salvage_binary_part(std::string_view bytes) {
+  using Format = pb::internal::WireFormatLite;
+  pb::io::CodedInputStream stream = stream_of(bytes);
+  for (std::uint32_t tag = stream.ReadTag(); tag != 0; tag = stream.ReadTag()) {
+    if (Format::GetTagFieldNumber(tag) == v1::ClientMessage::kSetLevelFieldNumber) {
+      return LostPart::Any;
+    }
+    if (!Format::SkipField(&stream, tag)) {
+      break;
+    }
+  }
+  return LostPart::Unknown;
+}
+
 v1::Error::Code wire_code(ErrorCode code) {
   switch (code) {
     case ErrorCode::InvalidArgument:
@@ -257,6 +296,10 @@ Result<> decode(Encoding encoding, std::string_view bytes, v1::ClientMessage& ou
 std::optional<std::uint32_t> salvage_id(Encoding encoding, std::string_view bytes) {
   const pb::LogSilencer silence;
   return encoding == Encoding::Json ? salvage_json_id(bytes) : salvage_binary_id(bytes);
+}
+
+LostPart salvage_level_part(Encoding encoding, std::string_view bytes) {
+  return encoding == Encoding::Json ? salvage_json_part(bytes) : salvage_binary_part(bytes);
 }
 
 std::string encode(Encoding encoding, const v1::ServerMessage& message) {

@@ -24,6 +24,14 @@ Result<> decode(Encoding encoding, std::string_view bytes, v1::ClientMessage& ou
 // The id of a message that `decode` refused, if that much can be read.
 std::optional<std::uint32_t> salvage_id(Encoding encoding, std::string_view bytes);
 
+// What can be told of a message that `decode` refused.
+enum class LostPart : std::uint8_t {
+  Unknown,  // Nothing shows that it is a `SetLevel`.
+  Last,     // A `SetLevel` that is certainly without `more`.
+  Any,      // A `SetLevel` that more parts may follow.
+};
+LostPart salvage_level_part(Encoding encoding, std::string_view bytes);
+
 std::string encode(Encoding encoding, const v1::ServerMessage& message);
 
 v1::ServerMessage error_message(const Error& error, bool closing = false);

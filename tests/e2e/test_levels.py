@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from binary_client import BinaryClient
+from binary_client import BinaryClient, serialize, with_length
 from checks import assert_log_verifies
 from processes import failure, run, succeed
 
@@ -59,6 +59,61 @@ def test_the_parts_that_follow_an_unawaited_refusal_are_not_taken_for_a_level(cl
     assert client.reply()["error"]["field"] == "triangles"
     assert "an earlier part was refused" in client.reply()["error"]["message"]
     assert client.describe()["level"] == "0"
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        json.dumps({"setLevel": {"mesh": {"vertices": [0] * 90000}, "more": True}}),
+        '{"set_level": {"more": true, "mesh": {"vertices": ["x"]}}}',
+        '{"setLevel": {"mesh": {"vertices": [0, 0',
+    ],
+    ids=["too many values", "not a number", "cut short"],
+)
+def test_the_parts_behind_an_unreadable_first_one_are_not_taken_for_a_level(client, part):
+    client.send_bytes(part.encode() + b"\n")
+    client.send({"setLevel": {"mesh": TRIANGLE, "more": True}})
+    assert "error" in client.reply()
+    assert "an earlier part was refused" in client.reply()["error"]["message"]
+    assert "an earlier part was refused" in client.refused(setLevel={"mesh": TRIANGLE})["message"]
+    assert client.describe()["level"] == "0"
+    client.ok(setLevel={"mesh": TRIANGLE})
+
+
+def test_a_damaged_first_part_in_binary_is_not_passed_over(server, connect):
+    client = connect(server, BinaryClient).hello()
+    part = serialize({"setLevel": {"mesh": TRIANGLE, "more": True}})
+    client.send_bytes(with_length(part[:-5]))
+    assert "cut short" in client.reply()["error"]["message"]
+    assert "an earlier part was refused" in client.refused(setLevel={"mesh": TRIANGLE})["message"]
+
+
+@pytest.mark.parametrize(
+    ("request_id", "more"),
+    [({"id": 7}, {}), ({"id": 7}, {"more": True}), ({}, {}), ({}, {"more": False})],
+)
+def test_a_new_level_may_follow_an_unreadable_part_that_is_last_or_awaited(
+    client, request_id, more
+):
+    client.ok(setLevel={"mesh": tiles(2), "more": True})
+    client.send({**request_id, "setLevel": {"mesh": {"vertices": ["x"]}, **more}})
+    assert "error" in client.reply()
+    client.ok(setLevel={"mesh": TRIANGLE})
+    assert download(client) == corners(TRIANGLE)
+
+
+def test_another_unreadable_message_does_not_spoil_the_next_level(client):
+    client.send({"setCamera": {"name": "setLevel", "setLevel": {"more": True}}})
+    assert "error" in client.reply()
+    client.ok(setLevel={"mesh": TRIANGLE})
+
+
+def test_vertices_without_triangles_do_not_remove_the_level(client):
+    client.ok(setLevel={"mesh": TRIANGLE})
+    assert client.refused(setLevel={"mesh": {"vertices": [0, 0, 0]}})["field"] == "triangles"
+    assert download(client) == corners(TRIANGLE)
+    client.ok(setLevel={"mesh": {}})
+    assert download(client) == []
 
 
 def test_requests_behind_a_level_see_it_and_are_answered_in_order(client):
