@@ -7,6 +7,7 @@
 #include "camrig/v1/camrig.pb.h"
 #include "cli/level_options.h"
 #include "cli/server_options.h"
+#include "files/level_summary.h"
 #include "files/text_file.h"
 #include "wire/commands.h"
 #include "wire/scenery.h"
@@ -47,8 +48,7 @@ Result<> send_level(const LevelChoice& level, client::Options options) {
     CAMRIG_TRY(connection->request(std::move(message)));
   }
   if (level.path) {
-    fmt::print(stderr, "{}: {}\n", source_name_of(*level.path),
-               counted(mesh->triangles.size(), "triangle"));
+    fmt::print(stderr, "{}: {}\n", source_name_of(*level.path), level_summary(*mesh));
   }
   return {};
 }

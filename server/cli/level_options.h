@@ -6,6 +6,7 @@
 
 #include "files/level_file.h"
 #include "files/scene.h"
+#include "files/track_table.h"
 
 namespace CLI {
 class App;
@@ -27,7 +28,11 @@ void add_level_options(CLI::App& command, LevelChoice& choice);
 // Only the last two, for the file that the option `file` names.
 void add_level_units(CLI::App& command, CLI::Option* file, LevelOptions& options);
 
-// If a level was chosen, reads it and puts it in place of each scene's own.
+// If a level was chosen, reads it and puts it in place of each scene's own. Prints a summary of
+// each level that will be used to standard error.
 Result<> use_chosen_level(const LevelChoice& choice, std::span<Scene> scenes);
+
+// Warns on standard error if the tracks lie mostly outside the scene's level.
+void warn_of_level_misfit(const Scene& scene, const TrackTable& tracks);
 
 }  // namespace camrig

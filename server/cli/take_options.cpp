@@ -106,6 +106,7 @@ Result<BakeJob> load_take(const TakeOptions& options) {
         scene_of_rig(*options.rig, *params, options.table.frame, job.tracks).map(into(job.scene)));
   }
   CAMRIG_TRY(use_chosen_level(options.level, {&job.scene, 1}));
+  warn_of_level_misfit(job.scene, job.tracks);
   job.scene.settings.tick_rate = options.tick_rate.value_or(job.scene.settings.tick_rate);
   return job;
 }

@@ -114,6 +114,7 @@ Result<> GltfAccessor::open_sparse(const tinygltf::Model& model,
       find_run(model, values.bufferView, values.byteOffset, count, components_ * component_bytes_);
   CAMRIG_TRY(replacements);
   replacements_ = *replacements;
+  replaced_.reserve(count);
   for (int at = 0; at < count; ++at) {
     const auto element = static_cast<std::uint32_t>(
         stored_number(places->data + (at * places->stride), indices.componentType, false));

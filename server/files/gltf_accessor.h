@@ -15,6 +15,7 @@ class GltfAccessor {
   static Result<GltfAccessor> open(const tinygltf::Model& model, int number);
 
   [[nodiscard]] std::size_t count() const { return count_; }
+  [[nodiscard]] std::size_t sparse_count() const { return replaced_.size(); }
   [[nodiscard]] bool holds_points() const { return components_ == 3; }
   [[nodiscard]] bool holds_indices() const;
 

@@ -6,6 +6,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "base/limits.h"
 #include "files/gltf_accessor.h"
 #include "files/gltf_model.h"
 #include "world/level.h"
@@ -15,6 +16,9 @@ namespace camrig {
 namespace {
 
 using Transform = glm::dmat4;
+
+// Over all accessors. They can share one view, so the size of the file does not bound them.
+constexpr std::size_t kSparseElements = limits::kLevelVertices;
 
 Result<Transform> transform_of(const tinygltf::Node& node, int number) {
   const auto fits = [](const std::vector<double>& numbers, std::size_t count) {
@@ -191,6 +195,12 @@ class GltfFlattener {
     if (!accessors_.contains(number)) {
       Result<GltfAccessor> opened = GltfAccessor::open(*model_, number);
       CAMRIG_TRY(opened);
+      sparse_elements_ += opened->sparse_count();
+      if (sparse_elements_ > kSparseElements) {
+        return fail(ErrorCode::ResourceExhausted,
+                    "the file's sparse accessors may replace at most {} elements in all",
+                    kSparseElements);
+      }
       accessors_.emplace(number, std::move(*opened));
     }
     return &accessors_.at(number);
@@ -199,6 +209,7 @@ class GltfFlattener {
   const tinygltf::Model* model_;
   std::vector<std::pair<int, Transform>> pending_;  // Nodes, with their parents' transforms.
   std::map<int, GltfAccessor> accessors_;
+  std::size_t sparse_elements_ = 0;
   std::map<int, Mesh> meshes_;
   Mesh whole_;
 };

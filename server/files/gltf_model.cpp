@@ -68,6 +68,28 @@ std::string_view json_of_glb(std::string_view glb) {
   return glb.substr(kJsonAt, length);
 }
 
+Result<> check_starts_as_json(std::string_view bytes) {
+  const std::size_t start = bytes.find_first_not_of(" \t\r\n\xef\xbb\xbf");  // With a UTF-8 BOM.
+  if (start == std::string_view::npos) {
+    return invalid("it is not glTF: it is empty");
+  }
+  if (bytes[start] != '{') {
+    constexpr std::size_t kShown = 24;
+    const std::string_view head = bytes.substr(start, kShown);
+    return invalid("it is not glTF, whatever its name says: it starts with {}",
+                   quote(head.substr(0, head.find_first_of("\r\n"))));
+  }
+  return {};
+}
+
+// The JSON library starts its complaints with a code, which means nothing to a user.
+std::string_view without_json_code(std::string_view complaint) {
+  const std::size_t end = complaint.find("] ");
+  return complaint.starts_with("[json.") && end != std::string_view::npos
+             ? complaint.substr(end + 2)
+             : complaint;
+}
+
 // tinygltf copies `extras` by recursion, to any depth.
 Result<> check_gltf_nesting(std::string_view json) {
   int depth = 0;
@@ -140,6 +162,9 @@ Failure unsupported_extension(std::string_view name) {
 Result<> read_gltf_model(std::string bytes, const std::filesystem::path& folder,
                          tinygltf::Model& model) {
   const bool is_glb = bytes.starts_with("glTF");
+  if (!is_glb) {
+    CAMRIG_TRY(check_starts_as_json(bytes));
+  }
   CAMRIG_TRY(check_gltf_nesting(is_glb ? json_of_glb(bytes) : bytes));
   BufferFiles files{
       .model = &model, .folder = folder, .bytes_left = limits::kLevelFileBytes - bytes.size()};
@@ -148,7 +173,8 @@ Result<> read_gltf_model(std::string bytes, const std::filesystem::path& folder,
   CAMRIG_TRY(check_gltf_features(model));
   CAMRIG_TRY(files.outcome);
   if (complaint) {
-    return invalid("it is damaged, cut short or not glTF: {}", printable(*complaint));
+    return invalid("it is damaged, cut short or not glTF: {}",
+                   printable(without_json_code(*complaint)));
   }
   return {};
 }

@@ -20,6 +20,10 @@ Result<Mesh> read_mesh_file(const std::filesystem::path& path, const std::string
   }
   Result<std::string> bytes = read_text(path.string(), limits::kLevelFileBytes);
   CAMRIG_TRY(bytes);
+  if (bytes->starts_with("version https://git-lfs.")) {
+    return invalid("{}: it is not {}, but a Git LFS pointer; fetch the file with `git lfs pull`",
+                   name, ending == ".obj" ? "OBJ" : "glTF");
+  }
   if (ending == ".obj") {
     return parse_obj(*bytes, name);
   }

@@ -7,10 +7,15 @@ import struct
 import numpy as np
 import pytest
 
-from processes import failure, succeed
+from processes import failure, run, succeed
 
 SQUARE = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]]
 TRIANGLE_OBJ = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
+LFS_POINTER = b"version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
+# In centimetres with z up: 40 m by 20 m, and a vertex that no face uses.
+FLOOR_OBJ = "v 0 0 0\nv 4000 0 0\nv 4000 2000 0\nv 0 2000 0\nv 0 0 900\nf 1 2 3 4\n"
+FLOOR_FLAGS = ("--level-scale", 0.01, "--level-frame", "z_up")
+FLOOR_SUMMARY = "2 triangles; x 0 to 40, y 0 to 0, z -20 to 0 m, with y up"
 
 
 @pytest.fixture
@@ -129,6 +134,11 @@ def test_a_broken_file_is_named_with_its_cause(server, tmp_path):
         ("a.obj", f"{TRIANGLE_OBJ}f 1 2 -4".encode(), ":4: a face names vertex -4"),
         ("a.obj", b"v 0 nan 0", "its y is 'nan'"),
         ("a.obj", TRIANGLE_OBJ.encode(), "no faces"),
+        ("a.glb", TRIANGLE_OBJ.encode(), "not glTF, whatever its name says: it starts with 'v 0"),
+        ("a.glb", LFS_POINTER, "not glTF, but a Git LFS pointer"),
+        ("a.obj", LFS_POINTER, "not OBJ, but a Git LFS pointer"),
+        ("a.glb", b"", "not glTF: it is empty"),
+        ("a.gltf", b'\xef\xbb\xbf {"asset": {', "cut short or not glTF: parse error"),
         ("a.fbx", b"", "must end in .obj"),
     ]
     for name, content, cause in cases:
@@ -136,3 +146,55 @@ def test_a_broken_file_is_named_with_its_cause(server, tmp_path):
         message = failure(server, "ctl", "level", tmp_path / name)
         assert name in message
         assert cause in message
+
+
+def test_sparse_accessors_that_share_a_view_are_bounded_in_all(server, tmp_path):
+    count, accessors = 100_000, 121
+    data = np.arange(count, dtype="<u4").tobytes()
+    sparse = {
+        "count": count,
+        "indices": {"bufferView": 0, "componentType": 5125},
+        "values": {"bufferView": 0},
+    }
+    points = {"componentType": 5121, "type": "VEC3", "count": count, "sparse": sparse}
+    primitives = [{"attributes": {"POSITION": n}, "mode": 0} for n in range(accessors)]
+    model = square_model()[0] | {
+        "accessors": [points] * accessors,
+        "meshes": [{"primitives": primitives}],
+        "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
+        "buffers": [{"byteLength": len(data)}],
+    }
+    (tmp_path / "a.glb").write_bytes(glb(model, data))
+    assert "at most 12000000 elements" in failure(server, "ctl", "level", tmp_path / "a.glb")
+
+
+@pytest.fixture
+def floor(tmp_path):
+    (tmp_path / "floor.obj").write_text(FLOOR_OBJ)
+    return tmp_path / "floor.obj"
+
+
+def test_serve_and_ctl_say_how_large_a_level_is(serve, floor, tmp_path):
+    server = serve("--level", floor, *FLOOR_FLAGS)
+    assert f"floor.obj: {FLOOR_SUMMARY}" in server.stderr.text
+    assert FLOOR_SUMMARY in succeed(server, "ctl", "level", floor, *FLOOR_FLAGS).stderr
+    scene = tmp_path / "scene.toml"
+    scene.write_text('[room]\nlevel = "floor.obj"\nlevel_scale = 0.01\nlevel_frame = "z_up"\n')
+    assert f"the level of room 'main': {FLOOR_SUMMARY}" in serve(scene).stderr.text
+
+
+@pytest.mark.parametrize("command", ["bake", "report"])
+def test_tracks_mostly_outside_the_level_are_warned_of(command, floor):
+    def remarks(xs, *flags):
+        rows = "".join(f"{n / 10},hero,{x},5,-10\n" for n, x in enumerate(xs))
+        out = ("--out", "-") if command == "bake" else ()
+        arguments = (command, "-", "--rig", "follow", "--level", floor, *out, *flags)
+        result = run(*arguments, stdin="time,id,x,y,z\n" + rows)
+        assert result.returncode == 0, result.stderr
+        return result.stderr
+
+    half_over_it = remarks([39, 40, 42, 43], *FLOOR_FLAGS)
+    assert FLOOR_SUMMARY in half_over_it
+    assert "warning" not in half_over_it
+    assert "75% of the tracks' samples lie outside" in remarks([40, 42, 43, 44], *FLOOR_FLAGS)
+    assert "--level-scale and --level-frame" in remarks([20, 21], "--level-scale", 0.01)
