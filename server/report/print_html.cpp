@@ -75,7 +75,8 @@ constexpr std::string_view kShotNote =
 
 constexpr std::string_view kEventNote =
     "<p>An event is caught if, one second before it, a party to it is in frame, in sight and large "
-    "enough for 1.8 m to fill 7.5% of the picture's height.</p>\n";
+    "enough to fill 7.5% of the picture's height. It is taken to be as tall as the camera's "
+    "lens.subject_height, or 1.8 m.</p>\n";
 
 constexpr std::string_view kWallNote =
     "<p>The subject is occluded while the level or an obstacle lies between it and the camera. "

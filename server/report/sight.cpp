@@ -7,7 +7,7 @@
 namespace camrig {
 namespace {
 
-constexpr Metres kFigureHeight = 1.8;
+constexpr Metres kPersonHeight = 1.8;
 constexpr double kReadableShare = 0.075;  // Of the picture's height.
 
 template <typename T>
@@ -20,6 +20,16 @@ const Camera* camera_on_air(const Room& room, const Camera* camera, const Pose& 
   const Camera* const source =
       pose.direction ? room.cameras().find(pose.direction->source) : nullptr;
   return source != nullptr ? source : camera;
+}
+
+// A director's own setting holds for all its sources.
+Metres figure_height(const Camera& camera, const Camera& on_air) {
+  for (const Camera* each : {&camera, &on_air}) {
+    if (const auto* const height = given_as<double>(each->params(), "lens.subject_height")) {
+      return *height;
+    }
+  }
+  return kPersonHeight;
 }
 
 // Those that have a weight. A group that lists nobody is every target in the room.
@@ -97,10 +107,10 @@ bool Sight::shows(std::string_view target, Seconds grace) const {
   if (!feet) {
     return false;
   }
-  const Vec3 middle = *feet + (kUp * (kFigureHeight / 2));
+  const Metres height = figure_height(*camera_, *on_air_);
+  const Vec3 middle = *feet + (kUp * (height / 2));
   const Metres picture_height = picture_.size().y * -in_view_space(middle).z;
-  return in_frame(middle) && kFigureHeight >= kReadableShare * picture_height &&
-         !hidden({middle, target});
+  return in_frame(middle) && height >= kReadableShare * picture_height && !hidden({middle, target});
 }
 
 std::vector<PointOfInterest> Sight::members() const {

@@ -153,6 +153,20 @@ def test_an_event_is_caught_if_a_party_is_in_frame_in_sight_and_readable_a_secon
     assert camera["event_list"][1]["time"] == approx(102)
 
 
+def test_an_event_is_judged_by_the_height_of_the_cameras_subject(tmp_path):
+    take = [write_track(tmp_path / "drone.csv", 3, drone=lambda _: (0, 0, 0))]
+    take += write_events(tmp_path, "2,flip,drone,")
+
+    def caught(*params):
+        tripod = rig("tripod", "position=[0,0,10]", "pivot=[0,0,0]", *params)
+        return measures(*take, *tripod)["events_caught"]
+
+    # At 10 m, 7 degrees span 1.22 m and 8 span 1.40 m. 0.1 m is 7.5% of 1.33 m.
+    assert caught("lens.fov=7", "lens.subject_height=0.1") == 1
+    assert caught("lens.fov=8", "lens.subject_height=0.1") == 0
+    assert caught("lens.fov=7") == 0
+
+
 def test_the_text_has_a_table_for_each_topic_that_applies_and_names_the_misses(watched):
     _, walls, events, notes = run("report", *watched).stdout.split("\n\n")
     assert walls.splitlines()[-1].split() == ["camera", "fly", "-", "-", "5.831", "0"]
