@@ -192,10 +192,20 @@ Heading::Heading(std::string_view cell) : text(cell) {
 
 std::size_t roles_named(const TableSchema& schema, std::span<const std::string> cells) {
   const std::vector<Heading> header(cells.begin(), cells.end());
-  return std::ranges::count_if(schema.roles, [&](const Role& role) {
+  std::size_t named = 0;
+  bool only_names = true;
+  for (const Role& role : schema.roles) {
     const auto found = claimants(schema, role, header);
-    return !found.empty() && !parse_number(cells[found.front()]);
-  });
+    if (!found.empty() && !parse_number(cells[found.front()])) {
+      ++named;
+      only_names = only_names && role.text;
+    }
+  }
+  // "1.5,hit,player,target" is data, whose names happen to be headings too.
+  const auto is_time = [](const std::string& cell) {
+    return parse_number(cell) || parse_date_time(cell);
+  };
+  return only_names && std::ranges::any_of(cells, is_time) ? 0 : named;
 }
 
 Result<ColumnMap> match_columns(const TableSchema& schema, std::span<const Heading> header,

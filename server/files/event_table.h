@@ -22,6 +22,7 @@ struct EventTable {
   std::vector<Event> events;
   std::size_t incomplete_rows = 0;  // Left out for want of a time or a kind.
   std::size_t comment_lines = 0;    // Among its rows.
+  std::string column_notes;         // For the summary: what its header left in doubt.
 };
 
 TableSchema event_schema(const TableOptions& options);

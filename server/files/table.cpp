@@ -188,6 +188,11 @@ bool Table::uses(std::size_t column) const {
   return std::ranges::count(columns_, std::optional(column)) > 0;
 }
 
+std::string_view Table::key(std::size_t role) const {
+  const std::size_t column = columns_[role].value_or(header_.size());
+  return column < header_.size() ? header_[column].key : std::string_view();
+}
+
 std::string_view Table::unit(std::size_t role) const {
   const std::size_t column = columns_[role].value_or(header_.size());
   return column < header_.size() ? header_[column].unit : std::string_view();

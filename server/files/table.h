@@ -55,6 +55,8 @@ class Table {
   void assign(std::size_t role, std::size_t column) { columns_[role] = column; }
   // Whether the column, from 0, has a role.
   [[nodiscard]] bool uses(std::size_t column) const;
+  // The role's heading as a `Heading::key`, or "".
+  [[nodiscard]] std::string_view key(std::size_t role) const;
   // The unit that the role's heading states, in lower case, or "".
   [[nodiscard]] std::string_view unit(std::size_t role) const;
   // From the options, or else from the heading of a time column.

@@ -6,6 +6,8 @@
 #include <map>
 #include <utility>
 
+#include <glm/common.hpp>
+
 #include "base/limits.h"
 #include "base/text.h"
 #include "files/cells.h"
@@ -53,6 +55,23 @@ std::string note_on_letter_case(const std::vector<std::string>& names) {
     }
   }
   return {};
+}
+
+// A wrong --frame or --scale shows here, as a world on its side or of the wrong size.
+std::string track_extent_text(const std::vector<TrackSample>& samples) {
+  Vec3 low = samples.front().position;
+  Vec3 high = low;
+  for (const TrackSample& sample : samples) {
+    low = glm::min(low, sample.position);
+    high = glm::max(high, sample.position);
+  }
+  const auto figure = [](Metres length) {
+    return length >= 100 ? fmt::format("{:.0f}", length)
+                         : fmt::format("{:.3g}", std::round(length * 1000) / 1000);
+  };
+  const Vec3 size = high - low;
+  return fmt::format("{} m wide by {} m deep by {} m high", figure(size.x), figure(size.z),
+                     figure(size.y));
 }
 
 // Gathers a table's rows, then puts them in order.
@@ -256,9 +275,10 @@ class TrackImport {
   }
 
   [[nodiscard]] std::string summary(std::string_view source_name) const {
-    std::string text = fmt::format("{}: {} of {} over {:.6g} s", source_name,
+    std::string text = fmt::format("{}: {} of {} over {:.6g} s, {}", source_name,
                                    counted(tracks_.samples.size(), "sample"),
-                                   counted(tracks_.targets.size(), "target"), tracks_.duration());
+                                   counted(tracks_.targets.size(), "target"), tracks_.duration(),
+                                   track_extent_text(tracks_.samples));
     if (table_->header().empty()) {
       text += fmt::format("; no header, so read as --columns {}", table_->describe_columns());
     }

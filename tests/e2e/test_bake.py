@@ -42,7 +42,8 @@ def test_a_smoothed_camera_trails_a_steady_target_by_its_smoothing(line, tmp_pat
     out = tmp_path / "poses.CSV"
     result = run("bake", "--rig", "follow", "--set", "offset=[0,5,10]", line, "--out", out)
     assert (result.returncode, result.stdout) == (0, "")
-    assert result.stderr == f"{line}: 121 samples of 1 target over 4 s\n{out}: 241 poses\n"
+    summary = "121 samples of 1 target over 4 s, 40 m wide by 0 m deep by 0 m high"
+    assert result.stderr == f"{line}: {summary}\n{out}: 241 poses\n"
     assert out.read_text().startswith("time,camera,x,y,z,qx,qy,qz,qw,fov,cut\n")
     poses = read_poses(out.read_text())
     assert [pose["time"] for pose in poses] == pytest.approx(

@@ -58,6 +58,45 @@ TEST(EventTable, AFaultIsNamedWithItsLine) {
               ElementsAre("1 a > 1"));
 }
 
+TEST(EventTable, PartiesAreFoundUnderTheirUsualHeadings) {
+  for (const std::string parties :
+       {"killer,victim", "player,target", "Attacker Name,victim_name", "killer_id,target_id"}) {
+    EXPECT_THAT(events_in("time,kind," + parties + "\n1,kill,a,b\n"), ElementsAre("1 kill a>b 1"))
+        << parties;
+  }
+  EXPECT_THAT(events_in("time,attacker,victim\n1,a,b\n"), ElementsAre("1 event a>b 1"));
+  EXPECT_THAT(events_in("1,hit,player,target\n2,hit,a,b\n"),
+              ElementsAre("1 hit player>target 1", "2 hit a>b 1"));
+}
+
+TEST(EventTable, WithARateTheHeadingSaysWhetherAFractionIsFramesOrSeconds) {
+  const TableOptions rate{.times_per_second = 20, .frame_numbers = true};
+  EXPECT_THAT(
+      events_in("time,kind\n7.5,goal\n", rate),
+      ElementsAre(AllOf(HasSubstr("e.csv:2"), HasSubstr("--rate 20"), HasSubstr("'time [s]'"))));
+  for (const char* text : {"time [s],kind\n7.525,goal\n", "frame,kind\n150.5,goal\n",
+                           "time,kind\n00:00:07.525,goal\n"}) {
+    EXPECT_THAT(events_in(text, rate), ElementsAre("7.525 goal > 1")) << text;
+  }
+  const EventTable whole = parse_events("time,kind\n150,goal\n", "e.csv", rate).value();
+  EXPECT_THAT(summarise_events(whole, 0, 10, {}).value(),
+              HasSubstr("1 event at 7.500 s; times taken as frame numbers"));
+}
+
+TEST(EventTable, TheSummaryGivesTheSpanAndColumnsThatMayBeAParty) {
+  const auto summary = [](const TableOptions& options) {
+    const auto table = parse_events(
+        "time,kind,shooter,victim,gun\n1,hit,a,b,awp\n2.5,hit,b,a,awp\n", "e.csv", options);
+    return summarise_events(table.value(), 0, 10, std::vector<std::string>{"a", "b"}).value();
+  };
+  const std::string span = "e.csv: 2 events from 1.000 to 2.500 s";
+  EXPECT_EQ(summary({}), span +
+                             "; no column was found for subject, and 'shooter', 'gun' went unused: "
+                             "choose with --event-columns subject=NAME");
+  EXPECT_EQ(summary({.event_columns = {{"subject", "shooter"}}}), span);
+  EXPECT_EQ(summary({.event_columns = {{"subject", ""}}}), span);
+}
+
 BakeJob job_with_events(std::string_view events) {
   return {.scene = parse_scene("[cameras.tv]\nrig = 'follow'\ntarget = 'hero'\nforesight = 2\n",
                                "s.toml")

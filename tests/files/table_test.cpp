@@ -179,8 +179,17 @@ TEST(TrackTable, RowsWithoutAPositionAreLeftOutAndCounted) {
       "4,a,9,9,9\n4,a,2,2,2\n4,flat,5,,6\n";
   EXPECT_EQ(samples_of(text, {.missing = -100}), "0 a -100 1 1;4 a 2 2 2;4 flat 5 0 6;");
   EXPECT_EQ(parse_tracks(text, "t.csv", {.missing = -100})->summary,
-            "t.csv: 3 samples of 2 targets over 4 s; 4 rows left out for a missing value; "
+            "t.csv: 3 samples of 2 targets over 4 s, 105 m wide by 5 m deep by 2 m high; 4 rows "
+            "left out for a missing value; "
             "1 row left out for a repeated time; 1 empty height taken as 0");
+}
+
+TEST(TrackTable, ItsExtentShowsAWrongFrame) {
+  const std::string_view text = "time,x,y,z\n0,-1000,0,0\n60,3000,2000,100\n";
+  EXPECT_THAT(parse_tracks(text, "t.csv", {})->summary,
+              HasSubstr("4000 m wide by 100 m deep by 2000 m high"));
+  EXPECT_THAT(parse_tracks(text, "t.csv", {.frame = Frame::named("source").value()})->summary,
+              HasSubstr("50.8 m wide by 102 m deep by 2.54 m high"));
 }
 
 TEST(TrackTable, NamesThatDifferOnlyInCaseArePointedOut) {
