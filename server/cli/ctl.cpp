@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
+#include "cli/ctl_directing.h"
 #include "cli/ctl_scenery.h"
 #include "cli/room_listing.h"
 #include "cli/room_lookup.h"
@@ -15,6 +16,7 @@
 #include "cli/subcommand.h"
 #include "client/connection.h"
 #include "files/scene.h"
+#include "room/checks.h"
 #include "wire/commands.h"
 
 namespace camrig {
@@ -29,7 +31,6 @@ constexpr auto kCtlExamples = R"(Examples:
   camrig ctl remove hero --target
   camrig ctl remove tv --server 192.0.2.7:7760 --room final
   camrig ctl take programme goal_cam --blend 1.5
-  camrig ctl take programme
   camrig ctl event kill t9 ct2 --priority 2
   camrig ctl ping
 
@@ -47,10 +48,6 @@ struct CtlOptions {
   bool target = false;
   bool cut = false;
   bool json = false;
-  std::string on_air;
-  Seconds blend = 0;
-  AddEvent event;
-  std::vector<double> position;
 };
 
 using SharedCtlOptions = std::shared_ptr<CtlOptions>;
@@ -61,13 +58,32 @@ Result<v1::ServerMessage> ask_server(const client::Options& options, v1::ClientM
   return connection->request(std::move(message));
 }
 
-// Cameras and targets have separate names, so the server looked among only one of the two.
-Failure explain_refusal(const Error& refusal, const CtlOptions& options,
+bool sets_fed_interest(const Action& action, const v1::Description& room) {
+  const auto* const set = std::get_if<SetCamera>(&action);
+  return set != nullptr && set->params.contains("interest") &&
+         std::ranges::any_of(room.targets(), [&](const v1::TargetInfo& target) {
+           return target.name() == set->name && target.mover().empty();
+         });
+}
+
+// Cameras, targets and obstacles have separate names, so the server looked among only one sort.
+Failure explain_refusal(const Error& refusal, const CtlOptions& options, const Action& action,
                         const v1::Description& room) {
   const bool is_camera =
       std::ranges::count(room.cameras(), options.name, &v1::CameraInfo::name) > 0;
   const bool is_target =
       std::ranges::count(room.targets(), options.name, &v1::TargetInfo::name) > 0;
+  if (!is_camera && !is_target &&
+      std::ranges::count(room.obstacles(), options.name, &v1::Obstacle::name) > 0) {
+    const bool removes = std::holds_alternative<RemoveCamera>(action) ||
+                         std::holds_alternative<RemoveTarget>(action);
+    return fail(refusal.code, "{} is an obstacle; use `camrig ctl obstacle {} {}`",
+                quote(options.name), printable(options.name),
+                removes ? "--remove" : "KEY=VALUE...");
+  }
+  if (!is_camera && sets_fed_interest(action, room)) {
+    return refuse_fed_interest();
+  }
   if (is_target && !is_camera && !options.target) {
     return fail(refusal.code, "{} is a target, not a camera; add --target", quote(options.name));
   }
@@ -93,7 +109,7 @@ Job change_room(const SharedCtlOptions& options, const Action& action) {
     const auto reply = connection->request(to_message(action));
     if (!reply && !names_a_kind(action) && reply.error().code != ErrorCode::Unavailable) {
       if (const auto room = describe_room(*connection)) {
-        return explain_refusal(reply.error(), *options, *room);
+        return explain_refusal(reply.error(), *options, action, *room);
       }
     }
     CAMRIG_TRY(reply);
@@ -168,72 +184,12 @@ Result<Action> action_to_set(const CtlOptions& options) {
   return SetTarget{.name = options.name, .mover = *mover, .params = *params};
 }
 
-// The server sees a take as a change of parameters, and words some refusals so.
-Failure explain_refused_take(const Error& refusal, const std::string& director,
-                             const v1::Description& room) {
-  std::vector<std::string_view> directors;
-  for (const v1::CameraInfo& camera : room.cameras()) {
-    if (camera.rig() == "director") {
-      directors.push_back(camera.name());
-    } else if (camera.name() == director) {
-      return fail(ErrorCode::FailedPrecondition, "camera {} is not a director: its rig is {}",
-                  quote(director), camera.rig());
-    }
-  }
-  if (std::ranges::count(directors, director) == 0) {
-    return not_found_in(room, no_such("director", director, directors).value());
-  }
-  return Failure(refusal);
-}
-
-Result<> take_camera(const CtlOptions& options) {
-  auto connection = client::Connection::open(options.connection);
-  CAMRIG_TRY(connection);
-  const auto reply = connection->request(to_message(SetCamera{
-      .name = options.name, .params = {{"take", options.on_air}, {"take_blend", options.blend}}}));
-  if (!reply && reply.error().code != ErrorCode::Unavailable) {
-    if (const auto room = describe_room(*connection)) {
-      return explain_refused_take(reply.error(), options.name, *room);
-    }
-  }
-  CAMRIG_TRY(reply);
-  return {};
-}
-
-// The server takes any name for a party, since its target may be still to come.
-void warn_of_unknown_parties(const Event& event, const v1::Description& room) {
-  std::vector<std::string_view> targets;
-  for (const v1::TargetInfo& target : room.targets()) {
-    targets.push_back(target.name());
-  }
-  for (const std::string& party : {event.subject, event.other}) {
-    if (!party.empty() && std::ranges::count(targets, party) == 0) {
-      fmt::print(stderr, "warning: {}\n",
-                 not_found_in(room, no_such("target", party, targets).value()).value().message);
-    }
-  }
-}
-
-Result<> send_event(const CtlOptions& options) {
-  auto connection = client::Connection::open(options.connection);
-  CAMRIG_TRY(connection);
-  CAMRIG_TRY(connection->request(to_message(options.event)));
-  if (const auto room = describe_room(*connection)) {
-    warn_of_unknown_parties(options.event.event, *room);
-  }
-  return {};
-}
-
-std::string problem_unless_empty(const std::string& name) {
-  return name.empty() ? "" : name_problem(name);
-}
-
 CLI::App* add_ctl_verb(CLI::App& ctl, const std::string& name, const std::string& summary) {
   return ctl.add_subcommand(name, summary)->fallthrough()->footer(kCtlExamples);
 }
 
 void add_ctl_list(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
-  CLI::App* list = add_ctl_verb(ctl, "list", "Show the room's cameras and targets");
+  CLI::App* list = add_ctl_verb(ctl, "list", "Show the room's cameras, targets and obstacles");
   list->add_flag("--json", options->json, "Print the server's whole description as JSON");
   list->callback([&job, options] { job = [options] { return list_room(*options); }; });
 }
@@ -275,48 +231,6 @@ void add_ctl_remove(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
   });
 }
 
-void add_ctl_take(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
-  CLI::App* take = add_ctl_verb(ctl, "take", "Put a camera on air, or hand back to the director");
-  take->add_option("DIRECTOR", options->name, "A camera whose rig is director")
-      ->required()
-      ->check(name_problem);
-  take->add_option("CAMERA", options->on_air, "What it is to show; leave it out to hand back")
-      ->check(problem_unless_empty);
-  take->add_option("--blend", options->blend, "Blend for this long, in place of a cut")
-      ->type_name("SECONDS");
-  take->callback([&job, options] { job = [options] { return take_camera(*options); }; });
-}
-
-void add_ctl_event(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
-  CLI::App* verb = add_ctl_verb(ctl, "event", "Tell directors of an event, or shake cameras");
-  Event& event = options->event.event;
-  verb->add_option("KIND", event.kind, "Any name, such as kill")->required()->check(name_problem);
-  verb->add_option("SUBJECT", event.subject, "The target that does it")
-      ->check(problem_unless_empty);
-  verb->add_option("OTHER", event.other, "The target that it is done to")
-      ->check(problem_unless_empty);
-  verb->add_option("--priority", event.priority, "Against other events (default: 1)")
-      ->type_name("N");
-  verb->add_option("--impulse", event.impulse, "How hard it shakes cameras: 1 is a firm jolt")
-      ->type_name("N");
-  verb->add_option("--position", options->position, "Where that shock comes from")
-      ->type_name("X,Y,Z")
-      ->delimiter(',')
-      ->expected(3)
-      ->allow_extra_args(false);
-  verb->add_option("--time", options->event.time, "On the source clock (default: now)")
-      ->type_name("SECONDS");
-  verb->add_option("--clock", options->connection.clock, "That clock, if a feeder has named one")
-      ->type_name("NAME")
-      ->check(name_problem);
-  verb->callback([&job, options] {
-    if (const std::vector<double>& at = options->position; !at.empty()) {
-      options->event.event.position = Vec3{at[0], at[1], at[2]};
-    }
-    job = [options] { return send_event(*options); };
-  });
-}
-
 void add_ctl_ping(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
   CLI::App* ping = add_ctl_verb(ctl, "ping", "Show the round trip and the room's time");
   ping->add_flag("--udp", options->connection.udp, "Ping by UDP");
@@ -334,8 +248,7 @@ void add_ctl(CLI::App& app, Job& job) {
   add_ctl_list(*ctl, job, options);
   add_ctl_set(*ctl, job, options);
   add_ctl_remove(*ctl, job, options);
-  add_ctl_take(*ctl, job, options);
-  add_ctl_event(*ctl, job, options);
+  add_ctl_directing(*ctl, job, options->connection);
   add_ctl_scenery(*ctl, job, options->connection);
   add_ctl_ping(*ctl, job, options);
 }

@@ -73,6 +73,47 @@ Result<std::string> listed_cameras(const v1::Description& room) {
   return room.cameras().empty() ? "no cameras\n" : aligned_listing(rows);
 }
 
+std::string listed_sources(const v1::CameraInfo& director, const v1::Description& room) {
+  const auto& params = director.params().fields();
+  const auto sources = params.find("sources");
+  if (sources == params.end()) {
+    return {};
+  }
+  std::vector<std::string> names;
+  for (const google::protobuf::Value& item : sources->second.list_value().values()) {
+    const auto& fields = item.struct_value().fields();
+    const auto camera = fields.find("camera");
+    const std::string& name = (camera != fields.end() ? camera->second : item).string_value();
+    const bool exists = std::ranges::count(room.cameras(), name, &v1::CameraInfo::name) > 0;
+    names.push_back(printable(name) + (exists ? "" : " (no such camera)"));
+  }
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
+ListingRow listed_director(const v1::CameraInfo& director, const v1::Description& room) {
+  const v1::Direction& shot = director.pose().direction();
+  if (shot.source().empty() && shot.framing().empty()) {
+    return {printable(director.name()), "(nothing)", "", "", listed_sources(director, room)};
+  }
+  const bool has_both = !shot.subject().empty() && !shot.other().empty();
+  return {
+      printable(director.name()),
+      printable(shot.source().empty() ? fmt::format("(own {})", shot.framing()) : shot.source()),
+      printable(shot.subject()) + (has_both ? ", " : "") + printable(shot.other()),
+      lower_case(v1::Direction::Reason_Name(shot.reason())), listed_sources(director, room)};
+}
+
+// Nothing, for a room that has none.
+std::string listed_directors(const v1::Description& room) {
+  std::vector<ListingRow> rows{{"DIRECTOR", "ON AIR", "SHOWING", "REASON", "SOURCES"}};
+  for (const v1::CameraInfo& camera : room.cameras()) {
+    if (camera.rig() == "director") {
+      rows.push_back(listed_director(camera, room));
+    }
+  }
+  return rows.size() == 1 ? "" : "\n" + aligned_listing(rows);
+}
+
 std::string listed_repairs(const v1::FeedCounts& feed) {
   return repairs_text({feed.samples(), feed.repeats(), feed.outliers(), feed.teleports(),
                        feed.gaps(), feed.reordered(), feed.dropped()});
@@ -89,6 +130,13 @@ Result<std::string> listed_targets(const v1::Description& room) {
                     fmt::format("{:.1f} s", target.age()), listed_repairs(target.feed()), *params});
   }
   return room.targets().empty() ? "no targets\n" : aligned_listing(rows);
+}
+
+std::string listed_carrier(const v1::Obstacle& obstacle, const v1::Description& room) {
+  const std::string& name = obstacle.target();
+  const bool missing =
+      !name.empty() && std::ranges::count(room.targets(), name, &v1::TargetInfo::name) == 0;
+  return printable(name) + (missing ? " (no such target)" : "");
 }
 
 // In the form that `ctl obstacle` takes.
@@ -109,7 +157,7 @@ std::string listed_scenery(const v1::Description& room) {
     rows.push_back({printable(obstacle.name()),
                     lower_case(v1::Obstacle::Shape_Name(obstacle.shape())),
                     fmt::format("[{:.2f}]", fmt::join(obstacle.position(), ", ")),
-                    printable(obstacle.target()), listed_measures(obstacle)});
+                    listed_carrier(obstacle, room), listed_measures(obstacle)});
   }
   return (room.level() == 0 ? "" : fmt::format("\nlevel {:016x}\n", room.level())) +
          (room.obstacles().empty() ? "" : "\n" + aligned_listing(rows));
@@ -129,7 +177,8 @@ Result<std::string> to_listing(const v1::Description& room) {
     }
   }
   return fmt::format("room {} at {} Hz, tick {}{}\n\n{}\n{}", quote(room.room()), room.tick_rate(),
-                     room.tick(), others, *cameras, *targets + listed_scenery(room));
+                     room.tick(), others, *cameras + listed_directors(room),
+                     *targets + listed_scenery(room));
 }
 
 }  // namespace camrig

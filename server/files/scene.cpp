@@ -11,6 +11,7 @@
 #include "files/level_file.h"
 #include "files/text_file.h"
 #include "files/toml_tree.h"
+#include "room/checks.h"
 
 namespace camrig {
 namespace {
@@ -152,6 +153,9 @@ Result<Action> camera_action(const std::string& name, Params params, Frame frame
 
 Result<Action> fixed_target_action(const std::string& name, Params params, Frame frame) {
   static constexpr std::array<std::string_view, 3> kKeys{"mover", "position", "orientation"};
+  if (params.contains("interest")) {
+    return refuse_fed_interest();
+  }
   for (const auto& [key, value] : params) {
     CAMRIG_TRY(check_key("a target without a mover", key, kKeys));
   }

@@ -151,4 +151,12 @@ Result<> check_values(const ApplyInput& input) {
   return {};
 }
 
+Failure refuse_fed_interest() {
+  return invalid_field(
+      "interest",
+      "is a parameter only of a target with a mover. A fed target's interest comes with its "
+      "samples (the `interest` column of a track table), or is a weight in a director's `targets`, "
+      "as in targets=[{{target=\"NAME\", weight=3}}]");
+}
+
 }  // namespace camrig

@@ -11,4 +11,7 @@ Result<> check_values(const ApplyInput& input);
 Result<> check_values(const AddEvent& add);
 Result<> check_values(const SetObstacle& set);
 
+// For `interest` as a parameter of a target that has no mover.
+Failure refuse_fed_interest();
+
 }  // namespace camrig

@@ -4,6 +4,7 @@
 
 #include "movers/catalogue.h"
 #include "room/cameras.h"
+#include "room/checks.h"
 
 namespace camrig {
 
@@ -103,6 +104,9 @@ Result<> Targets::set(const SetTarget& command) {
   const auto existing = movers_.find(command.name);
   const bool is_new = existing == movers_.end();
   if (command.mover.empty() && is_new) {
+    if (command.params.contains("interest")) {
+      return refuse_fed_interest();
+    }
     return invalid_field("mover", "is required, since target {} has none yet", quote(command.name));
   }
   const Result<const MoverType*> type =

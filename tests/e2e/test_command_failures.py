@@ -144,3 +144,15 @@ def test_replay_verifies_every_log_and_fails_if_one_does(serve, tmp_path):
     assert (mixed.returncode, mixed.stdout) == (1, good.stdout)
     assert "broken.mcap" in mixed.stderr
     assert "1 of 3 logs did not verify" in mixed.stderr
+
+
+def test_removing_an_obstacle_as_a_camera_names_the_right_command(server):
+    succeed(server, "ctl", "obstacle", "crate", "shape=sphere", "radius=1")
+    assert "`camrig ctl obstacle crate --remove`" in failure(server, "ctl", "remove", "crate")
+
+
+@pytest.mark.parametrize("flags", [[], ["--target"]])
+def test_interest_on_a_fed_target_is_sent_to_its_samples_or_a_director(filming, flags):
+    refusal = failure(filming, "ctl", "set", "hero", "interest=3", *flags)
+    assert "the `interest` column" in refusal
+    assert "a weight in a director's `targets`" in refusal

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import subprocess
 from itertools import pairwise
 
@@ -65,6 +66,31 @@ def test_a_refused_take_or_event_names_its_cause(studio):
     assert run("ctl", "event", "goal", "--position", "1,2").returncode == 2
     warned = succeed(studio, "ctl", "event", "goal", "a", "B").stderr
     assert warned == "warning: in room 'main', there is no target 'B'; did you mean 'b'?\n"
+
+
+def test_an_event_whose_kind_was_forgotten_is_warned_of(studio):
+    assert "the kind 'a' is a target's name" in succeed(studio, "ctl", "event", "a", "b").stderr
+
+
+def test_take_and_event_have_their_own_examples():
+    take, event = (run("ctl", verb, "--help").stdout for verb in ("take", "event"))
+    assert "--blend 1.5" in take and "ctl event" not in take
+    assert "--impulse 3 --priority 0" in event and "ctl take" not in event
+
+
+def test_the_list_shows_what_is_on_air_and_what_is_missing(studio, client):
+    succeed(studio, "ctl", "set", "programme", 'sources=["on_a", "on_c"]')
+    succeed(studio, "ctl", "take", "programme", "on_b")
+    for name, target in [("hat", "a"), ("cap", "ghost")]:
+        succeed(studio, "ctl", "obstacle", name, "shape=sphere", "radius=0.1", f"target={target}")
+    client.ok(subscribe={"cameras": ["programme"]})
+    client.pose(lambda pose: pose["direction"]["reason"] == "TAKE")
+
+    listing = succeed(studio, "ctl", "list").stdout
+
+    assert re.search(r"^programme +on_b +b +take +on_a, on_c \(no such camera\)$", listing, re.M)
+    assert re.search(r"^cap .* ghost \(no such target\) +radius", listing, re.M)
+    assert re.search(r"^hat .* a +radius", listing, re.M)
 
 
 def test_an_impulse_is_felt_near_its_position_in_the_frame_given(server, client):

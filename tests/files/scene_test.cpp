@@ -76,6 +76,7 @@ TEST(Scene, AnErrorNamesItsLineAndCause) {
       {"[targets.a]", 1, "a mover or a position"},
       {"[targets.a]\nposition = [1, 2]", 2, "list of 3 numbers"},
       {"[targets.a]\nposition = [1, 2, 3]\norientation = [0, 0, 0, 0]", 3, "all zero"},
+      {"[targets.a]\ninterest = 3", 2, "comes with its samples (the `interest` column"},
       {"[targets.a]\nposition = [1, 2, 3]\nspeed = 2", 3, "without a mover has no 'speed'"},
       {"\na = " + repeated("[", 100000), 2, "nesting"},
       {"\n" + repeated("a.", 100000) + "a = 1", 2, "nesting"},
