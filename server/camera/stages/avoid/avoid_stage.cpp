@@ -37,6 +37,8 @@ struct BoomSite {
 
 // A boom from the subject to the camera, which swings and shortens to stay clear. It works on a
 // copy of the rig's arm, so where nothing is in the way the shot is exactly the rig's.
+// `Scout` measures the boom, `Swing` turns it, `Outlook` foresees walls, `Reel` shortens it, and
+// `Pursuit` flies the camera to its end.
 class AvoidStage final : public Cloneable<Stage, AvoidStage> {
  public:
   Need configure(ParamReader& params, const RigType& type) override {
@@ -80,11 +82,12 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
         .dt = moment.input_dt,
     };
     shot.cut = !pursue(site.solids, step, glm::length(rig_step), own.restart) || shot.cut;
-    move_keeping_in_frame(shot, pursuit_.position(), pivot);
+    move_keeping_in_frame(shot, pursuit_.position(), pivot + (kUp * rise_.value()));
   }
 
   void hash(StateHash& hash) const override {
-    hash.add(steady_, lift_, yaw_rate_, swing_, outlook_, reel_, crane_, pursuit_, hidden_for_);
+    hash.add(steady_, lift_, rise_, yaw_rate_, swing_, outlook_, reel_, crane_, pursuit_,
+             hidden_for_);
   }
 
  private:
@@ -110,12 +113,26 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
     scout_.sinking = on_floor ? 0.35 : 0.05;
   }
 
+  // A target with no raised pivot is known by its feet, and a boom from there would meet every step
+  // behind them. So it hangs from the chest, which is lower on what is filmed from close by.
+  [[nodiscard]] Anchor anchor_of(const Solids& solids, const Subject& subject, const Vec3& pivot,
+                                 const Vec3& arm) const {
+    constexpr Metres kChestHeight = 1.4;
+    constexpr double kShareOfBoom = 1.0 / 3;
+    const Anchor anchor = scout_.anchor(solids, pivot, arm);
+    if (!subject.has_target || subject.offset.y > 0) {
+      return anchor;
+    }
+    return Scout::raised(solids, anchor, std::min(kChestHeight, kShareOfBoom * length_of(arm)));
+  }
+
   BoomSite survey(const Shot& shot, const Moment& moment, const Vec3& pivot) {
     constexpr Seconds kLiftLag = 0.25;
     const Solids solids = moment.solids();
-    const Anchor anchor = scout_.anchor(solids, pivot, shot.position - pivot);
+    const Anchor anchor = anchor_of(solids, moment.subject, pivot, shot.position - pivot);
     const SmoothingStep step = Smoothing{.lag = kLiftLag}.over(moment.input_dt, moment.restart);
-    const Vec3 hub = steadied(moment, pivot) + lift_.follow(anchor.point - pivot, step);
+    const Vec3 lift = lift_.follow(anchor.point - (kUp * anchor.rise) - pivot, step);
+    const Vec3 hub = steadied(moment, pivot) + lift + (kUp * rise_.follow(anchor.rise, step));
     const Vec3 arm = shot.position - hub;
 
     const Radians yaw = nearest_turn(yaw_of(arm).value_or(yaw_rate_.goal()), yaw_rate_.goal());
@@ -159,7 +176,7 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
     }
     const Vec3 arm = yaw_rotation(turn) * now.arm;
     const Solids solids = moment.solids(ahead);
-    const Anchor anchor = scout_.anchor(solids, subject->pivot, arm);
+    const Anchor anchor = anchor_of(solids, moment.subject, subject->pivot, arm);
     return BoomSite{solids, anchor, anchor.point, arm};
   }
 
@@ -167,6 +184,23 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
                                      double camera) const {
     return scout_.free_share(site.solids, site.anchor, site.hub + swing_.turned(site.arm, turn),
                              camera);
+  }
+
+  // A boom from the chest is judged from the feet too. They are hidden first, so at the top of the
+  // stairs the camera starts to rise before the steps can bring it in.
+  [[nodiscard]] FreeShare swing_room(const BoomSite& site, const Swing::Turn& turn) const {
+    FreeShare free = free_share(site, turn, 1);
+    if (site.anchor.rise > 0) {
+      BoomSite low = site;
+      low.anchor.point -= kUp * site.anchor.rise;
+      const double share = std::min(free.of_walls, free_share(low, turn, 1).of_walls);
+      free = {share, std::min(free.of_all, share)};
+    }
+    return free;
+  }
+
+  [[nodiscard]] bool is_open(const BoomSite& site) const {
+    return free_share(site, Swing::Turn(0), 1).of_all == 1;
   }
 
   // The share of the boom below which the camera is too close for comfort.
@@ -179,11 +213,15 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
     const bool minds_narrow =
         moment.restart || hidden_for_ > settings_.patience || !swing_.is_straight();
     const auto comfort_of = [&](const Swing::Turn& turn) {
-      const FreeShare now = free_share(site, turn, 1);
+      const FreeShare now = swing_room(site, turn);
       const std::optional<BoomSite> later =
           moment.future != nullptr ? foresee(site, shot, moment, std::min(moment.reach, 0.8))
                                    : std::nullopt;
-      const FreeShare then = later ? free_share(*later, turn, 1) : now;
+      // Feet come and go behind each step, so a dip could win by the luck of when it was tried.
+      if (site.anchor.rise > 0 && turn.y < 0 && is_open(site) && is_open(later.value_or(site))) {
+        return 0.0;
+      }
+      const FreeShare then = later ? swing_room(*later, turn) : now;
       const bool stays_hidden = now.of_all < now.of_walls && then.of_all < then.of_walls;
       const double share = std::min(now.of_walls, then.of_walls);
       // Going round a pillar is better than coming in past it, however much room that leaves.
@@ -193,7 +231,8 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
     if (moment.restart) {
       swing_.restart(comfort_of);
     } else {
-      swing_.step(moment.input_dt, wanted_ < roomy_share(site.arm) || minds_narrow, comfort_of);
+      const bool cramped = wanted_ < roomy_share(site.arm) || site.anchor.rise > 0;
+      swing_.step(moment.input_dt, cramped || minds_narrow, comfort_of);
     }
     return swing_.turned(site.arm, swing_.turn());
   }
@@ -285,7 +324,8 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
   bool running_ = false;
   bool foreseeing_ = false;
   Follower<Vec3> steady_;
-  Smoother<Vec3> lift_;         // From the pivot to the anchor.
+  Smoother<Vec3> lift_;         // From the pivot to the nearest point with room.
+  Smoother<Metres> rise_;       // From there up to the anchor.
   Smoother<Radians> yaw_rate_;  // Of the arm. Only its velocity is used.
   Swing swing_;
   Outlook outlook_;

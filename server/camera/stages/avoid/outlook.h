@@ -9,7 +9,7 @@
 namespace camrig {
 
 // How much of the boom will be free over the next second. Its samples are renewed in turn, at a
-// fixed rate, so a step pays for one or so.
+// fixed rate, so a step pays for one or so: 60 sweeps a second at any tick rate.
 class Outlook {
  public:
   static constexpr Seconds kLongest = 1.2;

@@ -5,7 +5,8 @@
 
 namespace camrig {
 
-// Takes the camera to the end of its boom, through doorways and round posts.
+// Takes the camera to the end of its boom, through doorways and round posts. It brakes before
+// walls, and gives up after a second with no way through.
 class Pursuit {
  public:
   struct Step {

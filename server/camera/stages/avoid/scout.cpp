@@ -116,6 +116,20 @@ Anchor Scout::anchor(const Solids& solids, const Vec3& pivot, const Vec3& arm) c
   return {clearing.point, std::max(clearing.room / kElbowRoom, kWire)};
 }
 
+Anchor Scout::raised(const Solids& solids, const Anchor& anchor, Metres height) {
+  const std::optional<Hit> floor = solids.sweep(anchor.point, anchor.point - (kUp * height), 0);
+  if (!floor) {
+    return anchor;
+  }
+  // It stops short of a ceiling, so that the boom can still set out upwards.
+  const Metres spare = anchor.radius;
+  const Metres reach = (height * (1 - floor->fraction)) + spare;
+  const std::optional<Hit> ceiling =
+      solids.sweep(anchor.point, anchor.point + (kUp * reach), anchor.radius);
+  const Metres rise = std::max((reach * ceiling.value_or(Hit{1}).fraction) - spare, 0.0);
+  return {anchor.point + (kUp * rise), anchor.radius, rise};
+}
+
 FreeShare Scout::free_share(const Solids& solids, const Anchor& anchor, const Vec3& tip,
                             double camera) const {
   constexpr int kMostPassed = 12;

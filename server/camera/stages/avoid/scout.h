@@ -14,6 +14,7 @@ inline constexpr Metres kNarrow = 1;
 struct Anchor {
   Vec3 point{};
   Metres radius = 0;  // Of that sphere. In a tight spot it is less than was asked for.
+  Metres rise = 0;    // How far up the subject's body `Scout::raised` has taken the point.
 };
 
 // The shares of a boom's length that are free.
@@ -22,6 +23,8 @@ struct FreeShare {
   double of_all = 1;  // With narrow things counted too. Thin ones never are.
 };
 
+// Sweeps a sphere from the subject to the camera: the boom. It starts from the nearest point that
+// has room, so feet on a floor or a shoulder on a wall do not block it.
 struct Scout {
   Metres radius = 0;  // Of the boom.
   Metres thin = 0;
@@ -33,6 +36,10 @@ struct Scout {
 
   // `arm` is from the pivot to the camera.
   [[nodiscard]] Anchor anchor(const Solids& solids, const Vec3& pivot, const Vec3& arm) const;
+
+  // Taken up to `height` above the floor, as far as there is headroom. The height is the floor's
+  // and not the feet's, so the rise fades as they leave it, and what flies has none.
+  [[nodiscard]] static Anchor raised(const Solids& solids, const Anchor& anchor, Metres height);
 
   // The camera is at the share `camera` of the way. What is narrow is a wall to it from there on.
   [[nodiscard]] FreeShare free_share(const Solids& solids, const Anchor& anchor, const Vec3& tip,

@@ -10,6 +10,7 @@ namespace camrig {
 
 // Turns the boom away from where the rig has it, when it would otherwise be cramped. It tries a few
 // directions, one at a time, and eases over to the one with the most room for the least turn.
+// The directions are higher, lower and to either side, and a choice stands for at least 0.6 s.
 class Swing {
  public:
   // A slide to the left or right, and a rise (or below 0, a dip towards level), from -1 to 1.
