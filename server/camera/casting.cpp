@@ -17,7 +17,7 @@ Listed read_listed(ParamReader& item) {
           .fallback = 1,
           .range = {0, limits::kWeight},
           .usual = {0, 5},
-          .help = "Its pull on the group's centre. At 0 it is left out.",
+          .help = "Its pull on the group's centre, or on a director. At 0 it is left out.",
       }),
       .radius = item.optional_number({
           .name = "radius",
@@ -30,12 +30,13 @@ Listed read_listed(ParamReader& item) {
   };
 }
 
-std::vector<Listed> read_targets(ParamReader& params) {
-  std::vector<Listed> listed =
-      params.list({.name = "targets",
-                   .help = "In place of target: a group, whose weighted centre is the subject.",
-                   .excludes = "target"},
-                  read_listed);
+std::vector<Listed> read_targets(ParamReader& params, const RigType& type) {
+  std::vector<Listed> listed = params.list(
+      {.name = "targets",
+       .help = type.directs ? "In place of target: the only targets to show."
+                            : "In place of target: a group, whose weighted centre is the subject.",
+       .excludes = "target"},
+      read_listed);
   std::set<std::string_view> names;
   for (const Listed& member : listed) {
     if (!names.insert(member.name).second) {
@@ -65,13 +66,14 @@ Casting read_casting(ParamReader& params, const RigType& type) {
   Casting casting;
   casting.target = params.target({
       .name = "target",
-      .help = type.films_everyone ? "The subject. With neither this nor targets, it is every "
-                                    "target in the room."
-                                  : "The subject.",
+      .help = type.films_everyone || type.directs
+                  ? "The subject. With neither this nor targets, it is every "
+                    "target in the room."
+                  : "The subject.",
       .required = type.needs_target,
       .excludes = "targets",
   });
-  casting.listed = read_targets(params);
+  casting.listed = read_targets(params, type);
   const bool is_named = !casting.target.empty() || !casting.listed.empty();
   params.require(is_named || !type.needs_target, "targets", "must list at least one target");
   casting.everyone = type.films_everyone && !is_named;

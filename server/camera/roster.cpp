@@ -40,6 +40,7 @@ void Roster::look(Seconds time) {
     if (!entry.latest) {
       continue;
     }
+    entry.silence = entry.latest->velocity == Vec3(0) ? entry.track->silence_at(time) : 0;
     const std::uint32_t rewrites = entry.track->rewrites();
     if (std::exchange(entry.rewrites, rewrites) != rewrites || (was_stale && !entry.is_stale())) {
       ++rewrites_;
@@ -58,8 +59,7 @@ bool Roster::belongs(const Entry& entry, Seconds time, Seconds timeout, bool ope
     return false;
   }
   const bool placed_once = entry.track->size() == 1;
-  const bool is_fresh = !entry.is_stale() || time - entry.track->newest().time <= timeout;
-  if (placed_once || is_fresh) {
+  if (placed_once || entry.silence <= timeout) {
     return true;
   }
   return entry.is_in() ? time - heard_since_ <= timeout : opening && heard_since_ == kUnlimited;

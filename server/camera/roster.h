@@ -23,11 +23,12 @@ class Roster {
     std::optional<Metres> radius;
     std::vector<Stint> stints;  // Oldest first. Only the last can be open.
     std::optional<Sighting> latest;
+    Seconds silence = 0;  // Up to `latest`.
     std::uint32_t rewrites = 0;
     Track::Cursor cursor;
 
     [[nodiscard]] bool is_in() const { return !stints.empty() && stints.back().is_open(); }
-    [[nodiscard]] bool is_stale() const { return latest && latest->evidence == Evidence::Stale; }
+    [[nodiscard]] bool is_stale() const { return latest && silence > Track::kCoastSeconds; }
   };
   using Entries = std::map<std::string, Entry, std::less<>>;
 

@@ -57,14 +57,17 @@ Result<> check_copies(const Cameras& cameras, std::string_view name, const Camer
       directors.push_back(camera->name());
     }
   }
-  if (directors.size() > limits::kDirectorsPerRoom) {
-    return fail(ErrorCode::ResourceExhausted, "the room is at its limit of {} directors",
-                limits::kDirectorsPerRoom);
-  }
+  std::size_t running = 0;
   for (const std::string_view director : directors) {
     std::vector<std::string_view> run{director};
     for (std::size_t at = 0; at < run.size(); ++at) {
       const Camera* camera = cameras.find(run[at]);
+      if (std::ranges::count(directors, run[at]) > 0 && ++running > limits::kDirectorsPerRoom) {
+        return fail(ErrorCode::ResourceExhausted,
+                    "the room is at its limit of {} directors, counting one again for each that "
+                    "shows it",
+                    limits::kDirectorsPerRoom);
+      }
       if (run[at] == name) {
         run.insert(run.end(), setup.sources.begin(), setup.sources.end());
       } else if (camera != nullptr) {

@@ -203,6 +203,16 @@ Box Track::bounds(Seconds from, Seconds to) const {
   return box;
 }
 
+Seconds Track::silence_at(Seconds time) const {
+  const std::size_t next = count_up_to(time + kInstant);
+  if (next == entries_.begin_index()) {
+    return 0;
+  }
+  const Entry& last = entries_[next - 1];
+  const bool carries_on = next < entries_.end_index() && entries_[next].segment == last.segment;
+  return carries_on ? 0 : std::max(time - last.sample.time, 0.0);
+}
+
 void Track::prefetch_from(const Cursor& cursor) const {
   for (std::size_t index = cursor.index + 1; index < cursor.index + 3; ++index) {
     prefetch(&entries_[index], sizeof(Entry));

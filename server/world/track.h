@@ -78,6 +78,10 @@ class Track {
   // Holds every position that `at` can give between two times.
   [[nodiscard]] Box bounds(Seconds from, Seconds to) const;
 
+  // How long it has been since a sample, if none carries on from that one. Otherwise 0. So whether
+  // a target comes back elsewhere later makes no difference.
+  [[nodiscard]] Seconds silence_at(Seconds time) const;
+
   // How much a director wants the target in view. It is 1 until given, and again when a removed
   // target returns.
   [[nodiscard]] double interest_at(Seconds time) const { return interest_.at(time); }

@@ -189,6 +189,7 @@ TEST_F(Gallery, WhatCouldNeverWorkIsRefused) {
   EXPECT_TRUE(refused(set("first", {{"sources", Value::List{"first"}}}), "sources", "itself"));
   EXPECT_TRUE(refused(set("first", {{"take", "bb"}}), "take", "did you mean 'b'"));
   EXPECT_TRUE(refused(set("first", {{"sources", Value::List{"a", "a"}}}), "sources", "twice"));
+  EXPECT_TRUE(refused(set("first", {{"min_shot", 20}, {"max_shot", 3}}), "min_shot", "above"));
   EXPECT_EQ(studio.room().cameras().find("second"), nullptr);
 }
 
@@ -208,10 +209,12 @@ TEST_F(Gallery, SourcesAndDirectorsHaveLimits) {
     ASSERT_TRUE(accepted(set(name, names("c", 64))));
   }
   EXPECT_TRUE(refused(set("top", names("d", 4)), "", "over 256 sources"));
-  for (std::size_t number = 4; number < 256; ++number) {
+  for (std::size_t number = 4; number < 62; ++number) {
     ASSERT_TRUE(accepted(set("d" + std::to_string(number), {})));
   }
-  EXPECT_TRUE(refused(set("top", {}), "", "limit of 256 directors"));
+  EXPECT_TRUE(refused(set("top", {"d4", "d5"}), "", "limit of 64 directors"));
+  EXPECT_TRUE(accepted(set("top", {"d4"})));
+  EXPECT_TRUE(refused(set("last", {}), "", "limit of 64 directors"));
 }
 
 }  // namespace

@@ -153,6 +153,17 @@ TEST_F(Directing, ItMovesOnWhenItsSubjectIsRemovedTeleportsOrFallsSilent) {
   }
 }
 
+TEST_F(Directing, OneWhoWillComeBackElsewhereHasGoneAllTheSame) {
+  direct(studio, {{"delay", 6}});
+  studio.run_to(4);
+  studio.stop_feeding("runner");
+  studio.run_to(9);
+  studio.must(
+      FeedTargets{.updates = {{.name = "runner", .position = {0, 0, 500}, .teleport = true}}});
+  EXPECT_EQ(studio.pose_at(10).direction->subject, "runner");
+  EXPECT_EQ(studio.pose_at(11).direction->reason, CutReason::SubjectGone);
+}
+
 TEST_F(Directing, AYoungShotComesToRestWhereItsSubjectWentAndSeesItsTimeOut) {
   studio.run_to(1);
   direct(studio);
@@ -257,7 +268,7 @@ TEST(OwnShots, ASmallerWorldIsFilmedAlikeAtItsOwnScale) {
     Studio studio(20);
     studio.target([=](Seconds t) { return standing(Vec3{3 * t, 0, 0} * scale, -90)(t); });
     studio.target(standing(Vec3{30, 0, 4} * scale, 80), "other");
-    direct(studio, {{"subject_height", 1.8 * scale}, {"max_shot", 3}});
+    direct(studio, {{"lens.subject_height", 1.8 * scale}, {"max_shot", 3}});
     return studio.pose_at(8);
   };
   EXPECT_TRUE(near(film(0.125).position * 8.0, film(1).position));

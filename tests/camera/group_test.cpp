@@ -247,7 +247,8 @@ TEST(GroupRig, MakesRoomForItsOwnLagBehindAGroupOnTheMove) {
   Studio studio;
   studio.target(cruising({10, 0, 0}), "a");
   studio.target(cruising({10, 0, 0}, {4, 0, 0}), "b");
-  film_group(studio, "group", Value(), {{"elevation", 0}, {"radius", 0}, {"tighten_time", 0.1}});
+  film_group(studio, "group", Value(),
+             {{"elevation", 0}, {"radius", 0}, {"lens.tighten_time", 0.1}});
   const Pose pose = studio.pose_at(5);
   EXPECT_NEAR(pose.position.x, 52 - (10 * 0.6), 0.01);
   EXPECT_NEAR(edgeward(pose, {54, 0, 0}), 0.84, 0.001);

@@ -96,7 +96,7 @@ TEST(Keyframes, HandOverFromARotationToAPointToTheTargetOnALevelHorizon) {
   }
 }
 
-TEST(Keyframes, HoldLoopOrReturn) {
+TEST(Keyframes, StopLoopOrReturn) {
   const auto x_at = [](Seconds time, Params params,
                        Value::List keys = {key_at(0, 0), key_at(2, 8)}) {
     Studio studio(10);

@@ -84,7 +84,7 @@ TEST(Rail, GoesRoundAClosedRailPastItsSeamAtAnyTickRate) {
     Studio studio(rate);
     studio.target(
         [](Seconds t) { return Placed{turn_about(kUp, (-90 * t) + 40) * Vec3{0, 0, 6}}; });
-    studio.camera("rail", {{"points", ring_rail(10)}, {"closed", true}});
+    studio.camera("rail", {{"points", ring_rail(10)}, {"end", "loop"}});
     studio.run_to(2);
     EXPECT_NEAR(peak(studio.run_to(5), speed_of), 5 * kPi, 0.05);
     return studio.pose().position;
@@ -95,7 +95,7 @@ TEST(Rail, GoesRoundAClosedRailPastItsSeamAtAnyTickRate) {
   EXPECT_TRUE(near(film_at(120), expected, 0.01));
 }
 
-TEST(Rail, RidesAtASetSpeedAndThenHoldsOrReturns) {
+TEST(Rail, RidesAtASetSpeedAndThenStopsOrReturns) {
   const auto x_at = [](Seconds time, Params params) {
     Studio studio(10);
     params.merge(
@@ -115,7 +115,7 @@ TEST(Rail, RidesACurveAtAnEvenSpeedFacingAlongIt) {
   studio.target(standing());
   studio.camera(
       "rail",
-      {{"points", ring_rail(10)}, {"closed", true}, {"speed", 20}, {"look_at_target", false}});
+      {{"points", ring_rail(10)}, {"end", "loop"}, {"speed", 20}, {"look_at_target", false}});
   studio.run_to(2);
   for (const Pose& pose : studio.run_to(4)) {
     ASSERT_NEAR(speed_of(pose), 20, 0.01);

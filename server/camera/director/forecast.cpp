@@ -11,7 +11,7 @@ constexpr std::size_t kLargestCast = 32;
 // A feed that has missed several samples has most likely stopped.
 bool is_silent(const Track& track, Seconds time) {
   constexpr Seconds kGrace = 0.3;
-  return time > track.newest().time + kGrace + (2 * track.suggested_delay());
+  return track.silence_at(time) > kGrace + (2 * track.suggested_delay());
 }
 
 }  // namespace

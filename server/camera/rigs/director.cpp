@@ -128,6 +128,9 @@ class Director final : public Cloneable<Rig, Director> {
         .usual = {4, 30},
         .help = "After this long the director looks for another shot, unless an event is due.",
     });
+    params.require(
+        style_.min_shot <= style_.max_shot || !params.has("min_shot") || !params.has("max_shot"),
+        "min_shot", "must not be above max_shot");
     style_.lead = params.number({
         .name = "lead",
         .unit = Unit::Time,
@@ -146,7 +149,7 @@ class Director final : public Cloneable<Rig, Director> {
         .help = "Makes shots of its own even while it has sources.",
     });
     style_.subject_height = params.number({
-        .name = "subject_height",
+        .name = "lens.subject_height",
         .unit = Unit::Length,
         .fallback = 1.8,
         .range = {0.001, kFar},

@@ -234,7 +234,7 @@ class GroupRig final : public Cloneable<Rig, GroupRig> {
                 "stops pumping.",
     });
     tighten_time_ = params.number({
-        .name = "tighten_time",
+        .name = "lens.tighten_time",
         .unit = Unit::Time,
         .fallback = 2,
         .range = {0.01, 600},

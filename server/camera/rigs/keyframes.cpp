@@ -10,7 +10,7 @@
 namespace camrig {
 namespace {
 
-enum class KeysEnd : std::uint8_t { Hold, Loop, Return };
+enum class KeysEnd : std::uint8_t { Stop, Loop, Return };
 
 // Plays a move that was laid down beforehand. Where it is depends on the playhead alone, so a
 // replay shows the move again.
@@ -20,8 +20,8 @@ class Keyframes final : public Cloneable<Rig, Keyframes> {
     std::vector<Key> keys = read_keys(params);
     const auto end = params.choice<KeysEnd>({
         .name = "end",
-        .help = "At the last key: holds, goes on to the first, or goes back the way it came.",
-        .choices = {"hold", "loop", "return"},
+        .help = "At the last key: stops, goes on to the first, or goes back the way it came.",
+        .choices = {"stop", "loop", "return"},
     });
     const std::optional<Seconds> closing = params.optional_number({
         .name = "loop_time",
@@ -39,7 +39,7 @@ class Keyframes final : public Cloneable<Rig, Keyframes> {
     follows_subject_ = std::ranges::count(keys, Regard::Subject, &Key::regard) > 0;
     auto path = std::make_shared<const KeyPath>(std::move(keys), end == KeysEnd::Loop, closing);
     const bool edited = params.sets("keys") || params.sets("end") || params.sets("loop_time");
-    if (edited && fired_at_ && (end != KeysEnd::Hold || end_ != KeysEnd::Hold)) {
+    if (edited && fired_at_ && (end != KeysEnd::Stop || end_ != KeysEnd::Stop)) {
       keep_place(*fired_at_, end == KeysEnd::Return ? std::optional(path->end()) : std::nullopt);
     }
     path_ = std::move(path);
@@ -137,11 +137,11 @@ class Keyframes final : public Cloneable<Rig, Keyframes> {
 
   // `elapsed`, without the time spent waiting at either end.
   [[nodiscard]] Seconds held(Seconds elapsed) const {
-    return std::clamp(elapsed, path_->start(), end_ == KeysEnd::Hold ? path_->end() : kUnlimited);
+    return std::clamp(elapsed, path_->start(), end_ == KeysEnd::Stop ? path_->end() : kUnlimited);
   }
 
   [[nodiscard]] KeyTime key_time() const {
-    if (elapsed_ <= path_->end() || end_ == KeysEnd::Hold) {
+    if (elapsed_ <= path_->end() || end_ == KeysEnd::Stop) {
       return {std::min(elapsed_, path_->end())};
     }
     const Seconds length = path_->end() - path_->start();
@@ -184,7 +184,7 @@ class Keyframes final : public Cloneable<Rig, Keyframes> {
   }
 
   std::shared_ptr<const KeyPath> path_;
-  KeysEnd end_ = KeysEnd::Hold;
+  KeysEnd end_ = KeysEnd::Stop;
   bool follows_subject_ = false;
   bool fire_ = true;
   std::optional<Seconds> start_;

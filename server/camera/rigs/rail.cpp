@@ -12,7 +12,7 @@ namespace camrig {
 namespace {
 
 enum class RailCurve : std::uint8_t { Spline, Straight };
-enum class RailEnd : std::uint8_t { Hold, Return };
+enum class RailEnd : std::uint8_t { Stop, Loop, Return };
 
 // A dolly on a track. It is the distance along the rail that is smoothed, so it never cuts a
 // corner.
@@ -64,7 +64,7 @@ class Rail final : public Cloneable<Rig, Rail> {
     // A delayed playhead starts before the room does.
     travelled_ += speed * std::clamp(moment.time, 0.0, moment.dt);
     Metres goal = 0;
-    if (end_ == RailEnd::Return && !line_->closed() && line_->length() > 0) {
+    if (end_ == RailEnd::Return && line_->length() > 0) {
       travelled_ = std::remainder(travelled_, 2 * line_->length());
       goal = std::abs(travelled_);
     } else {
@@ -131,13 +131,17 @@ class Rail final : public Cloneable<Rig, Rail> {
         .help = "Between the points: a centripetal spline, or straight lines.",
         .choices = {"spline", "straight"},
     });
-    const bool closed = params.flag({
-        .name = "closed",
-        .fallback = false,
-        .help = "Joins the last point to the first, so that the camera can go round and round.",
+    end_ = params.choice<RailEnd>({
+        .name = "end",
+        .help = "At the last point: stops, goes on to the first, or with speed goes back the way "
+                "it came.",
+        .choices = {"stop", "loop", "return"},
     });
-    params.require(!closed || points.size() > 2, "closed", "needs at least three points");
-    const bool changed = params.sets("points") || params.sets("curve") || params.sets("closed");
+    const bool closed = end_ == RailEnd::Loop;
+    params.require(!closed || points.size() > 2, "end",
+                   "can be loop only with three points or more");
+    const bool changed =
+        params.sets("points") || params.sets("curve") || (line_ && line_->closed() != closed);
     if (!points.empty() && (changed || !line_)) {
       // The laps so far mean nothing on a rail of another length.
       if (line_ && line_->closed()) {
@@ -167,21 +171,16 @@ class Rail final : public Cloneable<Rig, Rail> {
         .help = "With speed: how far along the rail the ride starts. Setting it starts the ride "
                 "afresh.",
     });
-    end_ = params.choice<RailEnd>({
-        .name = "end",
-        .help = "With speed, at the end of an open rail: holds, or goes back the way it came.",
-        .choices = {"hold", "return"},
-    });
     if (params.sets("along")) {
       travelled_ = along;
-    } else if (end_ == RailEnd::Hold && line_ && !line_->closed()) {
+    } else if (end_ == RailEnd::Stop) {
       travelled_ = std::abs(travelled_);
     }
   }
 
   std::shared_ptr<const RailLine> line_;
   std::optional<double> speed_;
-  RailEnd end_ = RailEnd::Hold;
+  RailEnd end_ = RailEnd::Stop;
   Metres ahead_ = 0;
   bool look_at_target_ = true;
   Trail trail_;
