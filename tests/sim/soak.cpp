@@ -60,7 +60,7 @@ bool meets_goals(const Tallies& tallies) {
       {"foresight at least halves the peak acceleration near walls",
        foreseen.peak_acceleration <= chase.peak_acceleration / 2},
       {"with foresight, the chase stays under 20 m/s", foreseen.peak_speed < 20},
-      {"without, avoidance does not take it past 20 m/s, nor past the rig's own peak",
+      {"without, it stays under 20 m/s or the unaided peak, whichever is higher",
        chase.peak_speed < std::max(20.0, tallies[Unaided].total.peak_speed * 1.01)},
   }};
   fmt::print("\n");
