@@ -130,8 +130,7 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
                       .input_dt = pose_ ? room.dt : 0,
                       .restart = restart},
                      playhead.dt);
-  bool cut = std::exchange(cut_, false) || restart || wanted.cut ||
-             (type_->keeps_schedule && rig_->has_jumped());
+  bool cut = std::exchange(cut_, false) || restart || wanted.cut;
   const Subject* shown = &*subject;
   TransitionSettings transition = settings_.transition;
   const Programme* programme = type_->directs ? rig_->programme() : nullptr;

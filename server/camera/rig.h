@@ -93,9 +93,6 @@ class Rig {
   // Adds all state that changes from step to step.
   virtual void hash(StateHash& hash) const = 0;
 
-  // For a rig that `keeps_schedule`: its clock leapt in the last step, and so the camera cuts.
-  [[nodiscard]] virtual bool has_jumped() const { return false; }
-
   // The name of another camera that the rig reads, or empty.
   [[nodiscard]] virtual std::string_view watched_camera() const { return {}; }
 
@@ -127,7 +124,6 @@ struct RigType {
   bool directs = false;
   // It never moves, so its stages know from where it will see the future.
   bool stands_still = false;
-  bool keeps_schedule = false;  // It moves by the source clock.
   bool zooms = false;           // It always sets the field of view, so it has no lens stage.
   bool films_everyone = false;  // With no target named, its subject is every target in the room.
   FramingDefaults framing;

@@ -146,7 +146,7 @@ TEST_P(Contract, LimitsHold) {
       expect_within("pitch", pitch_degrees(pose.orientation), 0);
       expect_within("elevation", -pitch_degrees(pose.orientation), 0);
       expect_within("distance", glm::length(pose.position), 0);
-      if (type().keeps_schedule || type().directs) {
+      if (take.rig() == "keyframes" || type().directs) {
         continue;  // Its keys, or its shots, set the lens.
       }
       const Degrees last_fov = studio.pose().fov_degrees;

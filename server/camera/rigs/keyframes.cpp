@@ -65,10 +65,9 @@ class Keyframes final : public Cloneable<Rig, Keyframes> {
             .orientation = orientation,
             .focus_distance = view.distance,
             .fov_degrees = place.fov,
-            .mount = follows_subject_ ? kUnrotated : orientation};
+            .mount = follows_subject_ ? kUnrotated : orientation,
+            .cut = jumped_};
   }
-
-  [[nodiscard]] bool has_jumped() const override { return jumped_; }
 
   void hash(StateHash& hash) const override {
     hash.add(fired_at_, elapsed_, at_point_.orientation, at_subject_.orientation, pan_);
@@ -209,7 +208,6 @@ RigType keyframes_rig() {
       .make = make_rig<Keyframes>,
       .needs_target = false,
       .placed = true,
-      .keeps_schedule = true,
   };
 }
 
