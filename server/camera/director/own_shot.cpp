@@ -10,11 +10,7 @@
 namespace camrig::director {
 
 Vec3 Shadow::follow(const Moment& moment, Seconds lag) {
-  const Smoothing smoothing{.lag = lag};
-  SmoothingStep step = moment.future != nullptr
-                           ? smoothing.over_foreseen(moment.dt, moment.future->reach)
-                           : smoothing.over(moment.dt);
-  step.restart = moment.restart;
+  const SmoothingStep step = step_of({.lag = lag}, moment);
   const Subject& subject = moment.subject;
   trailing_.follow(moment, step, kPivotOf);
   if (moment.restart && moment.future == nullptr) {

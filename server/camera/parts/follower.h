@@ -4,6 +4,15 @@
 
 namespace camrig {
 
+// This step of `smoothing`, with whatever foresight the moment has.
+inline SmoothingStep step_of(const Smoothing& smoothing, const Moment& moment) {
+  SmoothingStep step = moment.future != nullptr
+                           ? smoothing.over_foreseen(moment.dt, moment.future->reach)
+                           : smoothing.over(moment.dt);
+  step.restart = moment.restart;
+  return step;
+}
+
 // Smooths anything that is worked out from the subject: a point (`Vec3`), an absolute angle or a
 // size (`double`), or an orientation (`Quat`). It trails the goal, or with foresight moves with it.
 template <typename T>

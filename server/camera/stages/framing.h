@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "camera/parts/follower.h"
 #include "camera/stages/stage.h"
 
 // The stages that frame the subject from where the camera stands (docs/framing.md).
@@ -23,10 +24,7 @@ struct Easing {
     if (!stands_still) {
       moment.future = nullptr;
     }
-    const Smoothing smoothing{.lag = lag};
-    step = moment.future != nullptr ? smoothing.over_foreseen(moment.dt, moment.future->reach)
-                                    : smoothing.over(moment.dt);
-    step.restart = moment.restart;
+    step = step_of({.lag = lag}, moment);
   }
 
   Moment moment;

@@ -144,9 +144,7 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
   Vec3 steadied(const Moment& moment, const Vec3& pivot) {
     constexpr Smoothing kSteady{.lag = 0.2};
     if (moment.future != nullptr) {
-      SmoothingStep step = kSteady.over_foreseen(moment.dt, moment.future->reach);
-      step.restart = moment.restart;
-      return steady_.follow(moment, step, kPivotOf);
+      return steady_.follow(moment, step_of(kSteady, moment), kPivotOf);
     }
     Smoother<Vec3>& smoother = steady_.smoother();
     if (moment.restart) {
