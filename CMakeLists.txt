@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(camrig VERSION 0.1.0 DESCRIPTION "A camera crew as a network service" LANGUAGES CXX)
 
 option(CAMRIG_TESTS "Build the tests and benchmarks" ON)
+option(CAMRIG_DEB "Let cpack make a Debian package" OFF)
 option(CAMRIG_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -32,6 +33,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
 endif()
 
 add_subdirectory(server)
+
+if(CAMRIG_DEB)
+  include(packaging/debian.cmake)
+endif()
 
 if(CAMRIG_TESTS)
   enable_testing()

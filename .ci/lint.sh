@@ -8,8 +8,8 @@ tidy_folder=build/UnifiedSource
 check_layer_names() {
   local layer
   for layer in "$@"; do
-    if [[ ! $layer =~ ^[a-z]+$ || (! -d server/$layer && ! $layer =~ ^(bench|sim)$) ]]; then
-      wrong_usage "'$layer' is not a folder in server/, nor bench or sim"
+    if [[ ! $layer =~ ^[a-z]+$ || (! -d server/$layer && ! $layer =~ ^(bench|fuzz|sim)$) ]]; then
+      wrong_usage "'$layer' is not a folder in server/, nor bench, fuzz or sim"
     fi
   done
 }
@@ -27,7 +27,8 @@ clang_format() {
     clang-format-19 --Werror "$flag" {client_examples,tests}/csharp/*.cs \
       client_examples/csharp/Camrig/*.cs || return
   fi
-  find "${folders[@]}" \( -name '*.cpp' -o -name '*.h' \) -exec clang-format-19 --Werror "$flag" {} +
+  find "${folders[@]}" -name node_modules -prune -o \( -name '*.cpp' -o -name '*.h' \) \
+    -exec clang-format-19 --Werror "$flag" {} +
 }
 
 # clang_tidy JOBS [LAYER...]

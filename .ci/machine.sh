@@ -45,18 +45,43 @@ need() {
   fi
 }
 
-apt_install() {
+# apt_as_root PACKAGES ARGUMENT...
+apt_as_root() {
   local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
-      say "there is no sudo; as root, run: apt-get update && apt-get install $*"
+      say "there is no sudo; as root, run: apt-get update && apt-get install $1"
       exit 1
     fi
     apt=(sudo "${apt[@]}")
   fi
+  "${apt[@]}" "${@:2}" >&2
+}
+
+apt_install() {
   say "installing $*"
-  "${apt[@]}" update >&2
-  "${apt[@]}" install --yes --no-install-recommends "$@" >&2
+  apt_as_root "$*" update
+  apt_as_root "$*" install --yes --no-install-recommends "$@"
+}
+
+# To install Debian's package would also start a Prometheus server, so only this is unpacked.
+need_promtool() {
+  local folder=build/tools/prometheus
+  if command -v promtool >/dev/null || [[ -x $folder/usr/bin/promtool ]]; then
+    return
+  elif ! is_debian_12; then
+    say "this is not Debian 12; install Prometheus's promtool"
+    return
+  fi
+  say "unpacking promtool in $folder"
+  mkdir -p "$folder"
+  apt_as_root prometheus update
+  (
+    cd "$folder" || exit
+    apt-get -qq -o APT::Sandbox::User="$(id -un)" download prometheus >&2
+    dpkg-deb --fsys-tarfile prometheus_*.deb | tar -x ./usr/bin/promtool
+    rm prometheus_*.deb
+  )
 }
 
 # Debian does not package ruff.

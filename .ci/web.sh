@@ -3,16 +3,21 @@
 
 web=client_examples/web
 
-need_web_modules() {
+# need_modules FOLDER
+need_modules() {
   # A Node from elsewhere would conflict with Debian's.
   command -v node >/dev/null || need nodejs npm
   command -v npm >/dev/null || need npm
-  local installed=$web/node_modules/.installed-lock.json
-  if ! cmp -s "$web/package-lock.json" "$installed"; then
-    say "installing the npm packages of $web"
-    npm --prefix "$web" ci --no-audit --no-fund >&2
-    cp "$web/package-lock.json" "$installed"
+  local installed=$1/node_modules/.installed-lock.json
+  if ! cmp -s "$1/package-lock.json" "$installed"; then
+    say "installing the npm packages of $1"
+    npm --prefix "$1" ci --no-audit --no-fund >&2 || return
+    cp "$1/package-lock.json" "$installed"
   fi
+}
+
+need_web_modules() {
+  need_modules "$web"
 }
 
 # web_script NAME [ARGUMENT...]

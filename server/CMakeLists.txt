@@ -23,17 +23,34 @@ camrig_layer(files USES room PRIVATE tomlplusplus::tomlplusplus ${CSV_LIBRARY}
              nlohmann_json::nlohmann_json OpenSSL::Crypto ${TINYGLTF_LIBRARY})
 camrig_layer(report USES files PRIVATE nlohmann_json::nlohmann_json)
 camrig_layer(replay USES wire PRIVATE PkgConfig::zstd ZLIB::ZLIB spdlog::spdlog Threads::Threads)
-camrig_layer(service USES wire PRIVATE spdlog::spdlog)
-camrig_layer(net USES service PRIVATE asio spdlog::spdlog OpenSSL::Crypto ${WSLAY_LIBRARY}
+camrig_layer(takes USES report replay)
+camrig_layer(tls USES base PRIVATE OpenSSL::SSL)
+camrig_layer(service USES wire PRIVATE spdlog::spdlog OpenSSL::Crypto)
+camrig_layer(playback USES service replay PRIVATE spdlog::spdlog)
+camrig_layer(net USES service tls PRIVATE asio spdlog::spdlog OpenSSL::Crypto ${WSLAY_LIBRARY}
              ${HTTP_PARSER_LIBRARY})
-camrig_layer(client USES wire PRIVATE asio)
-camrig_layer(cli USES files report replay net client PUBLIC CLI11::CLI11 spdlog::spdlog)
+camrig_layer(bridges USES service files PRIVATE spdlog::spdlog PkgConfig::nats OpenSSL::Crypto
+             Threads::Threads asio nlohmann_json::nlohmann_json ${HTTP_PARSER_LIBRARY})
+camrig_layer(client USES wire tls PRIVATE asio)
+camrig_layer(cli USES takes playback bridges net client PUBLIC CLI11::CLI11 spdlog::spdlog)
 
 # g++ 12 raises this falsely on the frame of an Asio coroutine.
 target_compile_options(camrig_net PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
 
 set_source_files_properties(base/version.cpp PROPERTIES
                             COMPILE_DEFINITIONS CAMRIG_VERSION="${PROJECT_VERSION}")
+
+# A log names the source that decides what a room does, so that another build's is told from a fault.
+file(GLOB_RECURSE room_sources CONFIGURE_DEPENDS base/limits.h math/* params/* world/* camera/*
+     movers/* room/* wire/*)
+list(FILTER room_sources INCLUDE REGEX "\\.(cpp|h)$")
+set(digest_script ${CMAKE_CURRENT_SOURCE_DIR}/replay/build_digest.cmake)
+add_custom_command(OUTPUT build_digest.cpp DEPENDS ${room_sources} ${digest_script} VERBATIM
+                   COMMAND ${CMAKE_COMMAND} "-DSOURCES=${room_sources}" -DOUTPUT=build_digest.cpp
+                           -P ${digest_script})
+target_sources(camrig_replay PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_digest.cpp)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/build_digest.cpp PROPERTIES
+                            SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(camrig cli/main.cpp)
 target_link_libraries(camrig PRIVATE camrig_cli)

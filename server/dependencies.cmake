@@ -11,6 +11,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(ZLIB REQUIRED)
+pkg_check_modules(nats REQUIRED IMPORTED_TARGET libnats)
 pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 find_package(Bullet REQUIRED)
@@ -31,4 +32,7 @@ target_include_directories(asio SYSTEM PUBLIC ${ASIO_INCLUDE_DIR})
 target_compile_definitions(asio PUBLIC ASIO_SEPARATE_COMPILATION ASIO_NO_DEPRECATED)
 # Asio 1.22 does not recognise Clang's standard coroutines. clang-tidy reads g++'s commands too.
 target_compile_definitions(asio PUBLIC ASIO_HAS_CO_AWAIT=1 ASIO_HAS_STD_COROUTINE=1)
+# It would otherwise choose its allocator by whether a standard header came before its own, and one
+# file would `delete` what another had from `aligned_alloc`.
+target_compile_definitions(asio PUBLIC ASIO_HAS_STD_ALIGNED_ALLOC=1)
 target_link_libraries(asio PUBLIC Threads::Threads)

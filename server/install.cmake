@@ -10,7 +10,7 @@ set_source_files_properties(client/link.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSIO
 # two files of `wire` and not the layer, which would bring the rigs.
 add_library(camrig_client_shared SHARED $<TARGET_OBJECTS:camrig_client> wire/datagram.cpp
             wire/framing.cpp)
-set(parts camrig_base camrig_proto asio)
+set(parts camrig_tls camrig_base camrig_proto asio)
 target_link_libraries(camrig_client_shared PRIVATE ${parts} OpenSSL::Crypto glm::glm)
 foreach(part camrig_client ${parts})
   set_target_properties(${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -34,6 +34,11 @@ install(TARGETS camrig DESTINATION bin)
 install(DIRECTORY ${PROJECT_BINARY_DIR}/web DESTINATION share/camrig OPTIONAL)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/proto DESTINATION share/camrig
         FILES_MATCHING PATTERN *.proto)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/client_examples/scenes DESTINATION share/camrig)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/client_examples/cpp
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/camrig)
 install(TARGETS camrig_client_shared EXPORT camrig INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # tests/<layer>/*.cpp is one program for each layer.
-foreach(layer base math params world camera movers room wire files replay service client)
+foreach(layer base math params world camera movers room wire files replay service playback client)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   add_executable(${layer}_test ${sources})
   target_include_directories(${layer}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -17,14 +17,12 @@ foreach(layer base math params world camera movers room wire files replay servic
   gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST)
 endforeach()
 
+add_subdirectory(fuzz)
 add_subdirectory(sim)
+add_subdirectory(bench EXCLUDE_FROM_ALL)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME layers COMMAND Python3::Interpreter -B -m unittest
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/layers)
-
-# Only `./dev bench` and `./dev lint` install Google Benchmark.
-find_package(benchmark QUIET)
-if(benchmark_FOUND)
-  add_subdirectory(bench EXCLUDE_FROM_ALL)
-endif()
+add_test(NAME bugs_can_be_planted COMMAND Python3::Interpreter -B sim/faults/plant_bugs.py --check
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

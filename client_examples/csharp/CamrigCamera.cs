@@ -7,6 +7,9 @@ public sealed class CamrigCamera : MonoBehaviour
 {
     public string host = "127.0.0.1";
     public int port = 7760;
+    public bool tls;
+    [Tooltip("PEM certificates to trust in place of the system's")]
+    public TextAsset tlsCa;
     public string room = "main";
     public string cameraName = "view";
     public Transform subject;
@@ -19,6 +22,10 @@ public sealed class CamrigCamera : MonoBehaviour
         // This game's clock is unrelated to any other feeder's, so it has a name of its own.
         var options = new ClientOptions { Host = host, Port = port, Room = room, Frame = "unity" };
         options.Clock = cameraName;
+        // Not a field, which would be saved in the scene and shipped to every player.
+        options.Token = System.Environment.GetEnvironmentVariable("CAMRIG_TOKEN") ?? "";
+        options.Tls = tls;
+        options.TlsCa = tlsCa != null ? tlsCa.text : "";
         client = Client.Connect(options);
         client.Error += error => Debug.LogWarning($"camrig: {error}", this);
         client.StateChanged += state => Debug.Log($"camrig: {state} {client.Reason}", this);

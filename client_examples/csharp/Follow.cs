@@ -12,6 +12,7 @@ static class Follow
     static int Main(string[] arguments)
     {
         var options = new ClientOptions { Clock = "follow.exe" };
+        options.Token = Environment.GetEnvironmentVariable("CAMRIG_TOKEN") ?? "";
         if (arguments.Length > 1 ||
             (arguments.Length == 1 && !int.TryParse(arguments[0], out options.Port)))
         {

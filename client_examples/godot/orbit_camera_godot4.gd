@@ -6,6 +6,7 @@ const DEGREES_PER_PIXEL := 0.2
 
 @export var host := "127.0.0.1"
 @export var port := 7760
+@export var tls := false
 @export var subject_path: NodePath
 
 var _client: CamrigClient
@@ -18,7 +19,9 @@ func _ready() -> void:
 	add_child(_client)
 	_client.connected.connect(_on_connected)
 	_client.error_received.connect(_on_error)
-	_client.connect_to_server(host, port, {"clock": "godot"})
+	# An exported token would be saved in the scene, and shipped to every player.
+	var token := OS.get_environment("CAMRIG_TOKEN")
+	_client.connect_to_server(host, port, {"clock": "godot", "token": token, "tls": tls})
 
 
 func _on_connected() -> void:

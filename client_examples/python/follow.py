@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import os
 import time
 
 import camrig
@@ -30,14 +31,24 @@ def follow(client: camrig.Client, seconds: float) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, epilog="A token goes in CAMRIG_TOKEN.")
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=7760)
+    parser.add_argument("--tls", action="store_true", help="connect by TLS")
+    parser.add_argument("--tls-ca", help="connect by TLS, and trust this PEM file")
     parser.add_argument("--udp", action="store_true", help="send targets and get poses by UDP")
     parser.add_argument("--seconds", type=float, default=5, help="how long to drive")
     options = parser.parse_args()
     try:
-        with camrig.connect(options.host, options.port, udp=options.udp, on_state=set_up) as client:
+        with camrig.connect(
+            options.host,
+            options.port,
+            token=os.environ.get("CAMRIG_TOKEN", ""),
+            tls=options.tls,
+            tls_ca=options.tls_ca,
+            udp=options.udp,
+            on_state=set_up,
+        ) as client:
             follow(client, options.seconds)
     except (OSError, camrig.ServerError) as error:
         raise SystemExit(f"{options.host}:{options.port}: {error}") from None

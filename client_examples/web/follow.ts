@@ -1,17 +1,20 @@
 /** Drives a car round a circle, and prints a chase camera's pose as a game would draw it. */
 
+import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
 import { connect } from "./client";
 
 const [url = "ws://127.0.0.1:7760/ws", seconds = "5"] = process.argv.slice(2);
-const client = connect(url, { clock: "follow", WebSocket });
+const { CAMRIG_TOKEN: token, CAMRIG_TLS_CA: caFile } = process.env;
+const tlsCa = caFile && url.startsWith("wss:") ? readFileSync(caFile, "utf8") : undefined;
+const client = connect(url, { clock: "follow", token, tlsCa, WebSocket });
 
 client.on("error", (error) => console.error(`error: ${error.message}`));
 client.on("state", async (state) => {
   console.error(client.failure ? `${state}: ${client.failure.message}` : state);
   if (state === "connected") {
-    // On every connection, because a server that has restarted has no cameras.
+    // On every connection, because a server that has restarted may have no cameras.
     await client
       .setCamera("tv", { rig: "chase", params: { target: "car", distance: 6 } })
       .then(() => client.subscribe({ cameras: ["tv"] }))

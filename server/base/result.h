@@ -15,6 +15,8 @@ enum class ErrorCode : std::uint8_t {
   FailedPrecondition,
   ResourceExhausted,
   Unavailable,
+  Unauthenticated,
+  PermissionDenied,
 };
 
 // An expected failure. The message names the cause in words that a user can act on.
@@ -22,6 +24,7 @@ struct Error {
   ErrorCode code = ErrorCode::InvalidArgument;
   std::string message;
   std::string field;  // The field or parameter at fault, if there is one.
+  std::string limit;  // The name of the limit that was met, if one was.
 };
 
 template <typename T = void>
@@ -32,6 +35,16 @@ using Failure = tl::unexpected<Error>;
 template <typename... Args>
 [[nodiscard]] Failure fail(ErrorCode code, fmt::format_string<Args...> text, Args&&... args) {
   return Failure(Error{code, fmt::format(text, std::forward<Args>(args)...), {}});
+}
+
+// `limit` is its name in docs/limits.md, and the message ends with it.
+template <typename... Args>
+[[nodiscard]] Failure over_limit(std::string_view limit, fmt::format_string<Args...> text,
+                                 Args&&... args) {
+  return Failure(Error{
+      .code = ErrorCode::ResourceExhausted,
+      .message = fmt::format("{} ({})", fmt::format(text, std::forward<Args>(args)...), limit),
+      .limit = std::string(limit)});
 }
 
 template <typename... Args>

@@ -7,7 +7,8 @@
 #include <numeric>
 #include <vector>
 
-#include "base/limits.h"
+#include "base/secrets.h"
+#include "base/server_limits.h"
 
 namespace camrig {
 namespace {
@@ -53,6 +54,9 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 }  // namespace
 
 std::string printable(std::string_view text, std::size_t most_bytes) {
+  if (holds_token(text)) {
+    return printable(hide_tokens(text), most_bytes);
+  }
   std::string safe;
   while (!text.empty() && safe.size() < most_bytes) {
     const std::size_t length = printable_length(text);
@@ -62,7 +66,8 @@ std::string printable(std::string_view text, std::size_t most_bytes) {
     safe += text.substr(0, length);
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
-  return text.empty() ? safe : safe + "...";
+  // An escape can end in the letter that begins a token.
+  return hide_tokens(safe) + (text.empty() ? "" : "...");
 }
 
 std::string quote(std::string_view text) {
@@ -82,8 +87,11 @@ Result<> check_name(std::string_view field, std::string_view name) {
     return invalid_field(field, "must not be empty");
   }
   if (name.size() > limits::kNameBytes) {
-    return invalid_field(field, "is {} bytes long; the limit is {}", name.size(),
-                         limits::kNameBytes);
+    return naming_limit("name_bytes", invalid_field(field, "is {} bytes long; the limit is {}",
+                                                    name.size(), limits::kNameBytes));
+  }
+  if (holds_token(name)) {
+    return invalid_field(field, "must not hold an access token");
   }
   for (std::string_view rest = name; !rest.empty();) {
     const std::size_t length = printable_length(rest);
@@ -110,11 +118,17 @@ std::string did_you_mean(std::string_view typed, std::span<const std::string_vie
   if (typed.size() > limits::kNameBytes) {
     return {};
   }
+  const std::string as_member = fmt::format(".{}", typed);
   std::string_view best;
   std::size_t best_distance = std::clamp<std::size_t>(typed.size() / 2, 1, 3) + 1;
   for (const std::string_view word : known) {
     // "fov" is a near miss for "lens.fov".
-    const bool lacks_group = word.ends_with(fmt::format(".{}", typed));
+    const bool lacks_group = word.ends_with(as_member);
+    // Lengths rule most words out, and far more cheaply.
+    if (!lacks_group && std::max(word.size(), typed.size()) - std::min(word.size(), typed.size()) >=
+                            best_distance) {
+      continue;
+    }
     const std::size_t distance =
         lacks_group ? 0 : edit_distance(lower_case(typed), lower_case(word));
     if (distance < best_distance) {

@@ -3,12 +3,19 @@
 #include <utility>
 
 #include "base/prefetch.h"
+#include "camera/catalogue.h"
 
 namespace camrig {
 namespace {
 
 bool is_steering(const Controls& controls) {
   return controls.yaw != 0 || controls.pitch != 0 || controls.roll != 0 || controls.zoom != 0;
+}
+
+// The action that a step covers, either way. Too little to divide by is none.
+Seconds action_in(const Playhead::Step& step) {
+  constexpr Seconds kShortest = 1e-7;
+  return std::abs(step.dt) < kShortest ? 0 : std::abs(step.dt);
 }
 
 }  // namespace
@@ -60,9 +67,20 @@ void Camera::change(CameraSetup setup, bool cut) {
 
 void Camera::step(const Surroundings& room) {
   delay_ = settings_.delay ? *settings_.delay : subject_.suggested_delay(room.tracks);
-  const Playhead::Step playhead = playhead_.advance(room.now, room.dt, lag(), cut_);
+  Playhead::Step playhead = playhead_.advance(room.present.time, room.present.dt, lag(), cut_);
+  playhead.off_pace = room.present.dt != room.dt;
+  if (replay_) {
+    playhead = replay_->advance(playhead, room);
+    if (!playhead.replay) {
+      replay_.reset();
+    }
+  }
   // While the playhead is still falling back, the camera must not see past `now - delay`.
-  const Seconds reach = playhead.lag < lag() ? playhead.lag - delay_ : settings_.foresight;
+  Seconds reach = playhead.lag < lag() ? playhead.lag - delay_ : settings_.foresight;
+  if (playhead.dt < 0 || (playhead.dt == 0 && subject_.is_backwards())) {
+    // What lies beyond the history is dropped at no set time.
+    reach = std::min(reach, std::max(room.history, lag() + reach) - playhead.lag);
+  }
   run(room, playhead, std::max(reach, 0.0), nullptr);
 }
 
@@ -75,9 +93,14 @@ void Camera::step_as_copy(const Camera& original, const Moment& director, bool w
            original.changes_.cut);
     changes_.count = original.changes_.count;
   }
-  const Seconds dt = director.dt > 0 ? director.dt : director.room.dt;
-  const Playhead::Step playhead{
-      .time = director.time, .previous = director.time - dt, .dt = dt, .jumped = director.restart};
+  const Seconds dt =
+      director.off_pace || director.dt > 0 ? director.playhead->dt : director.room.dt;
+  const Playhead::Step playhead{.time = director.time,
+                                .previous = director.time - dt,
+                                .dt = dt,
+                                .jumped = director.restart,
+                                .off_pace = director.off_pace,
+                                .replay = director.playhead->replay};
   const Controls none;
   run(director.room, playhead, std::min(settings_.foresight, director.reach),
       with_input ? &original.controls_ : &none);
@@ -85,20 +108,21 @@ void Camera::step_as_copy(const Camera& original, const Moment& director, bool w
 
 void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Seconds reach,
                  const Controls* given) {
+  if (room.witness != nullptr) [[unlikely]] {
+    room.witness->begin(*this, room);
+  }
+  perform(room, playhead, reach, given);
+  if (room.witness != nullptr) [[unlikely]] {
+    room.witness->end(*this, room);
+  }
+}
+
+void Camera::perform(const Surroundings& room, const Playhead::Step& playhead, Seconds reach,
+                     const Controls* given) {
   subject_point_.reset();
   stepped_ = true;
   const bool was_steering = is_steering(std::exchange(controls_, {}));
-  if (playhead.jumped || room.skipped) {
-    start_afresh();
-    subject_.restart();
-  }
-  // Avoidance starts or stops, which is hidden as a change of settings is.
-  if (std::exchange(had_scenery_, !room.scenery.empty()) == room.scenery.empty()) {
-    expect(Pending::NewSettings);
-  }
-  if (watched_) {
-    observe_watched(room, playhead.time);
-  }
+  take_up(room, playhead);
   if (!settings_.enabled && pose_) {
     driver_.take(room.now);  // Dropped.
     expect(Pending::NewStart);
@@ -108,7 +132,7 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
 
   const std::optional<Shot> before = view_before(room, playhead, reach);
   const std::optional<Subject> subject =
-      subject_.read(room.tracks, playhead.time, playhead.dt, reach);
+      subject_.read(room.tracks, playhead.time, action_in(playhead), reach);
   if (!subject) {
     start_afresh();
     hold(PoseStatus::TargetLost, room, playhead);
@@ -126,10 +150,10 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
                       .time = playhead.time,
                       .reach = reach,
                       .controls = controls_,
-                      .dt = pose_ ? playhead.dt : 0,
+                      .dt = pose_ ? following_dt(room, playhead, reach) : 0,
                       .input_dt = pose_ ? room.dt : 0,
                       .restart = restart},
-                     playhead.dt);
+                     playhead);
   bool cut = std::exchange(cut_, false) || restart || wanted.cut;
   const Subject* shown = &*subject;
   TransitionSettings transition = settings_.transition;
@@ -150,14 +174,53 @@ void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Secon
     transition_.begin(*before, wanted, room.dt, was_steering || is_steering(controls_));
   }
   wanted.cut = cut;
-  const Solids solids = room.scenery.at(room.tracks, playhead.time, shown->name);
+  const Pose* replay = programme != nullptr ? programme->replay : nullptr;
+  const Solids solids =
+      room.scenery.at(room.tracks, replay != nullptr ? replay->time : playhead.time, shown->name);
   publish(show(wanted, transition, room, solids), *shown, room.dt);
+  if (room.witness != nullptr) [[unlikely]] {
+    room.witness->blended(transition_.shown(), cut);
+  }
   stamp(room, playhead, shown->target.source_time);
+  if (replay != nullptr && pose_) {
+    pose_->show_time_of(*replay);
+  }
 }
 
-void Camera::observe_watched(const Surroundings& room, Seconds time) {
-  const Camera* watched = room.cameras.find(watched_camera());
-  watched_->observe(watched != nullptr && watched->pose_ ? &*watched->pose_ : nullptr, time);
+// Notes what has changed round the camera since the last step.
+void Camera::take_up(const Surroundings& room, const Playhead::Step& playhead) {
+  if (playhead.jumped || room.present.jumped) {
+    start_afresh();
+    subject_.restart();
+    settling_ = 0;
+  }
+  if (playhead.dt != 0 && (playhead.dt < 0) != subject_.is_backwards()) {
+    subject_.run_backwards(playhead.dt < 0);
+  }
+  // Avoidance starts or stops, which is hidden as a change of settings is.
+  if (std::exchange(had_scenery_, !room.scenery.empty()) == room.scenery.empty()) {
+    expect(Pending::NewSettings);
+  }
+  if (watched_) {
+    const Camera* watched = room.cameras.find(watched_camera());
+    watched_->observe(watched != nullptr && watched->pose_ ? &*watched->pose_ : nullptr, playhead,
+                      room.now);
+  }
+}
+
+// A freeze stops the camera where it trails. To go round its subject it must first close that gap,
+// so from the first turn its smoothing is eased back into motion. Foresight leaves no gap.
+Seconds Camera::following_dt(const Surroundings& room, const Playhead::Step& playhead,
+                             Seconds reach) {
+  if (playhead.dt != 0 || reach > 0 || type_->directs) {
+    settling_ = 0;
+    return action_in(playhead);
+  }
+  constexpr Seconds kEaseIn = 0.5;
+  if (settling_ > 0 || type_->circles || is_steering(controls_)) {
+    settling_ = std::min(settling_ + (room.dt / kEaseIn), 1.0);
+  }
+  return settling_ * room.dt;
 }
 
 std::string_view Camera::subject_name() const {
@@ -206,20 +269,30 @@ std::optional<Shot> Camera::view_before(const Surroundings& room, const Playhead
                .time = playhead.previous,
                .reach = reach,
                .restart = pending_ == Pending::NewStart},
-              playhead.dt);
+              playhead);
 }
 
-Shot Camera::film(Moment moment, Seconds playhead_dt) {
+Shot Camera::film(Moment moment, const Playhead::Step& playhead) {
+  moment.playhead = &playhead;
+  moment.off_pace = playhead.off_pace;
+  moment.backwards = subject_.is_backwards();
   const std::optional<Future> future =
-      moment.reach > 0 ? subject_.future(playhead_dt, moment.reach) : std::nullopt;
+      moment.reach > 0 ? subject_.future(moment.future_step(), moment.reach) : std::nullopt;
   moment.future = future ? &*future : nullptr;
   const std::optional<Sighting> watched = watched_ ? watched_->at(moment.time) : std::nullopt;
   moment.watched = watched ? &*watched : nullptr;
   moment.new_rig = std::exchange(new_rig_, false);
   moment.shown = pose_ ? &transition_.shown() : nullptr;
+  Witness* const witness = moment.room.witness;
+  if (witness != nullptr) [[unlikely]] {
+    witness->before_rig(*rig_, moment);
+  }
   Shot shot = rig_->step(moment);
   if (shot.fov_degrees == 0) {
     shot.fov_degrees = settings_.lens.fov_degrees;
+  }
+  if (witness != nullptr) [[unlikely]] {
+    witness->after(Contributor::Rig, shot);
   }
   correct(shot, moment);
   return shot;
@@ -301,19 +374,13 @@ void Camera::stamp(const Surroundings& room, const Playhead::Step& playhead,
   }
   pose_->time = playhead.time;
   pose_->rate = playhead.dt / room.dt;
+  pose_->replay = playhead.replay;
   pose_->source_time = source_time;
   if (!source_time && room.shared_clock_lead) {
     pose_->source_time = playhead.time + *room.shared_clock_lead;
   }
   pose_->driver = driver_.client();
   pose_->input_sequence = driver_.sequence();
-}
-
-void Camera::hash(StateHash& hash) const {
-  if (pose_) {
-    hash.add(pose_->time, pose_->position, pose_->orientation, pose_->fov_degrees, pose_->cut,
-             *rig_, stages_, transition_, last_check_);
-  }
 }
 
 }  // namespace camrig

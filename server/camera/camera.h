@@ -6,11 +6,12 @@
 #include <string>
 
 #include "camera/cast_reader.h"
-#include "camera/playhead.h"
+#include "camera/instant_replay.h"
 #include "camera/pose.h"
 #include "camera/settings.h"
 #include "camera/stages/avoid/last_check.h"
 #include "camera/watched_camera.h"
+#include "math/state_hash.h"
 #include "world/driver.h"
 
 namespace camrig {
@@ -29,11 +30,16 @@ Result<CameraSetup> check_setup(const RigType& type, Tuning tuning);
 // A rig and a playhead, and the stages between the rig's shot and the pose that is published.
 class Camera {
  public:
+  // Only to be loaded.
+  Camera() = default;
   // Its first pose has the cut count `last_cut + 1`.
   Camera(std::string name, CameraSetup setup, std::uint32_t last_cut, std::uint64_t serial);
 
   // Takes effect in the next step: through a transition, or with `cut` at once.
   void change(CameraSetup setup, bool cut);
+
+  // Sends its playhead back, or changes the speed of it, from the next step.
+  void cue(const Cue& cue) { (replay_ ? *replay_ : replay_.emplace()).cue(cue); }
 
   void step(const Surroundings& room);
 
@@ -55,7 +61,10 @@ class Camera {
   [[nodiscard]] bool reads_cameras() const { return watched_ || type_->directs; }
   // Differs from that of any other camera that has had the name.
   [[nodiscard]] std::uint64_t serial() const { return serial_; }
+  // Behind the present, while it is live.
   [[nodiscard]] Seconds lag() const { return delay_ + settings_.foresight; }
+  // Null while it is live.
+  [[nodiscard]] const InstantReplay* replay() const { return replay_.get(); }
   [[nodiscard]] const Lens& lens() const { return settings_.lens; }
   // The point of interest at the last tick, if there is a target and it is not lost.
   [[nodiscard]] const std::optional<Vec3>& subject() const { return subject_point_; }
@@ -69,7 +78,10 @@ class Camera {
   // Nothing, until the camera has had something to film.
   [[nodiscard]] const std::optional<Pose>& pose() const { return pose_; }
 
+  // Covers what it shows. What lies behind that is compared at checkpoints.
   void hash(StateHash& hash) const;
+  // Unlike most, it keeps its parameters too.
+  void keep(Archive& archive);
 
  private:
   // What the next step must make up for. Each includes those before it.
@@ -90,10 +102,13 @@ class Camera {
   // `given` stands in for the driver's controls.
   void run(const Surroundings& room, const Playhead::Step& playhead, Seconds reach,
            const Controls* given);
-  void observe_watched(const Surroundings& room, Seconds time);
+  void perform(const Surroundings& room, const Playhead::Step& playhead, Seconds reach,
+               const Controls* given);
+  void take_up(const Surroundings& room, const Playhead::Step& playhead);
+  Seconds following_dt(const Surroundings& room, const Playhead::Step& playhead, Seconds reach);
   std::optional<Shot> view_before(const Surroundings& room, const Playhead::Step& playhead,
                                   Seconds reach);
-  Shot film(Moment moment, Seconds playhead_dt);
+  Shot film(Moment moment, const Playhead::Step& playhead);
   void correct(Shot& shot, const Moment& moment);
   Shot show(const Shot& wanted, const TransitionSettings& transition, const Surroundings& room,
             const Solids& solids);
@@ -111,9 +126,11 @@ class Camera {
   bool new_rig_ = false;
   bool stepped_ = false;  // Since the last change.
   bool had_scenery_ = false;
-  std::uint32_t cuts_;
+  std::uint32_t cuts_ = 0;
   Seconds delay_ = 0;
   Playhead playhead_;
+  Boxed<InstantReplay> replay_;
+  double settling_ = 0;  // From 0 to 1: how fast it is closing on a frozen subject.
   Driver driver_;
   Controls controls_;  // Of the last step.
   CastReader subject_;
@@ -127,7 +144,7 @@ class Camera {
   Params params_;
   std::vector<std::string> sources_;
   Changes changes_;
-  std::uint64_t serial_;
+  std::uint64_t serial_ = 0;
 };
 
 }  // namespace camrig

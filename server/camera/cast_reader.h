@@ -17,11 +17,20 @@ class CastReader {
     single_.aim_at(casting->target, casting->pivot);
     if (casting->is_group()) {
       (group_ ? *group_ : group_.emplace()).recast(casting);
+      group_->run_backwards(is_backwards());
     } else {
       group_.reset();
     }
     return differs;
   }
+
+  void run_backwards(bool backwards) {
+    single_.run_backwards(backwards);
+    if (group_) {
+      group_->run_backwards(backwards);
+    }
+  }
+  [[nodiscard]] bool is_backwards() const { return single_.is_backwards(); }
 
   // `reach` is how far past `time` the room may be read.
   std::optional<Subject> read(const Tracks& tracks, Seconds time, Seconds dt, Seconds reach) {
@@ -48,6 +57,13 @@ class CastReader {
 
   // Empty for a group.
   [[nodiscard]] const std::string& target() const { return single_.target(); }
+
+  void keep(Archive& archive) {
+    archive.keep(single_);
+    if (group_) {
+      archive.keep(*group_);
+    }
+  }
 
  private:
   Boxed<Group> group_;

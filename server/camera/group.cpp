@@ -21,13 +21,26 @@ void Group::recast(std::shared_ptr<const Casting> casting) {
   present_.listed = foreseen_.listed = casting_->listed;
 }
 
+void Group::run_backwards(bool backwards) {
+  if (backwards != clock_.is_backwards()) {
+    clock_.turn_at(time_);
+    recast_ = true;  // What was foreseen will not happen.
+  }
+}
+
 void Group::restart() {
+  clock_.restart();
   roster_ = {};
   heading_ = {};
   cuts_ = {};
   shot_ = 0;
   generation_ = 0;
   started_ = false;
+}
+
+void Group::keep(Archive& archive) {
+  archive.keep(recast_, clock_, roster_, heading_, started_, time_, edge_, shot_, cuts_);
+  archive.require(!started_ || (!heading_.empty() && edge_ > time_ - kLongestStride));
 }
 
 void Group::enlist(const Tracks& tracks) {
@@ -50,7 +63,7 @@ Seconds Group::suggested_delay(const Tracks& tracks) {
 
 void Group::call_roster(Seconds time, bool opening) {
   edge_ = time;
-  const bool cut = roster_.call(time, casting_->timeout, opening);
+  const bool cut = roster_.call(clock_, time, casting_->timeout, opening);
   if (cut) {
     cuts_.insert(cuts_.end_index(), time);
   }
@@ -115,11 +128,13 @@ std::optional<Subject> Group::gather(Seconds time, Gathering& gathering, Sight s
                  .group = &gathering};
 }
 
-std::optional<Subject> Group::read(const Tracks& tracks, Seconds time, Seconds dt, Seconds reach) {
+std::optional<Subject> Group::read(const Tracks& tracks, Seconds room_time, Seconds dt,
+                                   Seconds reach) {
   // A camera that has been disabled has missed what happened meanwhile.
-  if (started_ && time - time_ > dt + kLongestStride) {
+  if (started_ && std::abs(clock_.of(room_time) - time_) > dt + kLongestStride) {
     restart();
   }
+  const Seconds time = clock_.of(room_time);
   enlist(tracks);
   const bool opening = !std::exchange(started_, true);
   if (std::exchange(recast_, false) || opening) {
@@ -145,9 +160,9 @@ std::optional<Subject> Group::read(const Tracks& tracks, Seconds time, Seconds d
   if (is_gone()) {
     return std::nullopt;
   }
-  std::optional<Subject> subject =
-      gather(time, present_,
-             [&](Roster::Entry& /*entry*/, Stint& stint) { return stint.read(tracks, time, dt); });
+  std::optional<Subject> subject = gather(
+      time, present_,
+      [&](Roster::Entry& /*entry*/, Stint& stint) { return stint.read(tracks, clock_, time, dt); });
   if (subject) {
     subject->jumped = jumped;
   }
@@ -155,13 +170,14 @@ std::optional<Subject> Group::read(const Tracks& tracks, Seconds time, Seconds d
 }
 
 Future Group::future(Seconds step, Seconds reach) {
-  return {.time = time_,
+  return {.time = clock_.room_time(time_),
           .step = step,
           .reach = reach,
           .segment = shot_,
           .offset = casting_->pivot,
           .revision = roster_.rewrites(),
-          .group = this};
+          .group = this,
+          .backwards = clock_.is_backwards()};
 }
 
 std::optional<Subject> Group::foresee(Seconds ahead) {
@@ -173,8 +189,7 @@ std::optional<Subject> Group::foresee(Seconds ahead) {
   bool awaited = false;
   const std::optional<Subject> subject =
       gather(time, foreseen_, [&](Roster::Entry& entry, const Stint& stint) {
-        const std::optional<Sighting> seen =
-            entry.track != nullptr ? entry.track->at(time, entry.cursor) : std::nullopt;
+        const std::optional<Sighting> seen = clock_.read(entry.track, time, entry.cursor);
         awaited = awaited || (seen && seen->evidence != Evidence::Measured && !entry.is_stale());
         return stint.foresee(seen, time);
       });

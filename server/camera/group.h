@@ -13,7 +13,9 @@ class Group {
   // Members that this adds or drops fade in or out from the next read.
   void recast(std::shared_ptr<const Casting> casting);
 
-  std::optional<Subject> read(const Tracks& tracks, Seconds time, Seconds dt, Seconds reach);
+  void run_backwards(bool backwards);
+
+  std::optional<Subject> read(const Tracks& tracks, Seconds room_time, Seconds dt, Seconds reach);
   [[nodiscard]] Future future(Seconds step, Seconds reach);
   // For `Future::at`. Its members last until the next call.
   std::optional<Subject> foresee(Seconds ahead);
@@ -22,6 +24,7 @@ class Group {
   [[nodiscard]] Seconds suggested_delay(const Tracks& tracks);
 
   void restart();
+  void keep(Archive& archive);
 
  private:
   void enlist(const Tracks& tracks);
@@ -35,6 +38,7 @@ class Group {
   bool recast_ = false;  // Since the last read.
   std::uint64_t generation_ = 0;
 
+  GroupClock clock_;  // All the times below are on it.
   Roster roster_;
   GroupHeading heading_;
   bool started_ = false;

@@ -18,11 +18,16 @@ class GroupHeading {
 
   // There must have been an `extend`.
   [[nodiscard]] Radians at(Seconds time) const;
+  [[nodiscard]] bool empty() const { return marks_.empty(); }
+
+  void keep(Archive& archive) { archive.keep(marks_); }
 
  private:
   struct Mark {
     Seconds time = 0;
     Radians heading = 0;  // Unwrapped from the mark before.
+
+    void keep(Archive& archive) { archive.keep(time, heading); }
   };
 
   Ring<Mark> marks_;

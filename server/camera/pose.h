@@ -32,7 +32,19 @@ struct Direction {
   CutReason reason = CutReason::Opening;
   std::string event;
   Seconds since = 0;
+
+  void keep(Archive& archive) {
+    archive.keep(source, framing, subject, other, reason, event, since);
+  }
 };
+
+inline void keep_direction(std::shared_ptr<const Direction>& direction, Archive& archive) {
+  std::optional<Direction> kept = direction ? std::optional(*direction) : std::nullopt;
+  archive.keep(kept);
+  if (archive.is_loading()) {
+    direction = kept ? std::make_shared<const Direction>(*kept) : nullptr;
+  }
+}
 
 // What a camera shows at one tick. `Pose` in camrig.proto explains each field.
 struct Pose {
@@ -42,6 +54,7 @@ struct Pose {
   Degrees fov_degrees = 0;
   std::uint32_t cut = 0;
   PoseStatus status = PoseStatus::Tracking;
+  bool replay = false;
   Vec3 velocity{};
   Vec3 angular_velocity{};  // Radians a second, about world axes.
   double rate = 1;
@@ -50,6 +63,19 @@ struct Pose {
   std::uint32_t input_sequence = 0;
   std::optional<Quat> local_orientation;
   std::shared_ptr<const Direction> direction;  // Null, except on a director.
+
+  void show_time_of(const Pose& other) {
+    time = other.time;
+    source_time = other.source_time;
+    rate = other.rate;
+    replay = other.replay;
+  }
+
+  void keep(Archive& archive) {
+    archive.keep(time, position, orientation, fov_degrees, cut, status, velocity, angular_velocity,
+                 rate, replay, source_time, driver, input_sequence, local_orientation);
+    keep_direction(direction, archive);
+  }
 };
 
 }  // namespace camrig

@@ -7,11 +7,12 @@
 
 #include "base/boxed.h"
 #include "camera/lens.h"
+#include "camera/playhead.h"
 #include "camera/pose.h"
 #include "camera/subject.h"
 #include "camera/surroundings.h"
+#include "math/archive.h"
 #include "math/smoother.h"
-#include "math/state_hash.h"
 #include "params/kind.h"
 #include "params/reader.h"
 #include "world/controls.h"
@@ -31,6 +32,10 @@ struct Shot {
   // it. Avoidance foresees from this where the camera will be.
   std::optional<Radians> heading;
   bool cut = false;  // The camera cannot travel here from where it was.
+
+  void keep(Archive& archive) {
+    archive.keep(position, orientation, focus_distance, fov_degrees, mount, heading, cut);
+  }
 };
 
 inline Vec3 focus_of(const Shot& shot) {
@@ -46,8 +51,9 @@ struct Moment {
   Seconds reach = 0;  // How far past it the room may be read: the foresight in force.
   Controls controls;
   // Both are zero when the camera only asks where the rig stands, as after a change of settings.
-  Seconds dt = 0;        // Of the playhead, for whatever follows the world.
-  Seconds input_dt = 0;  // Of the room, for whatever follows the user.
+  // In a freeze only the first is. Neither is ever below zero.
+  Seconds dt = 0;        // Of the action, for whatever follows the world.
+  Seconds input_dt = 0;  // Of the viewer's clock, for whatever follows the user.
   // Drop all lag and go straight to the goal. The user's own view is kept.
   bool restart = false;
   // The rig has just taken over a running camera, so `shown` is another rig's.
@@ -56,16 +62,34 @@ struct Moment {
   const Future* future = nullptr;     // Null without foresight.
   const Sighting* watched = nullptr;  // The camera that the rig watches, at the playhead.
 
+  // How the playhead came here in this tick. For a director, to run its sources by.
+  const Playhead::Step* playhead = nullptr;
+  // The action need not keep time with the viewer's clock, as in a replay.
+  bool off_pace = false;
+  // It runs backwards, or last did. Foresight and the subject's velocity then look that way too.
+  bool backwards = false;
+
+  // No time passes on either clock: the camera only asks where the rig stands.
+  [[nodiscard]] bool is_still() const { return input_dt == 0; }
+  // For a move of the camera's own, such as a spin, which goes on round slowed or frozen action.
+  [[nodiscard]] Seconds own_dt() const { return off_pace ? input_dt : dt; }
+  // For what must keep up with both the user and the action, such as a limit on speed.
+  [[nodiscard]] Seconds brisk_dt() const { return off_pace ? std::max(dt, input_dt) : input_dt; }
+  // The spacing at which the future is read. Slow motion makes it no finer.
+  [[nodiscard]] Seconds future_step() const {
+    return off_pace ? std::max(std::abs(playhead->dt), room.dt) : playhead->dt;
+  }
+
   // What stands in the way, `ahead` of the playhead.
   [[nodiscard]] Solids solids(Seconds ahead = 0) const {
-    return room.scenery.at(room.tracks, time + ahead, subject.name);
+    return room.scenery.at(room.tracks, backwards ? time - ahead : time + ahead, subject.name);
   }
 
   // The same step, for another subject.
   [[nodiscard]] Moment of(const Subject& other, const std::optional<Future>& its_future) const {
-    return {room,   other,    lens,    time,    reach, controls,
-            dt,     input_dt, restart, new_rig, shown, its_future ? &*its_future : nullptr,
-            watched};
+    return {room,    other,    lens,     time,     reach, controls,
+            dt,      input_dt, restart,  new_rig,  shown, its_future ? &*its_future : nullptr,
+            watched, playhead, off_pace, backwards};
   }
 };
 
@@ -79,6 +103,8 @@ struct Programme {
   bool own = false;
   Subject subject;
   std::optional<Future> future;
+  // The pose of a source that is on air with a replay of its own. It lasts until the tick ends.
+  const Pose* replay = nullptr;
 };
 
 // How a camera moves. docs/adding-a-rig.md walks through writing one.
@@ -90,8 +116,8 @@ class Rig {
   // Takes new settings. A running rig keeps its state.
   virtual void configure(ParamReader& params) = 0;
   virtual Shot step(const Moment& moment) = 0;
-  // Adds all state that changes from step to step.
-  virtual void hash(StateHash& hash) const = 0;
+  // Names all state that its parameters do not give it, for checkpoints.
+  virtual void keep(Archive& archive) = 0;
 
   // The name of another camera that the rig reads, or empty.
   [[nodiscard]] virtual std::string_view watched_camera() const { return {}; }
@@ -124,6 +150,7 @@ struct RigType {
   bool directs = false;
   // It never moves, so its stages know from where it will see the future.
   bool stands_still = false;
+  bool circles = false;         // It goes round its subject by itself, even in a freeze.
   bool zooms = false;           // It always sets the field of view, so it has no lens stage.
   bool films_everyone = false;  // With no target named, its subject is every target in the room.
   FramingDefaults framing;

@@ -32,15 +32,16 @@ void Roster::enlist(const Tracks& tracks, const Casting& casting) {
   }
 }
 
-void Roster::look(Seconds time) {
+void Roster::look(const GroupClock& clock, Seconds time) {
   bool heard = false;
   for (auto& [name, entry] : entries_) {
     const bool was_stale = entry.is_stale();
-    entry.latest = entry.track != nullptr ? entry.track->at(time, entry.cursor) : std::nullopt;
+    entry.latest = clock.read(entry.track, time, entry.cursor);
     if (!entry.latest) {
       continue;
     }
-    entry.silence = entry.latest->velocity == Vec3(0) ? entry.track->silence_at(time) : 0;
+    entry.silence =
+        entry.latest->velocity == Vec3(0) ? entry.track->silence_at(clock.room_time(time)) : 0;
     const std::uint32_t rewrites = entry.track->rewrites();
     if (std::exchange(entry.rewrites, rewrites) != rewrites || (was_stale && !entry.is_stale())) {
       ++rewrites_;
@@ -65,8 +66,8 @@ bool Roster::belongs(const Entry& entry, Seconds time, Seconds timeout, bool ope
   return entry.is_in() ? time - heard_since_ <= timeout : opening && heard_since_ == kUnlimited;
 }
 
-bool Roster::call(Seconds time, Seconds timeout, bool opening) {
-  look(time);
+bool Roster::call(const GroupClock& clock, Seconds time, Seconds timeout, bool opening) {
+  look(clock, time);
   bool stayed = false;
   bool joined = false;
   bool teleported = false;

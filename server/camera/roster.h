@@ -29,6 +29,10 @@ class Roster {
 
     [[nodiscard]] bool is_in() const { return !stints.empty() && stints.back().is_open(); }
     [[nodiscard]] bool is_stale() const { return latest && silence > Track::kCoastSeconds; }
+
+    void keep(Archive& archive) {
+      archive.keep(wanted, weight, radius, stints, latest, silence, rewrites);
+    }
   };
   using Entries = std::map<std::string, Entry, std::less<>>;
 
@@ -38,7 +42,7 @@ class Roster {
   // Moves the edge on to `time`. Returns whether a new shot starts there: the whole group has
   // teleported, or has come back after being gone. When `opening`, a group that is all silent is
   // taken as it stands.
-  bool call(Seconds time, Seconds timeout, bool opening);
+  bool call(const GroupClock& clock, Seconds time, Seconds timeout, bool opening);
 
   // Drops the stints that the playhead, in `shot` at `time`, has done with.
   void forget_before(Seconds time, std::uint32_t shot, Seconds fade);
@@ -52,8 +56,13 @@ class Roster {
   // Rises when something that may have been foreseen turns out otherwise.
   [[nodiscard]] std::uint32_t rewrites() const { return rewrites_; }
 
+  // After loading, it needs an `enlist`.
+  void keep(Archive& archive) {
+    archive.keep(entries_, shot_, rewrites_, heard_since_, empty_since_);
+  }
+
  private:
-  void look(Seconds time);
+  void look(const GroupClock& clock, Seconds time);
   [[nodiscard]] bool belongs(const Entry& entry, Seconds time, Seconds timeout, bool opening) const;
 
   Entries entries_;

@@ -26,9 +26,10 @@ void Stint::forget_after(Seconds time) {
   }
 }
 
-Sighting Stint::read(const Tracks& tracks, Seconds time, Seconds dt) {
+Sighting Stint::read(const Tracks& tracks, const GroupClock& clock, Seconds time, Seconds dt) {
   if (!lost_) {
-    const std::optional<Subject> subject = reader_.read(tracks, time, dt);
+    reader_.run_backwards(clock.is_backwards());
+    const std::optional<Subject> subject = reader_.read(tracks, clock.room_time(time), dt);
     if (subject && subject->target.segment == observed_.seen.segment) {
       Sighting seen = subject->target;
       // As it is shown. At a track's very end, its own velocity is only an estimate.

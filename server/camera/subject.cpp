@@ -19,14 +19,17 @@ std::optional<Subject> Future::at(Seconds ahead, Track::Cursor& cursor) const {
   if (group != nullptr) {
     return group->foresee(ahead);
   }
-  const std::optional<Sighting> seen = track->at(time + ahead, cursor);
+  const Seconds then = backwards ? time - ahead : time + ahead;
+  std::optional<Sighting> seen = track->at(then, cursor);
   if (!seen || seen->segment != segment || seen->evidence != Evidence::Measured) {
     return std::nullopt;
   }
   // A track stands still from its last sample to a teleport. That is no reason to brake.
-  if (seen->velocity == Vec3(0)) {
+  if (backwards) {
+    seen->velocity = -seen->velocity;
+  } else if (seen->velocity == Vec3(0)) {
     Track::Cursor further = cursor;
-    const std::optional<Sighting> soon = track->at(time + ahead + Track::kCoastSeconds, further);
+    const std::optional<Sighting> soon = track->at(then + Track::kCoastSeconds, further);
     if (soon && soon->segment != segment) {
       return std::nullopt;
     }
@@ -39,7 +42,8 @@ std::optional<Future> SubjectReader::future(Seconds step, Seconds reach) const {
   if (!last_) {
     return std::nullopt;
   }
-  return Future{track_, last_->time, step, reach, last_->seen.segment, pivot_, last_->rewrites};
+  return Future{track_, last_->time,     step,    reach,     last_->seen.segment,
+                pivot_, last_->rewrites, nullptr, backwards_};
 }
 
 void SubjectReader::find_track(const Tracks& tracks) {
@@ -66,6 +70,14 @@ void SubjectReader::aim_at(const std::string& target, const Vec3& pivot) {
 void SubjectReader::restart() {
   last_.reset();
   correcting_ = false;
+}
+
+void SubjectReader::keep(Archive& archive) {
+  archive.keep(target_, pivot_, last_, backwards_, correcting_);
+  if (correcting_) {
+    archive.keep(errors_->position, errors_->heading, errors_->rotation);
+  }
+  archive.require(!last_ || !target_.empty());
 }
 
 void SubjectReader::prefetch_track() const {
@@ -102,6 +114,9 @@ std::optional<Subject> SubjectReader::read(const Tracks& tracks, Seconds time, S
   last_ = Reading{time, *seen, track_->rewrites()};
   if (correcting_) {
     add_correction(subject.target, dt);
+  }
+  if (backwards_) {
+    subject.target.velocity = -subject.target.velocity;
   }
 
   subject.pivot = pivot_of(subject.target, pivot_);

@@ -55,12 +55,13 @@ struct Subject {
 struct Future {
   const Track* track = nullptr;  // Null for a group.
   Seconds time = 0;              // The playhead.
-  Seconds step = 0;              // How far that moves in a tick.
+  Seconds step = 0;              // How far that moves in a tick, at full speed or more.
   Seconds reach = 0;
   std::uint32_t segment = 0;
   Vec3 offset{};
   std::uint32_t revision = 0;
   Group* group = nullptr;
+  bool backwards = false;  // What is ahead is earlier.
 
   // Nothing beyond the newest sample, a removal or a teleport.
   [[nodiscard]] std::optional<Subject> at(Seconds ahead, Track::Cursor& cursor) const;
@@ -74,6 +75,10 @@ class SubjectReader {
  public:
   // An empty `target` is no target.
   void aim_at(const std::string& target, const Vec3& pivot);
+
+  // While it runs backwards, velocities are reversed and the future is the past.
+  void run_backwards(bool backwards) { backwards_ = backwards; }
+  [[nodiscard]] bool is_backwards() const { return backwards_; }
 
   // Nothing, if the target does not exist at `time`. `dt` is the time since the last read.
   std::optional<Subject> read(const Tracks& tracks, Seconds time, Seconds dt);
@@ -93,11 +98,15 @@ class SubjectReader {
 
   [[nodiscard]] const std::string& target() const { return target_; }
 
+  void keep(Archive& archive);
+
  private:
   struct Reading {
     Seconds time = 0;
     Sighting seen;
     std::uint32_t rewrites = 0;
+
+    void keep(Archive& archive) { archive.keep(time, seen, rewrites); }
   };
 
   // How far the subject is shown from the truth.
@@ -119,6 +128,7 @@ class SubjectReader {
   Track::Cursor cursor_;
   std::optional<Reading> last_;
 
+  bool backwards_ = false;
   bool correcting_ = false;
   // Held apart, since it is seldom used and a smaller camera steps faster.
   Boxed<Errors> errors_{std::make_unique<Errors>()};

@@ -4,12 +4,14 @@
 #include <vector>
 
 #include <CLI/CLI.hpp>
-#include <google/protobuf/util/json_util.h>
 
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
 #include "cli/ctl_directing.h"
+#include "cli/ctl_logs.h"
+#include "cli/ctl_replay.h"
 #include "cli/ctl_scenery.h"
+#include "cli/listing.h"
 #include "cli/room_listing.h"
 #include "cli/room_lookup.h"
 #include "cli/server_options.h"
@@ -32,6 +34,8 @@ constexpr auto kCtlExamples = R"(Examples:
   camrig ctl remove tv --server 192.0.2.7:7760 --room final
   camrig ctl take programme goal_cam --blend 1.5
   camrig ctl event kill t9 ct2 --priority 2
+  camrig ctl replay tv --back 5 --speed 0.25
+  camrig ctl record save
   camrig ctl ping
 
 NAME is a camera unless --target or --mover is given.
@@ -51,12 +55,6 @@ struct CtlOptions {
 };
 
 using SharedCtlOptions = std::shared_ptr<CtlOptions>;
-
-Result<v1::ServerMessage> ask_server(const client::Options& options, v1::ClientMessage message) {
-  auto connection = client::Connection::open(options);
-  CAMRIG_TRY(connection);
-  return connection->request(std::move(message));
-}
 
 bool sets_fed_interest(const Action& action, const v1::Description& room) {
   const auto* const set = std::get_if<SetCamera>(&action);
@@ -106,6 +104,8 @@ Job change_room(const SharedCtlOptions& options, const Action& action) {
   return [options, action]() -> Result<> {
     auto connection = client::Connection::open(options->connection);
     CAMRIG_TRY(connection);
+    // It might make a camera of its own, but that would end with this connection.
+    CAMRIG_TRY(refuse_spectator(*connection, "change the room", "an operator's"));
     const auto reply = connection->request(to_message(action));
     if (!reply && !names_a_kind(action) && reply.error().code != ErrorCode::Unavailable) {
       if (const auto room = describe_room(*connection)) {
@@ -117,24 +117,19 @@ Job change_room(const SharedCtlOptions& options, const Action& action) {
   };
 }
 
-Result<std::string> description_json(const v1::Description& description) {
-  google::protobuf::util::JsonPrintOptions style;
-  style.always_print_primitive_fields = true;
-  std::string json;
-  if (const auto status = MessageToJsonString(description, &json, style); !status.ok()) {
-    return invalid("the description cannot be written as JSON: {}", status.ToString());
-  }
-  return json + '\n';
-}
-
 Result<> list_room(const CtlOptions& options) {
+  auto connection = client::Connection::open(options.connection);
+  CAMRIG_TRY(connection);
   v1::ClientMessage message;
   message.mutable_describe()->set_skip_catalogue(!options.json);
-  const auto reply = ask_server(options.connection, std::move(message));
+  const auto reply = connection->request(std::move(message));
   CAMRIG_TRY(reply);
   const auto text =
-      options.json ? description_json(reply->description()) : to_listing(reply->description());
+      options.json ? json_listing(reply->description()) : to_listing(reply->description());
   CAMRIG_TRY(text);
+  if (const std::string held_back = what_is_held_back(*connection); !held_back.empty()) {
+    fmt::print(stderr, "note: {}\n", held_back);
+  }
   fmt::print("{}", *text);
   return {};
 }
@@ -240,7 +235,7 @@ void add_ctl_ping(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
 }  // namespace
 
 void add_ctl(CLI::App& app, Job& job) {
-  CLI::App* ctl = app.add_subcommand("ctl", "Inspect and change a room, and direct it");
+  CLI::App* ctl = app.add_subcommand("ctl", "Inspect, change, direct, replay and record a room");
   const auto options = std::make_shared<CtlOptions>();
   add_server_options(*ctl, options->connection);
   add_connection_frame(*ctl, options->connection);
@@ -250,6 +245,8 @@ void add_ctl(CLI::App& app, Job& job) {
   add_ctl_remove(*ctl, job, options);
   add_ctl_directing(*ctl, job, options->connection);
   add_ctl_scenery(*ctl, job, options->connection);
+  add_ctl_replay(*ctl, job, options->connection);
+  add_ctl_logs(*ctl, job, options->connection);
   add_ctl_ping(*ctl, job, options);
 }
 

@@ -63,6 +63,7 @@ Failure explain_refused_take(const Error& refusal, const std::string& director,
 Result<> take_camera(const TakeWords& words, const client::Options& options) {
   auto connection = client::Connection::open(options);
   CAMRIG_TRY(connection);
+  CAMRIG_TRY(refuse_spectator(*connection, "take a camera", "an operator's"));
   const auto reply = connection->request(to_message(SetCamera{
       .name = words.director, .params = {{"take", words.on_air}, {"take_blend", words.blend}}}));
   if (!reply && reply.error().code != ErrorCode::Unavailable) {

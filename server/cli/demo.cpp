@@ -53,8 +53,8 @@ targets = ["ball", "red1", "red2", "red3", "red4", "red5", "blue1", "blue2", "bl
 
 void print_address(const std::string& address) {
   fmt::print(R"(
-Without foresight and with it, side by side: http://{0}/?camera=plain&compare=foresight
-The demo is running; Ctrl-C stops it. Open http://{0}/
+Without foresight and with it, side by side: {0}/?camera=plain&compare=foresight
+The demo is running; Ctrl-C stops it. Open {0}/
 )",
              address);
   std::ignore = std::fflush(stdout);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "base/limits.h"
 #include "camrig/v1/camrig.pb.h"
 #include "cli/interruption.h"
+#include "cli/reconnection.h"
+#include "cli/room_lookup.h"
 #include "cli/server_options.h"
 #include "cli/subcommand.h"
 #include "cli/table_options.h"
@@ -27,7 +30,8 @@ constexpr auto kFeedExamples = R"(Examples:
   camrig feed match.csv --server 192.0.2.7:7760 --udp --loop --frame z_up
   camrig feed car.csv --speed 2 --time-unit ms --columns time=Timestamp,x=px,y=py,z=pz
 
-The exit status is 1 if the server refuses anything or is lost. Ctrl-C stops it cleanly.)";
+If the server is lost and comes back, it goes on from the present moment of the table.
+The exit status is 1 if the server refuses anything or stays lost. Ctrl-C stops it cleanly.)";
 
 constexpr std::size_t kRefusalsShown = 5;
 
@@ -36,6 +40,7 @@ struct FeedOptions {
   std::optional<std::string> events;
   TableOptions table;
   client::Options connection;
+  client::Duration reconnect = kDefaultReconnectTime;
   double speed = 1;
   bool loop = false;
 };
@@ -57,12 +62,20 @@ Seconds lap_length(const TrackTable& table) {
   return intervals > 0 ? table.duration() * (1 + (1 / intervals)) : kLoneInstant;
 }
 
+Result<> check_may_feed(client::Connection& connection) {
+  return refuse_spectator(connection, "send targets", "a feeder's or an operator's");
+}
+
 // Plays a table into a connection. Every deadline counts from the start, so lateness never adds up.
 class TablePlayer {
  public:
   TablePlayer(const FeedOptions& options, const TrackTable& table, std::span<const Event> events,
               client::Connection& connection)
-      : options_(options), table_(table), events_(events), connection_(connection) {}
+      : options_(options),
+        table_(table),
+        events_(events),
+        connection_(connection),
+        interests_(table.targets.size()) {}
 
   Result<> play() {
     const Seconds length = lap_length(table_);
@@ -70,12 +83,18 @@ class TablePlayer {
     for (std::uint64_t lap = 1; options_.loop && !interrupted(); ++lap) {
       CAMRIG_TRY(play_lap(static_cast<double>(lap) * length));
     }
-    CAMRIG_TRY(connection_.flush());
-    CAMRIG_TRY(listen({}));
+    if (!interrupted() || !connection_.lost()) {
+      CAMRIG_TRY(connection_.flush());
+      CAMRIG_TRY(listen({}));
+    }
     fmt::print(stderr, "sent {} at {} by {} {}in {:.1f} s\n", counted(samples_, "sample"),
                counted(instants_, "instant"), options_.connection.udp ? "UDP" : "TCP",
                events_.empty() ? "" : fmt::format("and {} ", counted(events_sent_, "event")),
                elapsed().count());
+    if (samples_missed_ + events_missed_ > 0) {
+      fmt::print(stderr, "left out {} and {} that fell due while the server was lost\n",
+                 counted(samples_missed_, "sample"), counted(events_missed_, "event"));
+    }
     if (refusals_ > 0) {
       return invalid("the server refused {}", counted(refusals_, "message"));
     }
@@ -88,7 +107,7 @@ class TablePlayer {
   }
 
   Result<> play_lap(Seconds lap_start) {
-    starts_lap_.assign(table_.targets.size(), options_.loop);
+    has_jumped_.assign(table_.targets.size(), options_.loop);
     std::span events = events_;
     for (std::span rest = table_.samples; !rest.empty();) {
       const auto instant = first_instant(rest);
@@ -97,7 +116,7 @@ class TablePlayer {
       if (interrupted()) {
         break;
       }
-      CAMRIG_TRY(send_instant(instant, table_.start + due));
+      CAMRIG_TRY(send_instant(instant, due));
       rest = rest.subspan(instant.size());
       // Before the next instant, so that whoever knows the tracks up to some time knows its events.
       while (!events.empty() &&
@@ -116,26 +135,63 @@ class TablePlayer {
     if (interrupted()) {
       return {};
     }
+    if (was_missed(due)) {
+      ++events_missed_;
+      return {};
+    }
     ++events_sent_;
-    return connection_.send(to_message(AddEvent{.event = event, .time = table_.start + due}));
+    return ride_out(
+        connection_.send(to_message(AddEvent{.event = event, .time = table_.start + due})));
   }
 
-  Result<> send_instant(std::span<const TrackSample> samples, Seconds stamp) {
-    FeedTargets targets{.time = stamp};
+  Result<> send_instant(std::span<const TrackSample> samples, Seconds due) {
+    for (const TrackSample& sample : samples) {
+      has_jumped_[sample.target] = has_jumped_[sample.target] || sample.teleport;
+      if (sample.interest >= 0) {
+        interests_[sample.target] = sample.interest;
+      }
+    }
+    if (was_missed(due)) {
+      samples_missed_ += samples.size();
+      return {};
+    }
+    FeedTargets targets{.time = table_.start + due};
     for (const TrackSample& sample : samples) {
       TargetUpdate& update = targets.updates.emplace_back(table_.update(sample));
-      update.teleport = update.teleport || starts_lap_[sample.target];
-      starts_lap_[sample.target] = false;
+      update.teleport = has_jumped_[sample.target];
+      has_jumped_[sample.target] = false;
+      if (back_at_) {  // The server may never have had it.
+        update.interest = interests_[sample.target];
+      }
     }
     samples_ += samples.size();
     ++instants_;
-    return connection_.send(to_message(std::move(targets)));
+    return ride_out(connection_.send(to_message(std::move(targets))));
+  }
+
+  [[nodiscard]] bool was_missed(Seconds due) const { return back_at_ && due < *back_at_; }
+
+  // Waits for a lost server, but not past the table's end.
+  Result<> ride_out(const Result<>& outcome) {
+    if (outcome) {
+      return {};
+    }
+    const client::Duration left = client::Duration(table_.duration() / options_.speed) - elapsed();
+    const auto is_back =
+        reconnect(connection_, outcome.error(), options_.connection,
+                  options_.loop ? options_.reconnect : std::min(options_.reconnect, left));
+    CAMRIG_TRY(is_back);
+    back_at_ = elapsed().count();
+    return *is_back ? check_may_feed(connection_) : Result<>();
   }
 
   // Listens at least once, even when late. That also keeps the connection alive.
   Result<> wait_until(client::Duration due) {
+    if (was_missed(due.count())) {
+      return {};
+    }
     do {
-      CAMRIG_TRY(listen(std::min(due - elapsed(), kInterruptionDelay)));
+      CAMRIG_TRY(ride_out(listen(std::min(due - elapsed(), kInterruptionDelay))));
     } while (elapsed() < due && !interrupted());
     return {};
   }
@@ -144,7 +200,10 @@ class TablePlayer {
     const auto arrivals = connection_.poll(timeout);
     CAMRIG_TRY(arrivals);
     for (const Error& refusal : arrivals->refusals) {
-      if (++refusals_ <= kRefusalsShown) {
+      if (!options_.connection.udp &&
+          (refusal.limit.ends_with("_rate") || refusal.limit.ends_with("_share"))) {
+        fmt::print(stderr, "slowed: {}\n", refusal.message);
+      } else if (++refusals_ <= kRefusalsShown) {
         fmt::print(stderr, "refused: {}\n", refusal.message);
       }
     }
@@ -157,10 +216,16 @@ class TablePlayer {
   std::span<const Event> events_;
   client::Connection& connection_;
   std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
-  std::vector<bool> starts_lap_;  // By target: its next sample is its first of a lap.
+  std::optional<Seconds> back_at_;  // When the connection was last made anew, since the start.
+  // By target: whether a lap has begun or it has teleported since it was sent, and its last
+  // interest.
+  std::vector<bool> has_jumped_;
+  std::vector<std::optional<double>> interests_;
   std::size_t samples_ = 0;
   std::size_t instants_ = 0;
   std::size_t events_sent_ = 0;
+  std::size_t samples_missed_ = 0;
+  std::size_t events_missed_ = 0;
   std::size_t refusals_ = 0;
 };
 
@@ -180,6 +245,7 @@ Result<> feed_table(const FeedOptions& options) {
   }
   auto connection = client::Connection::open(options.connection);
   CAMRIG_TRY(connection);
+  CAMRIG_TRY(check_may_feed(*connection));
   catch_interruptions();
   fmt::print(stderr, "{}\n", summary);
   return TablePlayer(options, *table, events->during(table->start, end), *connection).play();
@@ -195,12 +261,13 @@ void add_feed(CLI::App& app, Job& job) {
                    "A table of events to send with it, for directors and shake")
       ->type_name("FILE");
   add_server_options(*feed, options->connection);
+  add_reconnect_option(*feed, options->reconnect);
   feed->add_option("--clock", options->connection.clock,
                    "A source clock of its own, for times unrelated to other feeders'")
       ->type_name("NAME")
       ->check(name_problem);
   feed->add_flag("--udp", options->connection.udp, "Send the targets by UDP");
-  feed->add_option("--speed", options->speed, "Play this many times as fast (default 1)")
+  feed->add_option("--speed", options->speed, "Play this many times as fast (default: 1)")
       ->type_name("X");
   feed->add_flag("--loop", options->loop, "Start again at the end, with a cut, until stopped");
   add_table_options(*feed, options->table);

@@ -5,12 +5,13 @@
 #include <system_error>
 
 #include <CLI/CLI.hpp>
-#include <spdlog/sinks/stdout_color_sinks.h>
-#include <spdlog/spdlog.h>
 
 #include "base/version.h"
+#include "cli/environment.h"
+#include "cli/program_log.h"
 #include "cli/subcommand.h"
 #include "cli/wrong_usage.h"
+#include "net/stop_signals.h"
 
 namespace camrig {
 namespace {
@@ -43,10 +44,12 @@ int run(int argc, char** argv) {
 Each subcommand has its own --help.)");
 
   Job job;
-  for (const auto add : {add_demo, add_serve, add_feed, add_watch, add_ctl, add_bake, add_report,
-                         add_replay, add_rigs}) {
+  for (const auto add : {add_demo, add_serve, add_relay, add_health, add_token, add_feed, add_watch,
+                         add_ctl, add_bake, add_report, add_replay, add_rigs, add_limits}) {
     add(app, job);
   }
+  Environment environment(app);  // NOLINT(misc-const-correctness): parsing fills it.
+  open_program_log();
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -57,10 +60,12 @@ Each subcommand has its own --help.)");
     return WrongUsage;
   }
 
-  spdlog::set_default_logger(spdlog::stderr_color_mt("camrig"));
-  spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
+  if (environment.is_for_server()) {
+    watch_stop_signals();
+    environment.announce();
+  }
   if (const Result<> done = job(); !done) {
-    fmt::print(stderr, "camrig: {}\n", done.error().message);
+    report_failure(environment.explain(done.error().message));
     return Failed;
   }
   return Success;

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "cli/interruption.h"
 #include "cli/progress_bar.h"
+#include "cli/reshoot_options.h"
 #include "cli/subcommand.h"
 #include "cli/take_options.h"
 #include "files/cells.h"
@@ -15,6 +16,8 @@
 #include "report/measures.h"
 #include "report/print.h"
 #include "report/take.h"
+#include "takes/log_export.h"
+#include "takes/measured_log.h"
 
 namespace camrig {
 namespace {
@@ -24,7 +27,10 @@ constexpr auto kReportExamples = R"(Examples:
   camrig report match.csv --frame z_up --scene broadcast.toml --out report.html
   camrig report lap.csv --rig chase --json --min-in-frame 99 --max-acceleration 12 --max-cuts 0
   camrig report round.csv --rig director --events kills.csv --min-events-caught 7 --min-shot 2
+  camrig report match.mcap --from 12:03 --to 12:04 --out report.html
+  camrig report match.mcap --camera tv --set smoothing=0.5
 
+A log (.mcap) is measured as it was recorded, or as `camrig replay reshoot` would change it.
 Error is the distance from where the camera would be with no smoothing and no max_speed.
 Acceleration and jerk are RMS. Lengths are in metres, whatever the --frame.
 An event is caught if a party to it is in frame, in sight and readable one second before it.
@@ -34,9 +40,12 @@ enum class ReportFormat : std::uint8_t { Text, Json, Html };
 
 struct ReportOptions {
   TakeOptions take;
+  LogStretch stretch;
   std::string out{kStandardStream};
   bool json = false;
   std::vector<Threshold> thresholds;
+
+  [[nodiscard]] bool is_of_log() const { return names_a_log(take.tracks.value_or("")); }
 };
 
 ReportFormat choose_report_format(const ReportOptions& options) {
@@ -85,17 +94,15 @@ Result<> check_thresholds(const Report& report, std::span<const Threshold> thres
   return {};
 }
 
-Result<> run_report(const ReportOptions& options, ReportFormat format) {
-  const auto job = load_take(options.take);
-  CAMRIG_TRY(job);
-  const auto plan = plan_take(*job);
-  CAMRIG_TRY(plan);
+using Measuring = std::function<Result<Report>(bool plotted, const ReportProgress& progress)>;
+
+Result<> write_report(const ReportOptions& options, ReportFormat format, const Measuring& measure) {
   catch_interruptions();
   auto output = OutputFile::create(options.out);
   CAMRIG_TRY(output);
 
   ProgressBar bar(true);
-  const auto report = measure_take(*job, *plan, format == ReportFormat::Html, [&](double fraction) {
+  const auto report = measure(format == ReportFormat::Html, [&](double fraction) {
     bar.show(fraction);
     return interrupted() ? Result<>(fail(ErrorCode::Unavailable, "the report was interrupted"))
                          : Result<>();
@@ -105,6 +112,40 @@ Result<> run_report(const ReportOptions& options, ReportFormat format) {
   CAMRIG_TRY(output->write(print_report(*report, format, options.take)));
   CAMRIG_TRY(output->commit());
   return check_thresholds(*report, options.thresholds);
+}
+
+Result<> run_report(const ReportOptions& options, ReportFormat format) {
+  if (options.is_of_log()) {
+    const auto plan = load_reshoot(options.take, options.stretch);
+    CAMRIG_TRY(plan);
+    return write_report(options, format, std::bind_front(report_on_log, std::cref(*plan)));
+  }
+  const auto job = load_take(options.take);
+  CAMRIG_TRY(job);
+  const auto plan = plan_take(*job);
+  CAMRIG_TRY(plan);
+  return write_report(options, format,
+                      std::bind_front(measure_take, std::cref(*job), std::cref(*plan)));
+}
+
+void check_report_usage(const CLI::App& command, const ReportOptions& options) {
+  if (!options.is_of_log()) {
+    check_take_usage(options.take, options.out);
+    if (!options.stretch.from.empty() || !options.stretch.to.empty()) {
+      throw CLI::ValidationError("--from and --to are for a log; a table takes --duration");
+    }
+    return;
+  }
+  check_take_paths(options.take, options.out, "--out");
+  for (const char* name :
+       {"--tick-rate", "--inputs", "--events", "--duration", "--columns", "--event-columns",
+        "--time-unit", "--rate", "--scale", "--missing", "--forward", "--up"}) {
+    if (command.count(name) > 0) {
+      throw CLI::ValidationError(
+          name,
+          "is for track tables; a log's action is as recorded, and --from and --to choose a part");
+    }
+  }
 }
 
 void add_threshold_option(CLI::App& command, const Measure& measure,
@@ -131,13 +172,16 @@ void add_threshold_option(CLI::App& command, const Measure& measure,
 
 void add_report(CLI::App& app, Job& job) {
   CLI::App* command =
-      app.add_subcommand("report", "Film a track table, and measure how good the shots are");
+      app.add_subcommand("report", "Measure how good the shots are, of a track table or a log");
   const auto options = std::make_shared<ReportOptions>();
   command
       ->add_option("--out", options->out, "A .txt, .json or .html file (default: standard output)")
       ->type_name("FILE");
   command->add_flag("--json", options->json, "Print JSON in place of a table");
   add_take_options(*command, options->take);
+  command->get_option("TRACKS")->description(
+      "A track table, - for standard input, or a log (.mcap)");
+  add_stretch_options(*command, options->stretch);
   for (const Measure& measure : all_measures()) {
     if (!measure.option.empty()) {
       add_threshold_option(*command, measure, options->thresholds);
@@ -145,8 +189,8 @@ void add_report(CLI::App& app, Job& job) {
   }
   command->footer(kReportExamples);
 
-  command->callback([&job, options] {
-    check_take_usage(options->take, options->out);
+  command->callback([&job, command, options] {
+    check_report_usage(*command, *options);
     job = [options, format = choose_report_format(*options)] {
       return run_report(*options, format);
     };

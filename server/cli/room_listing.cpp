@@ -8,32 +8,13 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
+#include "cli/listing.h"
+#include "cli/replay_listing.h"
 #include "files/cleaning_summary.h"
 #include "wire/values.h"
 
 namespace camrig {
 namespace {
-
-using ListingRow = std::vector<std::string>;
-
-// The first row is the heading.
-std::string aligned_listing(const std::vector<ListingRow>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const ListingRow& row : rows) {
-    for (std::size_t column = 0; column + 1 < row.size(); ++column) {
-      widths[column] = std::max(widths[column], row[column].size() + 2);
-    }
-  }
-  std::string text;
-  for (const ListingRow& row : rows) {
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      text += fmt::format("{:<{}}", row[column], widths[column]);
-    }
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
-  }
-  return text;
-}
 
 // In the form that `ctl set` takes.
 Result<std::string> listed_params(const google::protobuf::Struct& object) {
@@ -62,13 +43,21 @@ std::string listed_status(const v1::CameraInfo& camera) {
   }
 }
 
+std::string listed_replay_state(const v1::CameraInfo& camera) {
+  return (camera.recorded() ? ", recorded" : "") +
+         (camera.pose().replay() ? ", " + playhead_text(camera.pose()) : "");
+}
+
 Result<std::string> listed_cameras(const v1::Description& room) {
   std::vector<ListingRow> rows{{"CAMERA", "RIG", "STATUS", "PARAMETERS"}};
   for (const v1::CameraInfo& camera : room.cameras()) {
     const auto params = listed_params(camera.params());
     CAMRIG_TRY(params);
-    rows.push_back(
-        {printable(camera.name()), printable(camera.rig()), listed_status(camera), *params});
+    rows.push_back({printable(camera.name()), printable(camera.rig()),
+                    listed_status(camera) + listed_replay_state(camera), *params});
+  }
+  if (room.cameras().empty() && room.has_playback()) {
+    return "no cameras at this time in the log; `ctl playback --time` goes to another\n";
   }
   return room.cameras().empty() ? "no cameras\n" : aligned_listing(rows);
 }
@@ -95,11 +84,10 @@ ListingRow listed_director(const v1::CameraInfo& director, const v1::Description
   if (shot.source().empty() && shot.framing().empty()) {
     return {printable(director.name()), "(nothing)", "", "", listed_sources(director, room)};
   }
-  const bool has_both = !shot.subject().empty() && !shot.other().empty();
   return {
       printable(director.name()),
       printable(shot.source().empty() ? fmt::format("(own {})", shot.framing()) : shot.source()),
-      printable(shot.subject()) + (has_both ? ", " : "") + printable(shot.other()),
+      listed_parties(shot.subject(), shot.other()),
       lower_case(v1::Direction::Reason_Name(shot.reason())), listed_sources(director, room)};
 }
 
@@ -176,8 +164,11 @@ Result<std::string> to_listing(const v1::Description& room) {
       others += fmt::format("{}{}", others.empty() ? "; also open: " : ", ", quote(name));
     }
   }
-  return fmt::format("room {} at {} Hz, tick {}{}\n\n{}\n{}", quote(room.room()), room.tick_rate(),
-                     room.tick(), others, *cameras + listed_directors(room),
+  const std::string past = room.has_playback()
+                               ? playback_text(room.playback())
+                               : fmt::format("live, with up to {:g} s to replay", room.history());
+  return fmt::format("room {} at {} Hz, tick {}{}\n{}\n\n{}\n{}", quote(room.room()),
+                     room.tick_rate(), room.tick(), others, past, *cameras + listed_directors(room),
                      *targets + listed_scenery(room));
 }
 

@@ -14,6 +14,32 @@ Result<v1::Description> describe_room(client::Connection& connection) {
   return reply->description();
 }
 
+Result<> refuse_spectator(client::Connection& connection, std::string_view deed,
+                          std::string_view whose) {
+  if (connection.welcome().role() != v1::SPECTATOR) {
+    return {};
+  }
+  if (connection.welcome().relay()) {
+    return fail(ErrorCode::PermissionDenied,
+                "this is a relay, which only shows; to {}, give --server the address of its origin",
+                deed);
+  }
+  return fail(ErrorCode::PermissionDenied,
+              "this client is let in as a spectator, and a spectator may not {}; give {} token, as "
+              "CAMRIG_TOKEN or --token",
+              deed, whose);
+}
+
+std::string what_is_held_back(const client::Connection& connection) {
+  const v1::Welcome& welcome = connection.welcome();
+  if (welcome.role() != v1::SPECTATOR || welcome.spectator_delay() <= 0) {
+    return {};
+  }
+  return fmt::format(
+      "a spectator sees the room as it was {:g} s ago, and only cameras with at least that delay",
+      welcome.spectator_delay());
+}
+
 Failure not_found_in(const v1::Description& room, const Error& error) {
   std::vector<std::string_view> others(room.rooms().begin(), room.rooms().end());
   std::erase(others, room.room());
@@ -23,6 +49,15 @@ Failure not_found_in(const v1::Description& room, const Error& error) {
     }
   }
   return fail(error.code, "in room {}, {}", quote(room.room()), error.message);
+}
+
+Failure placed_refusal(client::Connection& connection, const Error& refusal) {
+  if (refusal.code == ErrorCode::NotFound) {
+    if (const auto room = describe_room(connection)) {
+      return not_found_in(*room, refusal);
+    }
+  }
+  return Failure(refusal);
 }
 
 }  // namespace camrig

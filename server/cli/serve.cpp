@@ -1,12 +1,15 @@
 #include <algorithm>
+#include <iterator>
 #include <memory>
 
 #include <CLI/CLI.hpp>
 
 #include "cli/hosting.h"
 #include "cli/level_options.h"
+#include "cli/log_input.h"
 #include "cli/subcommand.h"
 #include "files/scene.h"
+#include "files/text_file.h"
 
 namespace camrig {
 namespace {
@@ -21,6 +24,10 @@ Result<> serve(const ServeOptions& options) {
   std::vector<Scene> scenes;
   for (const std::string& path : options.scene_paths) {
     Result<Scene> scene = load_scene(path);
+    if (!scene && is_log_file(path)) {
+      return invalid("{0} is a replay log, not a scene; serve it with `camrig replay play {0}`",
+                     source_name_of(path));
+    }
     CAMRIG_TRY(scene);
     if (const auto same = std::ranges::find(scenes, scene->room, &Scene::room);
         same != scenes.end()) {
@@ -34,12 +41,17 @@ Result<> serve(const ServeOptions& options) {
     scenes.emplace_back();
   }
   CAMRIG_TRY(use_chosen_level(options.level, scenes));
+  HostOptions hosting = options.host;
   std::vector<StartingRoom> rooms;
   rooms.reserve(scenes.size());
   for (Scene& scene : scenes) {
-    rooms.push_back({scene.room, scene.settings, std::move(scene.actions)});
+    rooms.push_back({.name = scene.room,
+                     .settings = scene.settings,
+                     .actions = std::move(scene.actions),
+                     .spectators = scene.spectators});
+    std::ranges::move(scene.outputs, std::back_inserter(hosting.outputs));
   }
-  return host(options.host, std::move(rooms));
+  return host(hosting, std::move(rooms));
 }
 
 }  // namespace
@@ -51,13 +63,16 @@ void add_serve(CLI::App& app, Job& job) {
       ->type_name("FILE");
   add_level_options(command, options->level);
   add_host_options(command, options->host);
+  add_resume_option(command, options->host.record);
   command.footer(R"(Examples:
   camrig serve                             an empty room, for clients to fill
   camrig serve match.toml --record logs    a scene's cameras, with a replay log
+  camrig serve --record logs --resume      the rooms as they were before a restart
   camrig serve --level arena.glb           a room with walls
   camrig serve a.toml b.toml --port 7761   two rooms
 
-The viewer is at http://HOST:PORT/. It stops cleanly on SIGINT or SIGTERM.)");
+The viewer is at http://HOST:PORT/. It stops cleanly on SIGINT or SIGTERM.
+A setting that is not given here is read from its [VARIABLE]; commas part the items of a list.)");
   command.callback([&job, options] { job = [options] { return serve(*options); }; });
 }
 

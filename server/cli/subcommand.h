@@ -17,6 +17,9 @@ using Job = std::function<Result<>()>;
 // thrown as a CLI11 error while parsing, and the exit status is 2.
 void add_demo(CLI::App& app, Job& job);
 void add_serve(CLI::App& app, Job& job);
+void add_relay(CLI::App& app, Job& job);
+void add_health(CLI::App& app, Job& job);
+void add_token(CLI::App& app, Job& job);
 void add_feed(CLI::App& app, Job& job);
 void add_watch(CLI::App& app, Job& job);
 void add_ctl(CLI::App& app, Job& job);
@@ -24,5 +27,6 @@ void add_bake(CLI::App& app, Job& job);
 void add_report(CLI::App& app, Job& job);
 void add_replay(CLI::App& app, Job& job);
 void add_rigs(CLI::App& app, Job& job);
+void add_limits(CLI::App& app, Job& job);
 
 }  // namespace camrig

@@ -27,7 +27,7 @@ std::vector<std::string> comma_separated(const std::string& text) {
 Result<> read_choices(const std::string& text, const TableSchema& schema, ColumnChoices& choices) {
   std::vector<std::string_view> roles;
   roles.reserve(schema.roles.size());
-  for (const Role& role : schema.roles) {
+  for (const ColumnRole& role : schema.roles) {
     roles.push_back(role.name);
   }
   for (const std::string& pair : comma_separated(text)) {
@@ -138,6 +138,20 @@ void add_table_options(CLI::App& command, TableOptions& options) {
       "The way that an unrotated body faces, such as +x, if not as the frame does");
   add("--up", "AXIS", read_axis<&TableOptions::up>,
       "The top of an unrotated body, such as -y, if not the frame's up");
+}
+
+void add_frame_option(CLI::App& command, Frame& frame, const std::string& help) {
+  const auto read = [&frame](const std::string& name) {
+    const Result<Frame> named = Frame::named(name);
+    if (!named) {
+      throw CLI::ValidationError("--frame", named.error().message);
+    }
+    frame = *named;
+  };
+  command
+      .add_option_function<std::string>(
+          "--frame", read, help + ": gltf (the default), unity, unreal, z_up or source")
+      ->type_name("FRAME");
 }
 
 }  // namespace camrig

@@ -11,10 +11,9 @@
 #include "cli/table_options.h"
 #include "files/cells.h"
 #include "files/text_file.h"
+#include "takes/log_export.h"
 
 namespace camrig {
-namespace {
-
 void check_take_paths(const TakeOptions& options, const std::string& out,
                       const std::string& option) {
   const std::array sources{options.tracks, options.scene, options.inputs, options.events,
@@ -36,23 +35,25 @@ void check_take_paths(const TakeOptions& options, const std::string& out,
   }
 }
 
-}  // namespace
-
-void add_take_options(CLI::App& command, TakeOptions& options) {
-  command.add_option("TRACKS", options.tracks, "A track table, or - for standard input");
+void add_camera_options(CLI::App& command, TakeOptions& options) {
   CLI::Option* rig =
       command.add_option("--rig", options.rig, "One camera with this rig; see `camrig rigs`")
           ->type_name("RIG");
-  command.add_option("--set", options.assignments, "A parameter of that rig; may be repeated")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false)
-      ->needs(rig);
+  CLI::Option* set =
+      command.add_option("--set", options.assignments, "A parameter of that rig; may be repeated")
+          ->type_name("KEY=VALUE")
+          ->allow_extra_args(false);
   command.add_option("--scene", options.scene, "The cameras and movers of a TOML scene")
       ->type_name("SCENE")
-      ->excludes(rig);
+      ->excludes(rig, set);
   command.add_option("--camera", options.cameras, "Only this camera of the scene; may be repeated")
       ->type_name("NAME")
       ->allow_extra_args(false);
+}
+
+void add_take_options(CLI::App& command, TakeOptions& options) {
+  command.add_option("TRACKS", options.tracks, "A track table, or - for standard input");
+  add_camera_options(command, options);
   command
       .add_option("--tick-rate", options.tick_rate, "Ticks a second (default: the scene's, or 60)")
       ->type_name("N")
@@ -68,8 +69,10 @@ void add_take_options(CLI::App& command, TakeOptions& options) {
   add_table_options(command, options.table);
 }
 
-void check_take_usage(const TakeOptions& options, const std::string& out,
-                      const std::string& option) {
+void check_take_usage(const TakeOptions& options, const std::string& out) {
+  if (options.tracks && names_a_log(*options.tracks)) {
+    throw CLI::ValidationError("to film a log again, use `camrig replay reshoot`");
+  }
   if (!options.scene && !options.rig) {
     throw CLI::ValidationError("say what films: --rig RIG or --scene SCENE");
   }
@@ -77,7 +80,15 @@ void check_take_usage(const TakeOptions& options, const std::string& out,
     throw CLI::ValidationError(
         "give TRACKS, or else --duration or --inputs to say how long to film");
   }
-  check_take_paths(options, out, option);
+  check_take_paths(options, out, "--out");
+}
+
+Result<Scene> load_take_scene(const std::string& path) {
+  Result<Scene> scene = load_scene(path);
+  if (scene && !scene->outputs.empty()) {
+    fmt::print(stderr, "the scene's [outputs] are ignored; only `camrig serve` sends them\n");
+  }
+  return scene;
 }
 
 Result<BakeJob> load_take(const TakeOptions& options) {
@@ -85,7 +96,7 @@ Result<BakeJob> load_take(const TakeOptions& options) {
   const auto into = [](auto& place) { return [&](auto value) { place = std::move(value); }; };
   // The scene comes first because it is small: a slip in it is reported at once.
   if (options.scene) {
-    CAMRIG_TRY(load_scene(*options.scene).map(into(job.scene)));
+    CAMRIG_TRY(load_take_scene(*options.scene).map(into(job.scene)));
   }
   const auto params = parse_assignments(options.assignments);
   CAMRIG_TRY(params);

@@ -33,10 +33,17 @@ struct TakeOptions {
 // Parsing fills `options`, which must live as long as `command`.
 void add_take_options(CLI::App& command, TakeOptions& options);
 
-// Throws a CLI11 error if something is missing, or if writing to `out` would replace an input.
-// `option` is the one that gave `out`.
-void check_take_usage(const TakeOptions& options, const std::string& out,
-                      const std::string& option = "--out");
+// Only --rig, --set, --scene and --camera.
+void add_camera_options(CLI::App& command, TakeOptions& options);
+
+// Throws a CLI11 error if writing to `out`, which `option` gave, would replace an input.
+void check_take_paths(const TakeOptions& options, const std::string& out,
+                      const std::string& option);
+// The same for --out, and also if something is missing.
+void check_take_usage(const TakeOptions& options, const std::string& out);
+
+// As `load_scene`, and says on standard error if it has outputs, which no take sends.
+Result<Scene> load_take_scene(const std::string& path);
 
 // Reads the files, and prints the tracks' summary to standard error.
 Result<BakeJob> load_take(const TakeOptions& options);

@@ -5,6 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/secrets.h"
 #include "base/text.h"
 
 namespace camrig {
@@ -31,7 +32,8 @@ std::string subcommand_problem(const CLI::App& command, const std::string& path)
 
 // `ctl set` takes a bare KEY=VALUE, so people try that with `bake` and `report`.
 std::string parameter_problem(const CLI::App& command) {
-  const CLI::Option* const tracks = command.get_option_no_throw("TRACKS");
+  const CLI::Option* const log = command.get_option_no_throw("LOG");
+  const CLI::Option* const tracks = log != nullptr ? log : command.get_option_no_throw("TRACKS");
   std::vector<std::string> words = command.remaining();
   if (words.empty() || tracks == nullptr || command.get_option_no_throw("--set") == nullptr) {
     return {};
@@ -48,6 +50,20 @@ std::string parameter_problem(const CLI::App& command) {
                            printable(*assignment));
 }
 
+// The usual message would list the strays, and so repeat the token.
+std::string token_problem(const CLI::App& app, const std::string& path) {
+  const auto is_token_flag = [](const std::string& word) {
+    return word == "--token" || word.starts_with("--token=");
+  };
+  if (std::ranges::none_of(app.remaining(true), is_token_flag)) {
+    return {};
+  }
+  return fmt::format(
+      "{} takes no --token there: it goes after feed, watch or ctl, and a server takes --tokens "
+      "FILE",
+      quote(path));
+}
+
 }  // namespace
 
 std::string explain_wrong_usage(const CLI::App* app, const CLI::Error& error) {
@@ -60,9 +76,13 @@ std::string explain_wrong_usage(const CLI::App* app, const CLI::Error& error) {
   std::string problem;
   if (dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr ||
       dynamic_cast<const CLI::RequiredError*>(&error) != nullptr) {
-    problem = subcommand_problem(*command, path) + parameter_problem(*command);
+    problem = token_problem(*app, path);
+    if (problem.empty()) {
+      problem = subcommand_problem(*command, path) + parameter_problem(*command);
+    }
   }
-  return fmt::format("camrig: {}\nSee `{} --help`.\n", problem.empty() ? error.what() : problem,
+  return fmt::format("camrig: {}\nSee `{} --help`.\n",
+                     hide_url_credentials(problem.empty() ? hide_tokens(error.what()) : problem),
                      path);
 }
 

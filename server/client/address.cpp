@@ -8,6 +8,8 @@
 namespace camrig::client {
 namespace {
 
+constexpr std::string_view kTlsScheme = "tls://";
+
 Result<std::uint16_t> parse_port(std::string_view text) {
   std::uint16_t port = 0;
   const auto parsed = std::from_chars(text.data(), text.data() + text.size(), port);
@@ -18,21 +20,25 @@ Result<std::uint16_t> parse_port(std::string_view text) {
 }
 
 Failure not_an_address(std::string_view text) {
-  return invalid("{} is not an address; write HOST:PORT, HOST, :PORT or [IPV6]:PORT", quote(text));
+  return invalid(
+      "{} is not an address; write HOST:PORT, HOST, :PORT or [IPV6]:PORT, after tls:// for TLS",
+      quote(text));
 }
 
 }  // namespace
 
-Result<Address> parse_address(std::string_view text) {
+Result<Address> parse_address(std::string_view typed) {
+  const bool tls = lower_case(typed).starts_with(kTlsScheme);
+  const std::string_view text = typed.substr(tls ? kTlsScheme.size() : 0);
   if (text.empty() || text.find_first_of("/ ") != std::string_view::npos) {
-    return not_an_address(text);
+    return not_an_address(typed);
   }
   std::string_view host = text;
   std::string_view rest;
   if (text.starts_with('[')) {
     const std::size_t close = text.find(']');
     if (close == std::string_view::npos || close == 1) {
-      return not_an_address(text);
+      return not_an_address(typed);
     }
     host = text.substr(1, close - 1);
     rest = text.substr(close + 1);
@@ -44,10 +50,10 @@ Result<Address> parse_address(std::string_view text) {
   const bool only_digits =
       !host.empty() && host.find_first_not_of("0123456789") == std::string_view::npos;
   if (only_digits || (!rest.empty() && !rest.starts_with(':'))) {
-    return not_an_address(text);
+    return not_an_address(typed);
   }
 
-  Address address;
+  Address address{.tls = tls};
   if (!host.empty()) {
     address.host = host;
   }
@@ -61,8 +67,8 @@ Result<Address> parse_address(std::string_view text) {
 
 std::string to_text(const Address& address) {
   const std::string host = printable(address.host);
-  return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, address.port)
-                                             : fmt::format("[{}]:{}", host, address.port);
+  return fmt::format("{}{}:{}", address.tls ? kTlsScheme : "",
+                     host.find(':') == std::string::npos ? host : "[" + host + "]", address.port);
 }
 
 }  // namespace camrig::client

@@ -1,9 +1,11 @@
 #include "client/attempt.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <utility>
 
+#include "base/secrets.h"
 #include "camrig/v1/camrig.pb.h"
 #include "client/public_messages.h"
 
@@ -22,7 +24,8 @@ Result<Connection> try_to_connect(const Options& options, const v1::ClientMessag
   CAMRIG_TRY(check_text("room", options.room));
   CAMRIG_TRY(check_text("frame", options.frame));
   CAMRIG_TRY(check_text("clock", options.clock));
-  if (!check_text("token", options.token)) {  // That message would show the secret.
+  // That check takes a token for unprintable, and its message would show the secret.
+  if (!check_text("token", hide_tokens(options.token))) {
     return invalid_field("token", "must be UTF-8 with no control characters");
   }
   auto connection = Connection::open(options);
@@ -33,6 +36,16 @@ Result<Connection> try_to_connect(const Options& options, const v1::ClientMessag
 }
 
 }  // namespace
+
+Duration next_retry_delay(Duration last) {
+  constexpr Duration kLongest{2};
+  return std::min(2 * last, kLongest);
+}
+
+bool may_pass(const Error& error) {
+  return error.code == ErrorCode::Unavailable || error.code == ErrorCode::ResourceExhausted ||
+         (error.code == ErrorCode::NotFound && error.field == "room");
+}
 
 Attempt::Attempt(Options options, Duration delay, const v1::ClientMessage& first_request) {
   std::packaged_task task(

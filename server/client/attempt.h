@@ -9,6 +9,14 @@
 
 namespace camrig::client {
 
+inline constexpr Duration kFirstRetryDelay{0.25};
+
+Duration next_retry_delay(Duration last);
+
+// A server that is away or full may take the same hello later. So may one on which a spectator's
+// room is not open yet, as after a restart.
+bool may_pass(const Error& error);
+
 // One try at connecting, on a thread of its own. Destroying it abandons the try, and waits only if
 // the system is looking up a host name.
 class Attempt {

@@ -2,44 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+
+#include "client/algebra.h"
 
 namespace camrig::client {
-namespace {
 
-Vec3 mix(const Vec3& a, const Vec3& b, double f) {
-  return {std::lerp(a.x, b.x, f), std::lerp(a.y, b.y, f), std::lerp(a.z, b.z, f)};
-}
-
-double dot(const Quat& a, const Quat& b) {
-  return (a.x * b.x) + (a.y * b.y) + (a.z * b.z) + (a.w * b.w);
-}
-
-// Normalised, and the short way round.
-Quat mix(const Quat& a, const Quat& b, double f) {
-  const double sign = dot(a, b) < 0 ? -1 : 1;
-  const Quat sum{std::lerp(a.x, sign * b.x, f), std::lerp(a.y, sign * b.y, f),
-                 std::lerp(a.z, sign * b.z, f), std::lerp(a.w, sign * b.w, f)};
-  const double length = std::sqrt(dot(sum, sum));
-  return {sum.x / length, sum.y / length, sum.z / length, sum.w / length};
-}
-
-// After `seconds` at `velocity`: a world axis times degrees a second.
-Quat turned(const Quat& q, const Vec3& velocity, double seconds) {
-  const double speed = std::hypot(velocity.x, velocity.y, velocity.z);
-  if (speed == 0) {
-    return q;
-  }
-  const double half_angle = speed * seconds * std::numbers::pi / 360;
-  const double scale = std::sin(half_angle) / speed;
-  const Quat r{velocity.x * scale, velocity.y * scale, velocity.z * scale, std::cos(half_angle)};
-  return {(r.w * q.x) + (r.x * q.w) + (r.y * q.z) - (r.z * q.y),
-          (r.w * q.y) - (r.x * q.z) + (r.y * q.w) + (r.z * q.x),
-          (r.w * q.z) + (r.x * q.y) - (r.y * q.x) + (r.z * q.w),
-          (r.w * q.w) - (r.x * q.x) - (r.y * q.y) - (r.z * q.z)};
-}
-
-// The same target in another pose, unless it has teleported between the two.
 const TargetPose* counterpart(const TargetPose& target, const Pose& other) {
   const auto found = std::ranges::lower_bound(other.targets, target.name, {}, &TargetPose::name);
   const bool same =
@@ -47,10 +14,9 @@ const TargetPose* counterpart(const TargetPose& target, const Pose& other) {
   return same ? &*found : nullptr;
 }
 
-}  // namespace
-
 Pose interpolate(Pose from, const Pose& to, double fraction) {
   from.time = std::lerp(from.time, to.time, fraction);
+  from.rate = to.rate;  // It is of the tick that leads up to its pose.
   from.position = mix(from.position, to.position, fraction);
   from.orientation = mix(from.orientation, to.orientation, fraction);
   from.fov = std::lerp(from.fov, to.fov, fraction);
@@ -79,9 +45,7 @@ Pose interpolate(Pose from, const Pose& to, double fraction) {
 }
 
 Pose extrapolate(Pose pose, double seconds) {
-  pose.position.x += pose.velocity.x * seconds;
-  pose.position.y += pose.velocity.y * seconds;
-  pose.position.z += pose.velocity.z * seconds;
+  pose.position = moved(pose.position, pose.velocity, seconds);
   pose.orientation = turned(pose.orientation, pose.angular_velocity, seconds);
   pose.time += pose.rate * seconds;
   if (pose.source_time) {

@@ -5,6 +5,9 @@
 // Poses between and beyond those that were received. Their lists must be in order of name.
 namespace camrig::client {
 
+// The same target in another pose, unless it has teleported between the two.
+const TargetPose* counterpart(const TargetPose& target, const Pose& other);
+
 Pose interpolate(Pose from, const Pose& to, double fraction);
 
 // Moves the camera on at its own velocities. Its targets stay.

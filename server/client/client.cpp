@@ -214,6 +214,8 @@ Reply<> Client::subscribe(const Subscription& subscription) {
     request.set_all(subscription.all);
     request.set_allow_missing(subscription.allow_missing);
     request.set_targets(subscription.targets);
+    request.set_pose_rate(subscription.pose_rate);
+    request.set_batch_time(subscription.batch_time);
     return {};
   });
 }
@@ -263,12 +265,33 @@ ClientState Client::state() const {
   return session_->state();
 }
 
+bool Client::stale() const {
+  return session_->stream().stale;
+}
+
+std::string Client::stale_cause() const {
+  return session_->stream().cause;
+}
+
 std::uint32_t Client::id() const {
   return session_->welcome().client();
 }
 
 std::uint32_t Client::tick_rate() const {
   return session_->welcome().tick_rate();
+}
+
+ClientRole Client::role() const {
+  const v1::Role role = session_->welcome().role();
+  return v1::Role_IsValid(role) ? static_cast<ClientRole>(role) : ClientRole::Unknown;
+}
+
+double Client::spectator_delay() const {
+  return session_->welcome().spectator_delay();
+}
+
+std::uint32_t Client::own_cameras() const {
+  return session_->welcome().own_cameras();
 }
 
 }  // namespace camrig::inline api

@@ -1,6 +1,7 @@
 #include "client/connection.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <utility>
 
 #include "base/limits.h"
@@ -34,8 +35,16 @@ Instant deadline_after(Duration timeout) {
   return Instant::clock::now() + std::chrono::duration_cast<Instant::duration>(wait);
 }
 
+std::string tls_ca_to_use(const std::string& given, bool tls) {
+  const char* const variable = std::getenv("CAMRIG_TLS_CA");
+  return tls && given.empty() && variable != nullptr ? variable : given;
+}
+
 Connection::Connection(const Options& options)
-    : link_(std::make_unique<Link>(options.stop)), timeout_(options.timeout), udp_(options.udp) {}
+    : link_(std::make_unique<Link>(options.stop)),
+      timeout_(options.timeout),
+      udp_(options.udp),
+      has_token_(!options.token.empty()) {}
 
 Connection::Connection(Connection&& other) noexcept = default;
 
@@ -45,7 +54,8 @@ Connection::~Connection() = default;
 
 Result<Connection> Connection::open(const Options& options) {
   Connection connection(options);
-  CAMRIG_TRY(connection.link_->connect(options.server, deadline_after(options.timeout)));
+  CAMRIG_TRY(
+      connection.link_->connect(options.server, options.tls_ca, deadline_after(options.timeout)));
   CAMRIG_TRY(connection.say_hello(options));
   if (options.udp) {
     CAMRIG_TRY(connection.attach_udp());
@@ -68,6 +78,16 @@ Result<> Connection::say_hello(const Options& options) {
   CAMRIG_TRY(reply);
   welcome_ = std::make_unique<v1::Welcome>(reply->welcome());
   return {};
+}
+
+// A server that lets strangers in cannot know that this client's token was only forgotten.
+Error Connection::explained(Error refusal) const {
+  if (!has_token_ && refusal.code == ErrorCode::Unauthenticated) {
+    refusal.message += "; set CAMRIG_TOKEN to one";
+  } else if (!has_token_ && refusal.code == ErrorCode::PermissionDenied && !welcome().relay()) {
+    refusal.message += "; this client gave no token, so set CAMRIG_TOKEN if you have one";
+  }
+  return refusal;
 }
 
 Result<> Connection::attach_udp() {
@@ -94,7 +114,7 @@ Result<v1::ServerMessage> Connection::request(v1::ClientMessage message, Duratio
                 link_->server(), patience.count());
   }
   if (link_->reply()->has_error()) {
-    return Failure(read_error(link_->reply()->error()));
+    return Failure(explained(read_error(link_->reply()->error())));
   }
   return std::move(*link_->reply());
 }

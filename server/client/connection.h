@@ -29,6 +29,8 @@ std::chrono::steady_clock::time_point deadline_after(Duration timeout);
 
 struct Options {
   Address server;
+  // For TLS, a PEM file of the authorities to trust. Empty means the system's.
+  std::string tls_ca;
   // As in `Hello`. Empty means the default.
   std::string room;
   std::string frame;
@@ -42,6 +44,10 @@ struct Options {
   // Lets another thread end every wait, as if its time were up.
   std::stop_token stop;
 };
+
+// `given`, or else for a TLS server $CAMRIG_TLS_CA. Unlike a file that is given, the variable is no
+// mistake beside a plain address.
+std::string tls_ca_to_use(const std::string& given, bool tls);
 
 struct PingTimes {
   Duration round_trip{};
@@ -88,6 +94,7 @@ class Connection {
 
   Result<> say_hello(const Options& options);
   Result<> attach_udp();
+  [[nodiscard]] Error explained(Error refusal) const;
   Result<> send_within(Duration patience, const v1::ClientMessage& message);
   Result<PingTimes> ping_by_tcp();
   Result<PingTimes> ping_by_udp();
@@ -96,6 +103,7 @@ class Connection {
   std::unique_ptr<v1::Welcome> welcome_;
   Duration timeout_;
   bool udp_;
+  bool has_token_;
 };
 
 }  // namespace camrig::client

@@ -17,6 +17,10 @@ ErrorCode read_code(v1::Error::Code code) {
       return ErrorCode::ResourceExhausted;
     case v1::Error::UNAVAILABLE:
       return ErrorCode::Unavailable;
+    case v1::Error::UNAUTHENTICATED:
+      return ErrorCode::Unauthenticated;
+    case v1::Error::PERMISSION_DENIED:
+      return ErrorCode::PermissionDenied;
     default:  // Including the codes of a later release.
       return ErrorCode::FailedPrecondition;
   }
@@ -27,7 +31,8 @@ ErrorCode read_code(v1::Error::Code code) {
 Error read_error(const v1::Error& error) {
   return {.code = read_code(error.code()),
           .message = printable(error.message(), limits::kClientErrorBytes),
-          .field = printable(error.field())};
+          .field = printable(error.field()),
+          .limit = printable(error.limit())};
 }
 
 }  // namespace camrig::client

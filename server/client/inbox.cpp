@@ -37,13 +37,18 @@ void Inbox::add_refusal(Error refusal) {
   }
 }
 
+void Inbox::set_stream(StreamState stream) {
+  stream_ = std::move(stream);
+}
+
 bool Inbox::empty() const {
-  return frames_.empty() && refusals_.empty();
+  return frames_.empty() && refusals_.empty() && !stream_;
 }
 
 Arrivals Inbox::take() {
   Arrivals arrivals{.refusals = std::exchange(refusals_, {}),
-                    .refusals_dropped = std::exchange(refusals_dropped_, 0)};
+                    .refusals_dropped = std::exchange(refusals_dropped_, 0),
+                    .stream = std::exchange(stream_, std::nullopt)};
   arrivals.frames.assign(std::make_move_iterator(frames_.begin()),
                          std::make_move_iterator(frames_.end()));
   frames_.clear();

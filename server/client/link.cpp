@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
 #include "client/errors.h"
 #include "client/split.h"
@@ -25,9 +26,9 @@ Link::Link(std::stop_token stop)
 
 Link::~Link() = default;
 
-Result<> Link::connect(const Address& server, Instant deadline) {
+Result<> Link::connect(const Address& server, const std::string& tls_ca, Instant deadline) {
   server_ = to_text(server);
-  CAMRIG_TRY(sockets_.connect(server, deadline));
+  CAMRIG_TRY(sockets_.connect(server, tls_ca, deadline));
   next_keep_alive_ = Instant::max();  // Nothing else may be sent until the hello is answered.
   return {};
 }
@@ -158,6 +159,9 @@ void Link::sort(v1::ServerMessage& message) {
   }
   if (message.has_frame()) {
     inbox_.add_frame(std::move(*message.mutable_frame()));
+  } else if (message.has_stream()) {
+    inbox_.set_stream({.stale = message.stream().stale(),
+                       .cause = printable(message.stream().cause(), limits::kClientErrorBytes)});
   } else if (message.has_attached()) {
     attached_ = true;
   } else if (message.has_challenge()) {

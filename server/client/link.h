@@ -30,7 +30,7 @@ class Link {
   Link(const Link&) = delete;
   Link& operator=(const Link&) = delete;
 
-  Result<> connect(const Address& server, Instant deadline);
+  Result<> connect(const Address& server, const std::string& tls_ca, Instant deadline);
 
   // Begins to attach, which `run_until` carries on.
   Result<> open_udp(const v1::Welcome& welcome);

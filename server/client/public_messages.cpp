@@ -80,6 +80,7 @@ Pose plain_pose(const v1::Pose& pose) {
           .velocity = plain_vector(pose.velocity()),
           .angular_velocity = plain_vector(pose.angular_velocity()),
           .rate = pose.rate(),
+          .replay = pose.replay(),
           .source_time = number_if(pose.has_source_time(), pose.source_time()),
           .driver = pose.driver(),
           .input_sequence = pose.input_sequence(),
@@ -88,6 +89,27 @@ Pose plain_pose(const v1::Pose& pose) {
           .direction = pose.has_direction() ? std::optional(plain_direction(pose.direction()))
                                             : std::nullopt,
           .obstacles = read_each(pose.obstacles(), plain_obstacle)};
+}
+
+Timeline::Cut plain_cut(const v1::Cut& cut) {
+  return {.time = cut.time(),
+          .direction =
+              cut.has_direction() ? std::optional(plain_direction(cut.direction())) : std::nullopt};
+}
+
+Timeline::Span plain_span(const v1::Span& span) {
+  return {.start = span.start(), .end = span.end()};
+}
+
+GameEvent plain_event(const v1::Event& event) {
+  return {.kind = event.kind(),
+          .subject = event.subject(),
+          .other = event.other(),
+          .time = event.time(),
+          .priority = event.has_priority() ? event.priority() : 1,
+          .impulse = event.impulse(),
+          .position = event.position().empty() ? std::nullopt
+                                               : std::optional(plain_vector(event.position()))};
 }
 
 Params plain_params(const google::protobuf::Struct& written);
@@ -121,7 +143,9 @@ CameraInfo plain_camera(const v1::CameraInfo& camera) {
   return {.name = camera.name(),
           .rig = camera.rig(),
           .params = plain_params(camera.params()),
-          .pose = camera.has_pose() ? std::optional(plain_pose(camera.pose())) : std::nullopt};
+          .pose = camera.has_pose() ? std::optional(plain_pose(camera.pose())) : std::nullopt,
+          .recorded = camera.recorded(),
+          .own = camera.own()};
 }
 
 TargetInfo plain_target(const v1::TargetInfo& target) {
@@ -166,6 +190,10 @@ ServerError::Code public_code(ErrorCode code) {
       return ServerError::Code::ResourceExhausted;
     case ErrorCode::Unavailable:
       return ServerError::Code::Unavailable;
+    case ErrorCode::Unauthenticated:
+      return ServerError::Code::Unauthenticated;
+    case ErrorCode::PermissionDenied:
+      return ServerError::Code::PermissionDenied;
   }
   return ServerError::Code::Unknown;
 }
@@ -211,11 +239,19 @@ Result<> write_param(std::string_view name, const Param& param, int depth, Proto
 }  // namespace
 
 ServerError to_public(const Error& error) {
-  return {.code = public_code(error.code), .message = error.message, .field = error.field};
+  return {.code = public_code(error.code),
+          .message = error.message,
+          .field = error.field,
+          .limit = error.limit};
 }
 
 Frame to_public(const v1::Frame& frame) {
-  return {.tick = frame.tick(), .poses = read_each(frame.poses(), plain_pose)};
+  const auto plain_frame = [](const v1::Frame& each) {
+    return Frame{.tick = each.tick(), .poses = read_each(each.poses(), plain_pose)};
+  };
+  Frame batch = plain_frame(frame);
+  batch.earlier = read_each(frame.earlier(), plain_frame);
+  return batch;
 }
 
 Description to_public(const v1::Description& description) {
@@ -228,7 +264,35 @@ Description to_public(const v1::Description& description) {
           .movers = read_each(description.movers(), plain_kind),
           .rooms = {description.rooms().begin(), description.rooms().end()},
           .level = description.level(),
-          .obstacles = read_each(description.obstacles(), plain_obstacle)};
+          .obstacles = read_each(description.obstacles(), plain_obstacle),
+          .history = description.history(),
+          .playback = description.has_playback() ? std::optional(to_public(description.playback()))
+                                                 : std::nullopt};
+}
+
+Playback to_public(const v1::Playback& playback) {
+  return {.time = playback.time(),
+          .paused = playback.paused(),
+          .speed = playback.speed(),
+          .loop = playback.loop(),
+          .start = playback.start(),
+          .end = playback.end()};
+}
+
+Timeline to_public(const v1::Timeline& timeline) {
+  return {.start = timeline.start(),
+          .end = timeline.end(),
+          .cuts = read_each(timeline.cuts(), plain_cut),
+          .events = read_each(timeline.events(), plain_event),
+          .gaps = read_each(timeline.gaps(), plain_span),
+          .unix_time = number_if(timeline.has_unix_time(), timeline.unix_time())};
+}
+
+Recording to_public(const v1::Recording& recording) {
+  return {.active = recording.active(),
+          .file = recording.file(),
+          .fault = recording.fault(),
+          .gaps = recording.gaps()};
 }
 
 Result<> check_text(std::string_view field, std::string_view text) {

@@ -14,7 +14,10 @@ class Description;
 class Event;
 class Frame;
 class Obstacle;
+class Playback;
+class Recording;
 class TargetUpdate;
+class Timeline;
 }  // namespace camrig::v1
 
 // Between the installed headers' structs and Protobuf's messages.
@@ -23,6 +26,9 @@ namespace camrig::client {
 ServerError to_public(const Error& error);
 Frame to_public(const v1::Frame& frame);
 Description to_public(const v1::Description& description);
+Playback to_public(const v1::Playback& playback);
+Timeline to_public(const v1::Timeline& timeline);
+Recording to_public(const v1::Recording& recording);
 
 // A string that is not UTF-8 makes its whole message unreadable, id and all, so the server could
 // neither name the field nor answer the request.

@@ -1,24 +1,29 @@
 #include "client/session.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <iterator>
 #include <thread>
 
 #include "base/limits.h"
+#include "base/secrets.h"
 #include "client/public_messages.h"
 
 namespace camrig::client {
 namespace {
 
-constexpr Duration kFirstRetryDelay{0.25};
-constexpr Duration kLongestRetryDelay{2};
-
 double steady_seconds() {
   return Duration(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-// A server that is away or full may take the same hello later.
-bool may_pass(const Error& error) {
-  return error.code == ErrorCode::Unavailable || error.code == ErrorCode::ResourceExhausted;
+std::string token_to_use(const ClientOptions& options) {
+  const char* const variable = std::getenv("CAMRIG_TOKEN");
+  const bool from_environment = options.token.empty() && variable != nullptr;
+  return std::string(bare_token(from_environment ? std::string_view(variable) : options.token));
+}
+
+std::string without_brackets(const std::string& host) {
+  return host.starts_with('[') && host.ends_with(']') ? host.substr(1, host.size() - 2) : host;
 }
 
 // What is held stays held.
@@ -33,11 +38,14 @@ void restart_totals(v1::Input& input) {
 }  // namespace
 
 Session::Session(const ClientOptions& options)
-    : options_{.server = {.host = options.host, .port = options.port},
+    : options_{.server = {.host = without_brackets(options.host),
+                          .port = options.port,
+                          .tls = options.tls},
+               .tls_ca = tls_ca_to_use(options.tls_ca, options.tls),
                .room = options.room,
                .frame = options.frame,
                .clock = options.clock,
-               .token = options.token,
+               .token = token_to_use(options),
                .tick_rate = options.tick_rate,
                .udp = options.udp,
                .timeout = Duration(options.timeout)},
@@ -74,6 +82,7 @@ Result<v1::ServerMessage> Session::request(const v1::ClientMessage& message,
   if (reply && message.has_subscribe()) {
     resubscription_ = message;
     resubscription_.mutable_subscribe()->set_allow_missing(true);
+    pace_sampler();
   }
   return reply;
 }
@@ -134,7 +143,9 @@ void Session::adopt(Connection connection) {
   connection_ = std::move(connection);
   state_ = ClientState::Connected;
   events_.connected = true;
+  note_stream({});
   sampler_ = Sampler(welcome_.tick_rate(), buffer_);
+  pace_sampler();
   for (auto& [controlled, input] : inputs_) {
     restart_totals(input);
   }
@@ -143,7 +154,7 @@ void Session::adopt(Connection connection) {
 // Only the first failure of a run is reported.
 void Session::retry(const Error& cause) {
   if (state_ == ClientState::Lost) {
-    retry_delay_ = std::min(2 * retry_delay_, kLongestRetryDelay);
+    retry_delay_ = next_retry_delay(retry_delay_);
   } else {
     retry_delay_ = kFirstRetryDelay;
     events_.errors.push_back(to_public(cause));
@@ -151,6 +162,11 @@ void Session::retry(const Error& cause) {
   state_ = ClientState::Lost;
   last_failure_ = cause.message;
   attempt_.emplace(options_, retry_delay_, resubscription_);
+}
+
+void Session::pace_sampler() {
+  const v1::Subscribe& wanted = resubscription_.subscribe();
+  sampler_.pace(wanted.pose_rate(), wanted.batch_time(), options_.udp, steady_seconds());
 }
 
 void Session::take_in(const Result<Arrivals>& arrivals) {
@@ -161,12 +177,24 @@ void Session::take_in(const Result<Arrivals>& arrivals) {
   }
   const double arrival = steady_seconds();
   for (const v1::Frame& frame : arrivals->frames) {
-    sampler_.add(events_.frames.emplace_back(to_public(frame)), arrival);
+    auto batch = to_public(frame);
+    sampler_.add(batch, arrival);
+    std::ranges::move(std::exchange(batch.earlier, {}), std::back_inserter(events_.frames));
+    events_.frames.push_back(std::move(batch));
   }
   for (const Error& refusal : arrivals->refusals) {
     report(refusal);
   }
   errors_dropped_ += arrivals->refusals_dropped;
+  if (arrivals->stream) {
+    note_stream(*arrivals->stream);
+  }
+}
+
+void Session::note_stream(const StreamState& stream) {
+  if (std::exchange(stream_, stream) != stream) {
+    events_.stale_changed = true;
+  }
 }
 
 Failure Session::not_connected() const {

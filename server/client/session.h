@@ -38,12 +38,15 @@ class Session {
 
   [[nodiscard]] ClientState state() const { return state_; }
   [[nodiscard]] const v1::Welcome& welcome() const { return welcome_; }
+  [[nodiscard]] const StreamState& stream() const { return stream_; }
 
  private:
   void await_connection(Duration timeout);
   void adopt(Connection connection);
   void retry(const Error& cause);
+  void pace_sampler();
   void take_in(const Result<Arrivals>& arrivals);
+  void note_stream(const StreamState& stream);
   [[nodiscard]] Failure not_connected() const;
 
   Options options_;
@@ -55,6 +58,7 @@ class Session {
   std::string last_failure_;
 
   v1::Welcome welcome_;
+  StreamState stream_;
   v1::ClientMessage resubscription_;
   std::map<std::pair<std::string, std::string>, v1::Input> inputs_;
   Sampler sampler_{1};  // Each connection brings its own, at its tick rate.

@@ -10,6 +10,7 @@ class StreamClock {
  public:
   void observe(double room_time, double arrival);
 
+  [[nodiscard]] bool started() const { return started_; }
   [[nodiscard]] double offset_at(double local_time) const;
 
  private:

@@ -11,7 +11,8 @@ namespace {
 
 class Bake {
  public:
-  Bake(const BakeJob& job, const BakePlan& plan) : plan_(&plan), run_(job, plan) {}
+  Bake(const BakeJob& job, const BakePlan& plan, const RoomListener& listener)
+      : plan_(&plan), run_(job, plan, listener) {}
 
   Result<> run(const BakeListener& listener, const SightingListener& target_listener) {
     CAMRIG_TRY(open_room());
@@ -101,8 +102,8 @@ class Bake {
 }  // namespace
 
 Result<> bake(const BakeJob& job, const BakePlan& plan, const BakeListener& listener,
-              const SightingListener& target_listener) {
-  return Bake(job, plan).run(listener, target_listener);
+              const SightingListener& target_listener, const RoomListener& room_listener) {
+  return Bake(job, plan, room_listener).run(listener, target_listener);
 }
 
 }  // namespace camrig

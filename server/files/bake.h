@@ -42,10 +42,16 @@ using BakeListener = std::function<Result<>(std::span<const BakedPose> poses, do
 // Takes each target that is there at an instant, just before the poses of that instant are given.
 using SightingListener = std::function<void(const std::string& target, const Sighting& seen)>;
 
+// Hears each command that the room accepts and each tick that it runs: enough to run it again.
+struct RoomListener {
+  std::function<void(const Command&)> applied = [](const Command&) {};
+  std::function<Result<>(const Room&)> stepped = [](const Room&) { return Result<>(); };
+};
+
 struct BakePlan;
 
 // Runs a room under a virtual clock. Memory does not grow with the length of the output.
 Result<> bake(const BakeJob& job, const BakePlan& plan, const BakeListener& listener,
-              const SightingListener& target_listener = {});
+              const SightingListener& target_listener = {}, const RoomListener& room_listener = {});
 
 }  // namespace camrig

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include <fmt/format.h>
 
 #include "base/limits.h"
 #include "base/text.h"
 #include "camera/catalogue.h"
+#include "files/cast.h"
 #include "files/text_file.h"
 #include "files/track_feeder.h"
 #include "world/obstacles.h"
@@ -16,28 +16,8 @@
 namespace camrig {
 namespace {
 
-using NameSet = std::set<std::string_view>;
-
-// "'a', 'b' and 3 more".
-std::string some_of(const NameSet& names) {
-  constexpr std::size_t kListed = 12;
-  std::vector<std::string> listed;
-  for (const std::string_view name : names) {
-    if (listed.size() == kListed) {
-      return fmt::format("{} and {} more", fmt::join(listed, ", "), names.size() - kListed);
-    }
-    listed.push_back(quote(name));
-  }
-  return listed.empty() ? "none" : fmt::to_string(fmt::join(listed, ", "));
-}
-
-struct Cast {
-  NameSet targets;
-  NameSet cameras;
-};
-
 Result<Cast> cast_of(const Room& room, const TrackTable& tracks) {
-  Cast cast;
+  Cast cast{.of = "this bake"};
   for (const auto& camera : room.cameras().all()) {
     cast.cameras.insert(camera->name());
   }
@@ -53,31 +33,6 @@ Result<Cast> cast_of(const Room& room, const TrackTable& tracks) {
     }
   }
   return cast;
-}
-
-// A server waits for a name that does not exist yet. In a bake it never will.
-Result<> check_references(std::string_view owner, const ParamTable& table, const Params& params,
-                          const Cast& cast) {
-  for (const auto& [key, value] : params) {
-    const ParamSpec& spec = *find_spec(table, key);
-    const ParamType type = spec.type;
-    if (type == ParamType::List) {
-      for (const Value& item : *value.as<Value::List>()) {
-        CAMRIG_TRY(check_references(owner, spec.fields, *item.as<Value::Table>(), cast));
-      }
-    }
-    const auto* name = value.as<std::string>();
-    if (name == nullptr || (type != ParamType::Target && type != ParamType::Camera)) {
-      continue;
-    }
-    const NameSet& known = type == ParamType::Target ? cast.targets : cast.cameras;
-    if (!known.contains(*name)) {
-      return fail(ErrorCode::NotFound, "{}: there is no {} {}; this bake has {}{}", owner,
-                  type == ParamType::Target ? "target" : "camera", quote(*name), some_of(known),
-                  did_you_mean(*name, std::vector(known.begin(), known.end())));
-    }
-  }
-  return {};
 }
 
 Result<> check_cast(const Room& room, const TrackTable& tracks) {

@@ -12,9 +12,10 @@ constexpr ClientId kInputTableClient = 1;
 
 }  // namespace
 
-BakeRun::BakeRun(const BakeJob& job, const BakePlan& plan)
+BakeRun::BakeRun(const BakeJob& job, const BakePlan& plan, RoomListener listener)
     : job_(&job),
       plan_(&plan),
+      listener_(std::move(listener)),
       room_(job.scene.settings),
       feeder_(job.tracks),
       events_to_come_(plan.events),
@@ -22,7 +23,7 @@ BakeRun::BakeRun(const BakeJob& job, const BakePlan& plan)
 
 Result<> BakeRun::open() {
   for (const Action& action : plan_->actions) {
-    CAMRIG_TRY(room_.apply({.action = action}));
+    CAMRIG_TRY(apply({.action = action}));
   }
   for (const auto& [name, foresight] : plan_->foresights) {
     longest_foresight_ = std::max(longest_foresight_, foresight);
@@ -31,13 +32,17 @@ Result<> BakeRun::open() {
 }
 
 Result<> BakeRun::step() {
-  CAMRIG_TRY(feeder_.feed_for(next_tick_, room_));
+  CAMRIG_TRY(feeder_.feed_for(next_tick_, room_, std::bind_front(&BakeRun::apply, this)));
   CAMRIG_TRY(add_due_events());
   for (std::size_t at = 0; at < sequences_.size(); ++at) {
     CAMRIG_TRY(drive(job_->inputs.tracks[at], sequences_[at]));
   }
   room_.step(next_tick_++);
-  return {};
+  return listener_.stepped(room_);
+}
+
+Result<> BakeRun::apply(const Command& command) {
+  return room_.apply(command).map([&] { listener_.applied(command); });
 }
 
 bool BakeRun::has_filmed(Seconds time) const {
@@ -52,7 +57,7 @@ Result<> BakeRun::add_due_events() {
     if (time > room_.time_of(next_tick_)) {
       break;
     }
-    if (const Result<> added = room_.apply({.action = AddEvent{event}, .time = time}); !added) {
+    if (const Result<> added = apply({.action = AddEvent{event}, .time = time}); !added) {
       return fail(added.error().code, "{}: at {:.3f} s, {}", job_->events.source_name, event.time,
                   added.error().message);
     }
@@ -72,7 +77,7 @@ Result<> BakeRun::drive(const InputTrack& track, std::uint32_t& sequence) {
                    .state = track.during_tick(plan_->start + shown, room_.time_of(1))};
   input.state.sequence = ++sequence;
   const Result<> applied =
-      room_.apply({.action = std::move(input), .client = kInputTableClient, .time = now});
+      apply({.action = std::move(input), .client = kInputTableClient, .time = now});
   return applied ? applied : at_line(job_->inputs.source_name, track.line, applied.error());
 }
 

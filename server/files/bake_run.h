@@ -14,7 +14,7 @@ namespace camrig {
 class BakeRun {
  public:
   // `job` and `plan` must outlive the run.
-  BakeRun(const BakeJob& job, const BakePlan& plan);
+  BakeRun(const BakeJob& job, const BakePlan& plan, RoomListener listener = {});
 
   // Sets the scene up. Call this once, before the first step.
   Result<> open();
@@ -25,11 +25,13 @@ class BakeRun {
   [[nodiscard]] const Room& room() const { return room_; }
 
  private:
+  Result<> apply(const Command& command);
   Result<> add_due_events();
   Result<> drive(const InputTrack& track, std::uint32_t& sequence);
 
   const BakeJob* job_;
   const BakePlan* plan_;
+  RoomListener listener_;
   Room room_;
   TrackFeeder feeder_;
   std::span<const Event> events_to_come_;

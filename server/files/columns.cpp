@@ -26,7 +26,7 @@ std::vector<std::size_t> columns_where(std::span<const Heading> header, std::str
 }
 
 // The columns whose heading claims the role. More than one is a tie.
-std::vector<std::size_t> claimants(const TableSchema& schema, const Role& role,
+std::vector<std::size_t> claimants(const TableSchema& schema, const ColumnRole& role,
                                    std::span<const Heading> header) {
   if (const auto choice = schema.choices.find(role.name); choice != schema.choices.end()) {
     const auto exact = columns_where(header, &Heading::text, choice->second);
@@ -48,7 +48,7 @@ std::optional<std::size_t> column_number(const std::string& choice) {
   return error == std::errc{} && end == last ? std::optional(number) : std::nullopt;
 }
 
-Result<std::optional<std::size_t>> column_of(const TableSchema& schema, const Role& role,
+Result<std::optional<std::size_t>> column_of(const TableSchema& schema, const ColumnRole& role,
                                              std::span<const Heading> header, std::size_t width) {
   const auto choice = schema.choices.find(role.name);
   const bool chosen = choice != schema.choices.end() && !choice->second.empty();
@@ -109,7 +109,7 @@ std::optional<ColumnMap> usual_order(const TableSchema& schema,
 }
 
 // A heading that holds the role's name at one end, as "WorldPositionX" does, or else a placeholder.
-std::string likely_choice(const Role& role, std::span<const Heading> header) {
+std::string likely_choice(const ColumnRole& role, std::span<const Heading> header) {
   const auto plain = [](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
   };
@@ -132,7 +132,7 @@ Result<> check_required(const TableSchema& schema, const ColumnMap& columns,
   std::vector<std::string> to_type;
   std::string_view advice;
   for (std::size_t at = 0; at < columns.size(); ++at) {
-    const Role& role = schema.roles[at];
+    const ColumnRole& role = schema.roles[at];
     if (const auto choice = schema.choices.find(role.name); choice != schema.choices.end()) {
       to_type.push_back(fmt::format("{}={}", role.name, printable(choice->second)));
     } else if (role.required && !columns[at]) {
@@ -157,7 +157,7 @@ Result<> check_required(const TableSchema& schema, const ColumnMap& columns,
 Result<ColumnMap> match_roles(const TableSchema& schema, std::span<const Heading> header,
                               std::size_t width) {
   ColumnMap columns;
-  for (const Role& role : schema.roles) {
+  for (const ColumnRole& role : schema.roles) {
     const auto column = column_of(schema, role, header, width);
     CAMRIG_TRY(column);
     columns.push_back(*column);
@@ -170,8 +170,8 @@ Result<ColumnMap> match_roles(const TableSchema& schema, std::span<const Heading
 
 }  // namespace
 
-Role time_role(const TableOptions& options) {
-  Role role{.name = "time", .headings = {"time", "t", "timestamp"}, .required = true};
+ColumnRole time_role(const TableOptions& options) {
+  ColumnRole role{.name = "time", .headings = {"time", "t", "timestamp"}, .required = true};
   if (options.frame_numbers) {
     role.headings.insert(role.headings.begin(), "frame");
   }
@@ -194,7 +194,7 @@ std::size_t roles_named(const TableSchema& schema, std::span<const std::string> 
   const std::vector<Heading> header(cells.begin(), cells.end());
   std::size_t named = 0;
   bool only_names = true;
-  for (const Role& role : schema.roles) {
+  for (const ColumnRole& role : schema.roles) {
     const auto found = claimants(schema, role, header);
     if (!found.empty() && !parse_number(cells[found.front()])) {
       ++named;

@@ -14,7 +14,7 @@
 namespace camrig {
 
 // Something that a column can mean.
-struct Role {
+struct ColumnRole {
   std::string_view name;
   // The headings that have this meaning, best first, as `Heading::key`. If empty, just `name`.
   std::vector<std::string_view> headings;
@@ -25,7 +25,7 @@ struct Role {
 
 // What a kind of table holds. A role is known by its index in `roles`.
 struct TableSchema {
-  std::vector<Role> roles;
+  std::vector<ColumnRole> roles;
   // The orders of roles that a table with no header may be taken to have.
   std::vector<std::vector<std::size_t>> usual_orders;
   // The option that `choices` come from, for messages. Empty if there is none.
@@ -35,7 +35,7 @@ struct TableSchema {
 };
 
 // The column that every kind of table has.
-Role time_role(const TableOptions& options);
+ColumnRole time_role(const TableOptions& options);
 
 // A cell of a header. "Pos_X [cm]" has the key "posx" and the unit "cm".
 struct Heading {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -25,17 +27,26 @@ class Exporter {
 
   // Empty if the format has no place for targets.
   virtual SightingListener target_listener() { return {}; }
+  // For a format that holds the whole room. `output` must outlive the exporter's work.
+  virtual RoomListener room_listener(OutputFile& /*output*/) { return {}; }
 
   // Call this for every frame, even one with no poses, and then `finish`.
   virtual Result<> add_frame(std::span<const BakedPose> poses, OutputFile& output) = 0;
   virtual Result<> finish(OutputFile& /*output*/) { return {}; }
 };
 
+// What an exporter is about to be given.
 struct ExportSetup {
-  const BakeJob& job;
-  const BakePlan& plan;
-  Frame frame;  // That of the input tables.
+  RoomSettings settings;
+  Seconds start = 0;  // Room time 0, on the poses' clock.
+  double fps = 0;
+  std::uint64_t frames = 0;
+  std::map<std::string, double> aspects;  // By camera.
+  double target_poses = 0;                // About how many, over all frames.
+  Frame frame;                            // For formats that have none of their own.
 };
+
+ExportSetup export_setup_of(const BakeJob& job, const BakePlan& plan, Frame frame);
 
 using NewExporter = Result<std::unique_ptr<Exporter>>;
 
@@ -45,7 +56,9 @@ struct ExportFormat {
   NewExporter (*make)(const ExportSetup& setup);
 };
 
-// By the ending of `path`, in any letter case. Standard output takes a pose table.
-Result<ExportFormat> export_format_of(const std::string& path);
+// By the ending of `path`, in any letter case. Standard output takes a pose table. `others` are
+// formats of higher layers.
+Result<ExportFormat> export_format_of(const std::string& path,
+                                      std::span<const ExportFormat> others = {});
 
 }  // namespace camrig

@@ -15,9 +15,9 @@ namespace {
 // glTF's axes and units are the program's own, so nothing is converted.
 class GltfExporter final : public Exporter {
  public:
-  GltfExporter(const BakePlan& plan, GltfContainer container)
-      : fps_(plan.fps), container_(container) {
-    for (const auto& [name, aspect] : plan.aspects) {
+  GltfExporter(const ExportSetup& setup, GltfContainer container)
+      : fps_(setup.fps), container_(container) {
+    for (const auto& [name, aspect] : setup.aspects) {
       cameras_[name] = {.name = name, .aspect = aspect};
     }
   }
@@ -44,7 +44,9 @@ class GltfExporter final : public Exporter {
     std::vector<GltfNode> nodes;
     nodes.reserve(cameras_.size() + targets_.size());
     for (auto& [name, camera] : cameras_) {
-      nodes.push_back(std::move(camera));
+      if (!camera.keys.times().empty()) {
+        nodes.push_back(std::move(camera));
+      }
     }
     for (auto& [name, keys] : targets_) {
       nodes.push_back({.name = name, .keys = std::move(keys)});
@@ -62,30 +64,16 @@ class GltfExporter final : public Exporter {
   std::uint64_t frame_ = 0;
 };
 
-// The time for which each of a table's targets is there, up to `end`, summed.
-Seconds total_presence(const TrackTable& tracks, Seconds end) {
-  std::vector<std::optional<Seconds>> last_seen(tracks.targets.size());
-  Seconds total = 0;
-  for (const TrackSample& sample : tracks.samples) {
-    const Seconds time = std::min(sample.time, end);
-    total += time - last_seen[sample.target].value_or(time);
-    last_seen[sample.target] = time;
-  }
-  return total;
-}
-
 NewExporter export_scene(const ExportSetup& setup, GltfContainer container) {
-  const BakePlan& plan = setup.plan;
-  const auto frames = static_cast<double>(plan.frames);
-  const double poses = (frames * static_cast<double>(plan.aspects.size() + plan.scene_targets)) +
-                       (total_presence(setup.job.tracks, frames / plan.fps) * plan.fps);
+  const double poses =
+      static_cast<double>(setup.frames * setup.aspects.size()) + setup.target_poses;
   if (poses > limits::kGltfPoses) {
     return fail(ErrorCode::ResourceExhausted,
                 "the cameras and targets would take {:.0f} poses, and the limit for glTF is "
-                "{:.0f}; lower --fps or --duration, or choose with --camera",
+                "{:.0f}; lower --fps, film less of it, or choose with --camera",
                 poses, limits::kGltfPoses);
   }
-  return std::make_unique<GltfExporter>(plan, container);
+  return std::make_unique<GltfExporter>(setup, container);
 }
 
 }  // namespace

@@ -12,6 +12,15 @@ constexpr Seconds kOnTick = 1e-9;
 
 }  // namespace
 
+Pose blend_at(Seconds time, Pose pose, const Pose& next) {
+  const double fraction = (time - pose.time) / (next.time - pose.time);
+  pose.position += (next.position - pose.position) * fraction;
+  pose.orientation = slerp(pose.orientation, next.orientation, fraction);
+  pose.fov_degrees = std::lerp(pose.fov_degrees, next.fov_degrees, fraction);
+  pose.time = time;
+  return pose;
+}
+
 std::optional<Pose> PoseResampler::at(Seconds time) {
   while (poses_.size() > 1 && poses_[1].time <= time + kOnTick) {
     poses_.pop_front();
@@ -21,11 +30,7 @@ std::optional<Pose> PoseResampler::at(Seconds time) {
   }
   Pose pose = poses_.front();
   if (pose.time < time - kOnTick && poses_.size() > 1 && poses_[1].cut == pose.cut) {
-    const Pose& next = poses_[1];
-    const double fraction = (time - pose.time) / (next.time - pose.time);
-    pose.position += (next.position - pose.position) * fraction;
-    pose.orientation = slerp(pose.orientation, next.orientation, fraction);
-    pose.fov_degrees = std::lerp(pose.fov_degrees, next.fov_degrees, fraction);
+    return blend_at(time, pose, poses_[1]);
   }
   pose.time = time;
   return pose;

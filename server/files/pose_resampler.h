@@ -7,6 +7,9 @@
 
 namespace camrig {
 
+// Between two poses of one shot.
+Pose blend_at(Seconds time, Pose pose, const Pose& next);
+
 // One camera's poses, taken at ticks and read at another rate.
 class PoseResampler {
  public:

@@ -2,75 +2,19 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
-#include <map>
+#include <functional>
 
 #include "base/limits.h"
 #include "base/text.h"
 #include "files/level_file.h"
+#include "files/scene_keys.h"
 #include "files/text_file.h"
 #include "files/toml_tree.h"
 #include "room/checks.h"
 
 namespace camrig {
 namespace {
-
-// The values under a table, by dotted name.
-using TomlLeaves = std::multimap<std::string, const TomlNode*, std::less<>>;
-
-// White space is the only kind of control character that passes.
-bool is_utf8_text(std::string_view text) {
-  std::string spaced(text);
-  std::ranges::replace_if(spaced, [](unsigned char byte) { return std::isspace(byte) != 0; }, ' ');
-  return printable(spaced, std::string::npos) == spaced;
-}
-
-void gather_leaves(const TomlNode& node, const std::string& name, TomlLeaves& leaves) {
-  if (!node.is_table()) {
-    leaves.emplace(name, &node);
-  }
-  for (const TomlNode& child : node.children) {
-    gather_leaves(child, name.empty() ? child.key : name + "." + child.key, leaves);
-  }
-}
-
-Result<std::string> text_of(const TomlNode& node) {
-  if (const auto* text = node.value.as<std::string>()) {
-    return *text;
-  }
-  return invalid_field(node.key, "must be text in quotes");
-}
-
-// A list of `Count` numbers, each within the limit for coordinates.
-template <std::size_t Count>
-Result<std::array<double, Count>> numbers_of(std::string_view key, const Value& value) {
-  std::array<double, Count> numbers{};
-  const auto* list = value.as<Value::List>();
-  for (std::size_t at = 0; at < Count; ++at) {
-    const bool listed = list != nullptr && list->size() == Count;
-    const double* number = listed ? (*list)[at].as<double>() : nullptr;
-    if (number == nullptr || !std::isfinite(*number) ||
-        std::abs(*number) > limits::kCoordinateMetres) {
-      return invalid_field(key, "must be a list of {} numbers, each within {:g} of 0, not {}",
-                           Count, limits::kCoordinateMetres, to_text(value));
-    }
-    numbers.at(at) = *number;
-  }
-  return numbers;
-}
-
-Result<> check_key(std::string_view owner, const std::string& key,
-                   std::span<const std::string_view> known) {
-  if (std::ranges::find(known, key) != known.end()) {
-    return {};
-  }
-  const std::string guess = did_you_mean(key, known);
-  Failure failure = invalid("{} has no {}{}", owner, quote(key),
-                            guess.empty() ? "; it takes " + either_of(known) : guess);
-  failure.value().field = key;
-  return failure;
-}
 
 // What [room] says of a level.
 struct LevelKeys {
@@ -111,12 +55,29 @@ Result<> add_level(const LevelKeys& keys, const std::filesystem::path& folder, S
   return {};
 }
 
+Result<> set_spectator_key(SpectatorRules& rules, const TomlNode& node) {
+  const auto* number = node.value.as<double>();
+  if (number == nullptr) {
+    return invalid_field(node.key, "must be a number, not {}", to_text(node.value));
+  }
+  if (node.key == "spectator_delay") {
+    rules.delay = *number;
+    return check_spectator_delay(*number);
+  }
+  return check_spectator_cameras(*number).map(
+      [&] { rules.cameras = static_cast<std::uint32_t>(*number); });
+}
+
 Result<> set_room_key(Scene& scene, LevelKeys& level, const TomlNode& node) {
-  static constexpr std::array<std::string_view, 6> kKeys{"name",  "tick_rate",   "frame",
-                                                         "level", "level_scale", "level_frame"};
+  static constexpr std::array<std::string_view, 9> kKeys{
+      "name",        "tick_rate",       "history",          "frame", "level", "level_scale",
+      "level_frame", "spectator_delay", "spectator_cameras"};
   CAMRIG_TRY(check_key("[room]", node.key, kKeys));
   if (node.key.starts_with("level")) {
     return set_level_key(level, node);
+  }
+  if (node.key.starts_with("spectator")) {
+    return set_spectator_key(scene.spectators, node);
   }
   if (node.key == "tick_rate") {
     const auto* rate = node.value.as<double>();
@@ -126,6 +87,14 @@ Result<> set_room_key(Scene& scene, LevelKeys& level, const TomlNode& node) {
     }
     scene.settings.tick_rate = static_cast<std::uint32_t>(*rate);
     return {};
+  }
+  if (node.key == "history") {
+    const auto* history = node.value.as<double>();
+    if (history == nullptr) {
+      return invalid_field(node.key, "must be a number of seconds, not {}", to_text(node.value));
+    }
+    scene.settings.history = *history;
+    return check_settings(scene.settings);
   }
   const auto text = text_of(node);
   CAMRIG_TRY(text);
@@ -236,9 +205,9 @@ Result<Action> member_action(std::string_view section, const std::string& name,
                               : target_action(name, params, frame);
 }
 
-// Adds a [cameras.NAME], a [targets.NAME] or an [obstacles.NAME], if the room accepts it.
-Result<> add_member(const TomlNode& section, const TomlNode& member, std::string_view source_name,
-                    Room& room, Scene& scene) {
+// Gives `use` the keys of a table such as [cameras.NAME], and puts any error on its key's line.
+Result<> read_member(const TomlNode& section, const TomlNode& member, std::string_view source_name,
+                     const std::function<Result<>(const Params&)>& use) {
   TomlLeaves leaves;
   gather_leaves(member, "", leaves);
   const auto placed = [&](Error error) {
@@ -256,18 +225,39 @@ Result<> add_member(const TomlNode& section, const TomlNode& member, std::string
       return placed(invalid_field(printable(name), "is set twice").value());
     }
   }
-  const Result<> added =
-      check_name("name", member.key)
-          .and_then([&] { return member_action(section.key, member.key, params, scene.frame); })
-          .and_then([&](Action action) {
-            return room.apply({scene.actions.emplace_back(std::move(action))});
-          });
-  return added ? added : placed(added.error());
+  const Result<> used = check_name("name", member.key).and_then([&] { return use(params); });
+  return used ? used : placed(used.error());
+}
+
+// Adds a [cameras.NAME], a [targets.NAME] or an [obstacles.NAME], if the room accepts it.
+Result<> add_member(const TomlNode& section, const TomlNode& member, std::string_view source_name,
+                    Room& room, Scene& scene) {
+  return read_member(section, member, source_name, [&](const Params& params) {
+    return member_action(section.key, member.key, params, scene.frame).and_then([&](Action action) {
+      return room.apply({scene.actions.emplace_back(std::move(action))});
+    });
+  });
+}
+
+Result<> add_output(const TomlNode& section, const TomlNode& member, std::string_view source_name,
+                    Scene& scene) {
+  return read_member(section, member, source_name, [&](const Params& params) -> Result<> {
+    if (scene.outputs.size() == limits::kOutputsPerScene) {
+      return invalid("a scene may have at most {} outputs", limits::kOutputsPerScene);
+    }
+    Result<StudioOutput> output = parse_output(params, scene.frame, scene.settings.tick_rate);
+    CAMRIG_TRY(output);
+    output->name = member.key;
+    output->room = scene.room;
+    output->place = fmt::format("{}:{}: outputs.{}", source_name, member.line, member.key);
+    scene.outputs.push_back(std::move(*output));
+    return {};
+  });
 }
 
 Result<> check_section(const TomlNode& section) {
-  static constexpr std::array<std::string_view, 4> kSections{"room", "targets", "cameras",
-                                                             "obstacles"};
+  static constexpr std::array<std::string_view, 5> kSections{"room", "targets", "cameras",
+                                                             "obstacles", "outputs"};
   CAMRIG_TRY(check_key("the top level of a scene", section.key, kSections));
   if (!section.is_table()) {
     return invalid_field(section.key, "must be a table, not {}", to_text(section.value));
@@ -279,35 +269,6 @@ const TomlNode& section_of(const TomlNode& root, std::string_view key) {
   static const TomlNode kAbsent;
   const auto section = std::ranges::find(root.children, key, &TomlNode::key);
   return section == root.children.end() ? kAbsent : *section;
-}
-
-Result<> assign(const std::string& key, const std::string& text, Params& params) {
-  if (text.empty() || text == "null") {
-    params[key] = Value();
-    return {};
-  }
-  const auto root = parse_toml("value = " + text, "");
-  // In TOML, '#' would end the value early.
-  const bool bare = text.find_first_of("[{\"'") != 0;
-  if (bare && (!root || text.find_first_of("#\n") != std::string::npos)) {
-    params[key] = text;
-    return {};
-  }
-  if (!root || root->children.size() != 1) {
-    return invalid_field(printable(key), "cannot be {}: {}", quote(text),
-                         root ? "that is more than one value" : root.error().message);
-  }
-  TomlLeaves leaves;
-  gather_leaves(root->children.front(), key, leaves);
-  for (const auto& [name, leaf] : leaves) {
-    params[name] = leaf->value;
-  }
-  return {};
-}
-
-std::string without_spaces(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return std::string(text.substr(0, text.find_last_not_of(' ') + 1));
 }
 
 }  // namespace
@@ -341,6 +302,10 @@ Result<Scene> parse_scene(std::string_view text, std::string_view source_name,
       CAMRIG_TRY(add_member(section, member, source_name, scratch, scene));
     }
   }
+  const TomlNode& outputs = section_of(*root, "outputs");
+  for (const TomlNode& member : outputs.children) {
+    CAMRIG_TRY(add_output(outputs, member, source_name, scene));
+  }
   // Last, since it is slow: a slip in the rest is reported at once.
   if (const Result<> added = add_level(level, folder, scene); !added) {
     return at_line(source_name, level.line, added.error());
@@ -357,22 +322,6 @@ Result<Action> parse_obstacle(const std::string& name, const Params& params, Fra
     return invalid_field("shape", "is required: box, sphere or capsule");
   }
   return SetObstacle{.obstacle = obstacle_in(frame, std::move(obstacle))};
-}
-
-Result<Params> parse_assignments(std::span<const std::string> assignments) {
-  Params params;
-  for (const std::string_view assignment : assignments) {
-    if (!is_utf8_text(assignment)) {
-      return invalid("{} must be UTF-8 text", quote(assignment));
-    }
-    const std::size_t equals = assignment.find('=');
-    const std::string key = without_spaces(assignment.substr(0, equals));
-    if (equals == std::string_view::npos || key.empty()) {
-      return invalid("{} must be KEY=VALUE, as distance=6 is", quote(assignment));
-    }
-    CAMRIG_TRY(assign(key, without_spaces(assignment.substr(equals + 1)), params));
-  }
-  return params;
 }
 
 }  // namespace camrig

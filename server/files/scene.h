@@ -7,10 +7,12 @@
 #include <vector>
 
 #include "base/result.h"
+#include "files/scene_outputs.h"
 #include "math/frame.h"
 #include "params/value.h"
 #include "room/command.h"
 #include "room/room.h"
+#include "room/spectator_rules.h"
 
 namespace camrig {
 
@@ -18,9 +20,11 @@ namespace camrig {
 struct Scene {
   std::string room{kMainRoom};
   RoomSettings settings;
+  SpectatorRules spectators;
   Frame frame;
   // A new room is known to accept them all, in this order.
   std::vector<Action> actions;
+  std::vector<StudioOutput> outputs;  // Only a server sends them.
 };
 
 // Reads a file, or standard input if `path` is "-". An error reads "file:line: cause".

@@ -35,7 +35,7 @@ std::size_t numbers_in(const Row& row) {
 
 std::size_t numbers_needed(const TableSchema& schema) {
   return std::ranges::count_if(schema.roles,
-                               [](const Role& role) { return role.required && !role.text; });
+                               [](const ColumnRole& role) { return role.required && !role.text; });
 }
 
 // The right separator leaves whole numbers. More than a row needs earn nothing, or a name such as
@@ -128,11 +128,13 @@ Result<TableLayout> find_layout(std::string_view text, std::string_view source_n
   const std::vector<Row>& rows = best.rows;
   const std::optional<std::size_t> header = best.header;
   if (best.fit == 0 || (header && *header + 1 == rows.size())) {
-    return best.error ? Failure(*best.error)
-                      : invalid(
-                            "{} has no rows of numbers separated by commas, semicolons, tabs "
-                            "or spaces",
-                            source_name);
+    if (best.error) {
+      return Failure(*best.error);
+    }
+    const bool may_go_on = rows.size() == limits::kTableTopRows;
+    return invalid("{} has no rows of numbers separated by commas, semicolons, tabs or spaces{}",
+                   source_name,
+                   may_go_on ? fmt::format(" in its first {} rows", limits::kTableTopRows) : "");
   }
   if (header) {
     return TableLayout{best.separator, rows[*header], rows[*header + 1]};

@@ -39,10 +39,10 @@ class LineExporter final : public Exporter {
   std::uint64_t frames_ = 0;
 };
 
-Result<> check_one_camera(std::string_view format, const BakePlan& plan) {
-  if (plan.aspects.size() > 1) {
+Result<> check_one_camera(std::string_view format, const ExportSetup& setup) {
+  if (setup.aspects.size() > 1) {
     return invalid("a {} file holds one camera, not {}; choose one, as in --camera {}", format,
-                   plan.aspects.size(), quote(plan.aspects.begin()->first));
+                   setup.aspects.size(), quote(setup.aspects.begin()->first));
   }
   return {};
 }
@@ -76,7 +76,7 @@ NewExporter export_pose_table(const ExportSetup& setup) {
 
 // Nuke's axes are the program's own, and its rotation order ZXY is yaw, pitch and roll.
 NewExporter export_chan(const ExportSetup& setup) {
-  CAMRIG_TRY(check_one_camera(".chan", setup.plan));
+  CAMRIG_TRY(check_one_camera(".chan", setup));
   return std::make_unique<LineExporter>(
       "", [angles = std::optional<EulerAngles>()](std::string& text, const BakedPose& baked,
                                                   std::uint64_t number) mutable {
@@ -87,7 +87,7 @@ NewExporter export_chan(const ExportSetup& setup) {
 }
 
 NewExporter export_tum(const ExportSetup& setup) {
-  CAMRIG_TRY(check_one_camera("TUM", setup.plan));
+  CAMRIG_TRY(check_one_camera("TUM", setup));
   return std::make_unique<LineExporter>(
       kTumHeader,
       [frame = setup.frame](std::string& text, const BakedPose& baked, std::uint64_t /*number*/) {

@@ -128,4 +128,13 @@ Result<TomlNode> parse_toml(std::string_view text, std::string_view source_name)
   }
 }
 
+void gather_leaves(const TomlNode& node, const std::string& name, TomlLeaves& leaves) {
+  if (!node.is_table()) {
+    leaves.emplace(name, &node);
+  }
+  for (const TomlNode& child : node.children) {
+    gather_leaves(child, name.empty() ? child.key : name + "." + child.key, leaves);
+  }
+}
+
 }  // namespace camrig

@@ -40,7 +40,7 @@ Result<> check_range(const Table& table, std::size_t x, const Vec3& written, Fra
 
 }  // namespace
 
-Role position_role(std::size_t axis, bool required) {
+ColumnRole position_role(std::size_t axis, bool required) {
   const std::array<std::vector<std::string_view>, 3> headings{
       {{"x", "px", "tx", "posx", "positionx"},
        {"y", "py", "ty", "posy", "positiony"},

@@ -23,7 +23,7 @@ inline constexpr std::size_t kInterest = 11;
 TableSchema schema(const TableOptions& options);
 
 // The role x, y or z, which other tables have too.
-Role position_role(std::size_t axis, bool required);
+ColumnRole position_role(std::size_t axis, bool required);
 
 // A row's position in the program's frame. With no height written, it lies on the ground.
 struct RowPosition {

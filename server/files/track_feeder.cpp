@@ -26,7 +26,7 @@ TrackFeeder::TrackFeeder(const TrackTable& tracks)
   }
 }
 
-Result<> TrackFeeder::feed_for(Tick tick, Room& room) {
+Result<> TrackFeeder::feed_for(Tick tick, const Room& room, const Apply& apply) {
   const std::vector<TrackSample>& samples = tracks_->samples;
   const Seconds reached = room.time_of(tick) + kSameInstant;
   for (; due_ < samples.size() && samples[due_].time <= reached; ++due_) {
@@ -38,20 +38,19 @@ Result<> TrackFeeder::feed_for(Tick tick, Room& room) {
       return unfed_[target] > due_ && track != nullptr && track->newest().time > reached + kLead;
     };
     while (unfed_[target] < samples.size() && !is_far_enough()) {
-      CAMRIG_TRY(feed_next_of(target, room));
+      CAMRIG_TRY(feed_next_of(target, room, apply));
     }
   }
   return {};
 }
 
-Result<> TrackFeeder::feed_next_of(std::uint16_t target, Room& room) {
+Result<> TrackFeeder::feed_next_of(std::uint16_t target, const Room& room, const Apply& apply) {
   const TrackSample& sample = tracks_->samples[unfed_[target]];
   const Seconds time = snapped_to_tick(sample.time, room);
-  CAMRIG_TRY(
-      room.apply({.action = FeedTargets{.updates = {tracks_->update(sample)}}, .time = time}));
+  CAMRIG_TRY(apply({.action = FeedTargets{.updates = {tracks_->update(sample)}}, .time = time}));
   unfed_[target] = successor_[unfed_[target]];
   if (unfed_[target] == tracks_->samples.size()) {
-    return room.apply({.action = RemoveTarget{tracks_->targets[target]}, .time = time});
+    return apply({.action = RemoveTarget{tracks_->targets[target]}, .time = time});
   }
   return {};
 }

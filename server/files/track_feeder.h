@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "base/result.h"
@@ -20,15 +21,18 @@ Seconds snapped_to_tick(Seconds time, const Room& room);
 // at once, because a track's history is bounded. Room time 0 is the table's start.
 class TrackFeeder {
  public:
+  // Gives the room a command.
+  using Apply = std::function<Result<>(const Command&)>;
+
   // `tracks` must outlive the feeder.
   explicit TrackFeeder(const TrackTable& tracks);
 
   // Call this before each step. Afterwards the room has every sample up to the tick's time, and
   // no target is there before its first.
-  Result<> feed_for(Tick tick, Room& room);
+  Result<> feed_for(Tick tick, const Room& room, const Apply& apply);
 
  private:
-  Result<> feed_next_of(std::uint16_t target, Room& room);
+  Result<> feed_next_of(std::uint16_t target, const Room& room, const Apply& apply);
 
   const TrackTable* tracks_;
   // Indices of samples. Past a target's last, they are the number of samples.

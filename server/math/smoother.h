@@ -5,8 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "math/archive.h"
 #include "math/rotation.h"
-#include "math/state_hash.h"
 #include "math/types.h"
 
 namespace camrig {
@@ -110,7 +110,7 @@ class Smoother {
   [[nodiscard]] const T& goal() const { return goal_; }
   [[nodiscard]] bool is_zero() const { return value_ == zero() && velocity_ == zero(); }
 
-  void hash(StateHash& hash) const { hash.add(value_, velocity_); }
+  void keep(Archive& archive) { archive.keep(value_, velocity_, goal_, lag_); }
 
  private:
   void advance(const T& goal, const SmoothingStep& step) {
@@ -167,7 +167,7 @@ class AngleSmoother {
   }
 
   void reset(Radians angle) { angle_.reset(angle); }
-  void hash(StateHash& hash) const { hash.add(angle_); }
+  void keep(Archive& archive) { archive.keep(angle_); }
 
  private:
   Smoother<double> angle_;

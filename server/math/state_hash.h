@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "math/archive.h"
 #include "math/types.h"
 
 namespace camrig {
@@ -18,6 +19,8 @@ class StateHash {
   }
 
   [[nodiscard]] std::uint64_t value() const { return value_; }
+
+  void keep(Archive& archive) { archive.keep(value_); }
 
  private:
   // The multiply is off the chain of dependent steps, so words are taken at two cycles each.

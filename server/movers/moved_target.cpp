@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "movers/catalogue.h"
 
 namespace camrig {
 
@@ -95,6 +96,22 @@ void MovedTarget::step(Seconds now, Seconds dt, std::optional<Radians> camera_ya
              .position = body_.position,
              .orientation = yaw_rotation(body_.yaw),
              .teleport = teleported};
+}
+
+void MovedTarget::keep(Archive& archive) {
+  std::string mover(archive.is_loading() ? "" : type_->kind.name);
+  Params params = archive.is_loading() ? Params() : params_;
+  archive.keep(mover, params);
+  if (archive.is_loading()) {
+    *this = MovedTarget();
+    const Result<const MoverType*> type = find_mover(mover);
+    archive.require(type && are_canonical((*type)->kind, params) &&
+                    change(**type, {params, params}));
+  }
+  if (archive.is_sound()) {
+    archive.keep(*mover_, driver_, walker_, body_.position, body_.yaw, unplaced_, restart_,
+                 teleported_);
+  }
 }
 
 }  // namespace camrig

@@ -14,7 +14,7 @@ namespace camrig {
 class MovedTarget {
  public:
   // `start` is where the target already stands, if it exists.
-  explicit MovedTarget(const std::optional<Body>& start)
+  explicit MovedTarget(const std::optional<Body>& start = std::nullopt)
       : body_(start.value_or(Body())), unplaced_(!start) {}
 
   // Fails, and changes nothing, if the parameters contradict each other.
@@ -36,6 +36,9 @@ class MovedTarget {
 
   // The whole table of a mover: the body's parameters, then its own.
   static ParamTable table_of(const MoverType& type);
+
+  // Unlike most, it keeps its parameters too.
+  void keep(Archive& archive);
 
  private:
   void configure(ParamReader& params);

@@ -42,6 +42,8 @@ class Mover {
   virtual void configure(ParamReader& params) = 0;
   // Where it wants the body, which scenery may not allow.
   virtual Body step(const Body& body, const Stride& stride) = 0;
+  // Names all state that its parameters do not give it.
+  virtual void keep(Archive& archive) = 0;
 
   // The name of a camera whose yaw the mover reads, or empty.
   [[nodiscard]] virtual std::string_view relative_to() const { return {}; }

@@ -81,6 +81,14 @@ class Path final : public Mover {
     return {position, yaw_.settle_at(wanted_yaw_, turning_.over(stride.dt))};
   }
 
+  void keep(Archive& archive) override {
+    bool has_route = route_.has_value();
+    archive.keep(has_route, on_route_, travelled_, wanted_yaw_, yaw_);
+    if (!has_route) {
+      route_.reset();
+    }
+  }
+
  private:
   // The same points in another shape are joined as far along as the target had come.
   void reroute(Route route, bool from_start) {

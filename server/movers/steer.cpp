@@ -73,6 +73,8 @@ class Steer final : public Mover {
     return {position_.follow(goal, smoothing_.over(stride.dt)), yaw};
   }
 
+  void keep(Archive& archive) override { archive.keep(camera_yaw_, wanted_yaw_, position_, yaw_); }
+
   [[nodiscard]] std::string_view relative_to() const override { return camera_; }
 
  private:

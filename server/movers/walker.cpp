@@ -61,7 +61,7 @@ void Walker::configure(ParamReader& params) {
       .help = "The headroom that it needs.",
   });
   step_ = params.number({
-      .name = "body.step",
+      .name = "body.max_step",
       .unit = Unit::Length,
       .fallback = 0.4,
       .range = {0, 100},
@@ -69,7 +69,7 @@ void Walker::configure(ParamReader& params) {
       .help = "The highest step that it climbs.",
   });
   const Radians slope = params.number({
-      .name = "body.slope",
+      .name = "body.max_slope",
       .unit = Unit::Angle,
       .fallback = 50,
       .range = {0, 70},

@@ -33,6 +33,10 @@ class Walker {
   // The last walk did not end where it was wanted, but for the floor's height.
   [[nodiscard]] bool was_hindered() const { return hindered_; }
 
+  void keep(Archive& archive) {
+    archive.keep(level_, grounded_, hindered_, fall_speed_, firm_height_);
+  }
+
  private:
   struct Ground {
     Metres height = 0;

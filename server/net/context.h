@@ -1,40 +1,51 @@
 #pragma once
 
-#include <chrono>
 #include <set>
+#include <vector>
 
+#include <asio/thread_pool.hpp>
+#include <unistd.h>
+
+#include "net/server_clock.h"
 #include "net/site.h"
+#include "net/turns.h"
+#include "service/address_accounts.h"
+#include "service/admission.h"
 #include "service/service.h"
 
 namespace camrig {
 
 class Connection;
+class TlsAcceptor;
+struct NetContext;
 
-// The service's clock: seconds since the server started.
-class ServerClock {
- public:
-  using Steady = std::chrono::steady_clock;
-
-  [[nodiscard]] Seconds now() const {
-    return std::chrono::duration<double>(Steady::now() - start_).count();
-  }
-
-  // Rounded up, so that a timer set for `time` never wakes before it.
-  [[nodiscard]] Steady::time_point at(Seconds time) const {
-    return start_ +
-           std::chrono::ceil<std::chrono::microseconds>(std::chrono::duration<double>(time));
-  }
-
- private:
-  Steady::time_point start_ = Steady::now();
+// What the connections of all threads share.
+struct Premises {
+  const Site& site;
+  TlsAcceptor* tls = nullptr;  // Null on a server without a certificate.
+  const Limits limits;
+  const std::size_t room_threads = 1;
+  const ServerClock clock;
+  std::vector<NetContext*> threads;
+  // Only thread 0 uses it.
+  Admission admission{limits, static_cast<std::size_t>(sysconf(_SC_OPEN_MAX)), room_threads};
+  // For the crew's long messages and replies, which so never wait behind a stranger's.
+  asio::thread_pool decoder{1};
+  asio::thread_pool background{1};
 };
 
-// What every connection shares.
+// What the connections of one thread share.
 struct NetContext {
+  asio::io_context& io;
   Service& service;
-  const Site& site;
-  ServerClock clock;
+  Premises& premises;
+  const ServerClock& clock = premises.clock;
   std::set<Connection*> connections;  // Those whose sockets are open.
+  AddressAccounts accounts;
+  // Each thread has one, as it has its own accounts of the time that it takes.
+  asio::thread_pool spectators_decoder{1};
+  Turns turns{io, clock, [this] { return service.next_deadline(); }};
+  bool is_stopping = false;
 };
 
 }  // namespace camrig

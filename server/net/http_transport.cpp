@@ -44,7 +44,14 @@ Answer last_answer(http_status status, const std::string& reason) {
 
 class HttpTransport final : public Transport {
  public:
-  explicit HttpTransport(const Site& site) : site_(site) { start_request(); }
+  HttpTransport(const Site& site, CertifiedNames certified, StatusPages status,
+                std::optional<Error> refusal)
+      : site_(site),
+        certified_(std::move(certified)),
+        status_(std::move(status)),
+        refusal_(std::move(refusal)) {
+    start_request();
+  }
 
   void push(std::string_view bytes) override { unread_ += bytes; }
 
@@ -61,14 +68,14 @@ class HttpTransport final : public Transport {
     unread_.erase(0, read);
     head_bytes_ += read;
     if (head_bytes_ > limits::kHttpHeadBytes) {
-      return last_answer(
-          HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE,
-          fmt::format("the request's head is over {} bytes", limits::kHttpHeadBytes));
+      return last_answer(HTTP_STATUS_REQUEST_HEADER_FIELDS_TOO_LARGE,
+                         fmt::format("the request's head is over {} bytes (http_head_bytes)",
+                                     limits::kHttpHeadBytes));
     }
     if (const auto error = HTTP_PARSER_ERRNO(&parser_); error != HPE_OK) {
       return last_answer(HTTP_STATUS_BAD_REQUEST, http_errno_description(error));
     }
-    return head_complete_ ? Incoming(answer()) : NothingYet();
+    return head_complete_ ? answer() : NothingYet();
   }
 
   // HTTP carries no messages of the service.
@@ -78,8 +85,12 @@ class HttpTransport final : public Transport {
     if (head_bytes_ == 0 && unread_.empty()) {
       return {};
     }
+    if (error.code == ErrorCode::PermissionDenied) {
+      return last_answer(HTTP_STATUS_FORBIDDEN, error.message).bytes;
+    }
     const bool slow = error.code == ErrorCode::FailedPrecondition;
-    return slow ? last_answer(HTTP_STATUS_REQUEST_TIMEOUT, "the request took too long").bytes
+    return slow ? last_answer(HTTP_STATUS_REQUEST_TIMEOUT, "the request took too long (hello_time)")
+                      .bytes
                 : last_answer(HTTP_STATUS_SERVICE_UNAVAILABLE, error.message).bytes;
   }
 
@@ -137,12 +148,17 @@ class HttpTransport final : public Transport {
       std::string& joined = request.headers[lower_case(name)];
       joined += (joined.empty() ? "" : ", ") + value.substr(0, value.find_last_not_of(" \t") + 1);
     }
+    const std::string_view host = request.header("host");
+    request.host_is_certified = certified_ && certified_(host.substr(0, host.find(':')));
     return request;
   }
 
-  Answer answer() {
+  Incoming answer() {
     const HttpRequest asked = request();
-    const HttpResponse response = site_.respond(asked);
+    if (refusal_ && !asked.is_probe()) {
+      return *refusal_;
+    }
+    const HttpResponse response = site_.respond(asked, status_);
     const std::string_view length = asked.header("content-length");
     const bool has_body = asked.headers.contains("transfer-encoding") ||
                           length.find_first_not_of('0') != std::string_view::npos;
@@ -158,6 +174,9 @@ class HttpTransport final : public Transport {
   }
 
   const Site& site_;
+  CertifiedNames certified_;
+  StatusPages status_;
+  std::optional<Error> refusal_;
   std::string unread_;
   http_parser parser_{};
   std::string url_;
@@ -169,8 +188,10 @@ class HttpTransport final : public Transport {
 
 }  // namespace
 
-std::unique_ptr<Transport> make_http_transport(const Site& site) {
-  return std::make_unique<HttpTransport>(site);
+std::unique_ptr<Transport> make_http_transport(const Site& site, CertifiedNames certified,
+                                               StatusPages status, std::optional<Error> refusal) {
+  return std::make_unique<HttpTransport>(site, std::move(certified), std::move(status),
+                                         std::move(refusal));
 }
 
 }  // namespace camrig

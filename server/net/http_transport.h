@@ -5,7 +5,10 @@
 
 namespace camrig {
 
-// Answers requests from `site`, until one upgrades the connection to a WebSocket.
-std::unique_ptr<Transport> make_http_transport(const Site& site);
+// Answers requests from `site`, until one upgrades the connection to a WebSocket. If there is a
+// `refusal`, any request but a probe ends the connection with it.
+std::unique_ptr<Transport> make_http_transport(const Site& site, CertifiedNames certified = {},
+                                               StatusPages status = {},
+                                               std::optional<Error> refusal = {});
 
 }  // namespace camrig

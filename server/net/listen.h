@@ -16,7 +16,10 @@ struct OpenPort {
 
 Result<OpenPort> open_port(asio::io_context& io, const ListenOptions& options);
 
-// "127.0.0.1:7760", or "[::1]:7760".
+// "127.0.0.1:7760", or "[::1]:7760". An IPv4 client of an IPv6 socket is written as IPv4.
 std::string address_text(const asio::ip::tcp::endpoint& endpoint);
+
+// Where a browser on this machine finds a server that listens at `endpoint`.
+std::string viewer_address(const asio::ip::tcp::endpoint& endpoint, bool has_tls);
 
 }  // namespace camrig

@@ -30,6 +30,8 @@ class Outbox {
   }
 
   void drop_frame() { frame_.reset(); }
+  // A reply or another frame would now drop one.
+  [[nodiscard]] bool holds_frame() const { return frame_ != nullptr; }
 
   // The bytes to write next; empty if there are none.
   [[nodiscard]] std::string_view front() const { return std::string_view(bytes_).substr(written_); }

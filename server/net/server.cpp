@@ -5,15 +5,19 @@
 #include <asio/co_spawn.hpp>
 #include <asio/post.hpp>
 #include <asio/redirect_error.hpp>
-#include <asio/signal_set.hpp>
-#include <asio/thread_pool.hpp>
 #include <asio/use_awaitable.hpp>
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
 
 #include "net/connection.h"
 #include "net/listen.h"
+#include "net/log_throttle.h"
+#include "net/reloader.h"
 #include "net/rethrow.h"
+#include "net/stop_signals.h"
+#include "net/thread_team.h"
+#include "net/tls_acceptor.h"
 #include "net/udp_port.h"
 
 namespace camrig {
@@ -28,47 +32,93 @@ void allow_many_sockets() {
   }
 }
 
-// All but the background jobs runs on one thread, so nothing here or in the service needs a lock.
+// Left alone, glibc soon takes even a stalled reader's megabyte of replies from the heap, which
+// then stays as large as the worst moment made it.
+void give_back_large_buffers() {
+  mallopt(M_MMAP_THRESHOLD, 256 * limits::kKiB);
+  mallopt(M_TRIM_THRESHOLD, 4 * limits::kMiB);
+}
+
+Result<> check_exposure(const asio::ip::tcp::endpoint& endpoint, const ListenOptions& listen,
+                        const Access& access) {
+  if (endpoint.address().is_loopback()) {
+    return {};
+  }
+  if (!listen.may_be_public) {
+    return fail(ErrorCode::FailedPrecondition,
+                "other machines could reach {}, so say who may join: give --tokens FILE, which "
+                "`camrig token` makes, or let everyone in with --anonymous spectator, feeder or "
+                "operator",
+                endpoint.address().to_string());
+  }
+  if (access.tokens && listen.tls.certificate.empty()) {
+    spdlog::warn("without --tls-cert, anyone on the way can read the tokens that clients send");
+  }
+  if (access.anonymous == Role::Operator) {
+    spdlog::warn("anyone who can reach this address can watch and move every camera");
+  } else if (access.anonymous == Role::Feeder) {
+    spdlog::warn("anyone who can reach this address can watch live and change the world");
+  }
+  return {};
+}
+
+// Added once the server is to stop, so that load balancers send it no more clients.
+class Departure final : public Bridge {
+ public:
+  [[nodiscard]] Result<> check_ready(Seconds /*now*/) const override {
+    return fail(ErrorCode::Unavailable, "the server is stopping");
+  }
+};
+
+// The port, and the life of the threads behind it. It runs on thread 0.
 class Server {
  public:
-  Server(asio::io_context& io, OpenPort port, const Site& site, JournalFactory make_journal)
+  Server(asio::io_context& io, OpenPort port, const Site& site, TlsAcceptor* tls,
+         const ServiceOptions& options)
       : io_(io),
         acceptor_(std::move(port.tcp)),
         udp_(std::move(port.udp)),
-        service_(std::move(make_journal), udp_, std::bind_front(&Server::in_background, this)),
-        context_{.service = service_, .site = site},
-        tick_timer_(io),
-        signals_(io, SIGINT, SIGTERM) {}
+        tls_(tls),
+        team_(io, site, tls, udp_, options),
+        drain_timer_(io) {
+    log_throttle_.set_rate(options.limits.log_rate);
+  }
 
-  Result<> start(std::vector<StartingRoom> rooms) {
-    CAMRIG_TRY(service_.start(std::move(rooms), context_.clock.now()));
-    asio::co_spawn(io_, tick(), rethrow);
+  Result<> start(const ListenOptions& listen, ServiceOptions options) {
+    reloader_.start(listen.reread_tokens, tls_);
+    CAMRIG_TRY(team_.start(std::move(options), [this, &listen](Seconds /*now*/) {
+      log_throttle_.report();
+      if (listen.should_stop && listen.should_stop()) {
+        stop();
+      }
+    }));
     asio::co_spawn(io_, accept(), rethrow);
-    asio::co_spawn(io_, udp_.receive_until_closed(context_), rethrow);
-    signals_.async_wait([this](const asio::error_code& /*never*/, int signal) { stop(signal); });
+    asio::co_spawn(
+        io_,
+        udp_.receive_until_stopped(clock(), std::bind_front(&ThreadTeam::receive_datagram, &team_)),
+        rethrow);
     return {};
   }
 
- private:
-  void in_background(std::function<void()> work, std::function<void(Seconds)> then) {
-    asio::post(background_, [this, work = std::move(work), then = std::move(then)]() mutable {
-      work();
-      asio::post(io_, [this, then = std::move(then)] { then(context_.clock.now()); });
-    });
+  void run() {
+    io_.run();
+    team_.join();
   }
 
-  asio::awaitable<void> tick() {
-    // A room that opens meanwhile has a deadline of its own, which must not be missed by much.
-    constexpr Seconds kLongestSleep = 0.02;
-    while (acceptor_.is_open()) {
-      const Seconds now = context_.clock.now();
-      service_.advance(now);
-      tick_timer_.expires_at(
-          context_.clock.at(std::min(service_.next_deadline(), now + kLongestSleep)));
-      asio::error_code cancelled;
-      co_await tick_timer_.async_wait(asio::redirect_error(asio::use_awaitable, cancelled));
+  void drain_and_stop(int signal, Seconds drain) {
+    spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
+    if (signal == SIGINT || drain <= 0) {
+      stop();
+      return;
     }
+    spdlog::info("no longer ready, but serving for {:g} s more", drain);
+    team_.front().add_bridge(std::make_unique<Departure>());
+    drain_timer_.expires_at(clock().at(clock().now() + drain));
+    drain_timer_.async_wait([this](const asio::error_code& /*never*/) { stop(); });
   }
+
+ private:
+  const ServerClock& clock() { return team_.front().context().clock; }
 
   asio::awaitable<void> accept() {
     asio::steady_timer pause(io_);
@@ -81,7 +131,7 @@ class Server {
         break;
       }
       if (!error) {
-        std::make_shared<Connection>(std::move(socket), context_)->start();
+        std::make_shared<Connection>(std::move(socket), team_.front().context())->start();
       } else {
         // Such as running out of descriptors, which only time can cure.
         if (error != last_error) {
@@ -94,25 +144,27 @@ class Server {
     }
   }
 
-  void stop(int signal) {
-    spdlog::info("stopping on {}", signal == SIGINT ? "SIGINT" : "SIGTERM");
-    acceptor_.close();
-    udp_.close();
-    tick_timer_.cancel();
-    // A copy, since one that closes at once leaves the set.
-    for (Connection* connection : std::set(context_.connections)) {
-      connection->refuse({ErrorCode::Unavailable, "the server is stopping"});
+  void stop() {
+    if (!acceptor_.is_open()) {
+      return;
     }
+    acceptor_.close();
+    udp_.stop();
+    reloader_.stop();
+    if (tls_ != nullptr) {
+      tls_->stop();
+    }
+    team_.stop();
   }
 
   asio::io_context& io_;
+  LogThrottle log_throttle_;
   asio::ip::tcp::acceptor acceptor_;
   UdpPort udp_;
-  Service service_;
-  NetContext context_;
-  asio::steady_timer tick_timer_;
-  asio::signal_set signals_;
-  asio::thread_pool background_{1};
+  TlsAcceptor* tls_;
+  ThreadTeam team_;
+  asio::steady_timer drain_timer_;
+  Reloader reloader_{io_, team_};
 };
 
 }  // namespace
@@ -120,6 +172,7 @@ class Server {
 Result<> run_server(const ListenOptions& listen, ServiceOptions options,
                     const std::function<void(const std::string& address)>& on_ready) {
   allow_many_sockets();
+  give_back_large_buffers();
   // A log whose reader has gone must not take the cameras with it.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
 
@@ -129,21 +182,23 @@ Result<> run_server(const ListenOptions& listen, ServiceOptions options,
   CAMRIG_TRY(site);
 
   asio::io_context io(1);
+  const Result<std::unique_ptr<TlsAcceptor>> tls = TlsAcceptor::open(listen.tls);
+  CAMRIG_TRY(tls);
   Result<OpenPort> port = open_port(io, listen);
   CAMRIG_TRY(port);
   const asio::ip::tcp::endpoint endpoint = port->tcp.local_endpoint();
-  Server server(io, std::move(*port), *site, std::move(options.make_journal));
-  CAMRIG_TRY(server.start(std::move(options.rooms)));
+  CAMRIG_TRY(check_exposure(endpoint, listen, options.access));
+  Server server(io, std::move(*port), *site, tls->get(), options);
+  const StopListener on_signal([&](int signal) {
+    asio::post(io, [&, signal] { server.drain_and_stop(signal, listen.drain.value_or(0)); });
+  });
+  CAMRIG_TRY(server.start(listen, std::move(options)));
 
-  if (!endpoint.address().is_loopback()) {
-    spdlog::warn("anyone who can reach this address can watch and move every camera");
-  }
   spdlog::info("listening on {} (TCP, UDP, WebSocket and HTTP)", address_text(endpoint));
   if (on_ready) {
-    const bool everywhere = endpoint.address().is_unspecified();
-    on_ready(everywhere ? fmt::format("localhost:{}", endpoint.port()) : address_text(endpoint));
+    on_ready(viewer_address(endpoint, *tls != nullptr));
   }
-  io.run();
+  server.run();
   return {};
 }
 

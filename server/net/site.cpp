@@ -121,7 +121,7 @@ bool Site::allows_origin(std::string_view origin, std::string_view host) const {
          origin == fmt::format("https://{}", host) || is_listed(options_.allowed_origins, origin);
 }
 
-HttpResponse Site::respond(const HttpRequest& request) const {
+HttpResponse Site::respond(const HttpRequest& request, const StatusPages& status) const {
   const std::string host = lower_case(request.header("host"));
   const std::string origin = lower_case(request.header("origin"));
   if (request.method != "GET" && request.method != "HEAD") {
@@ -130,15 +130,17 @@ HttpResponse Site::respond(const HttpRequest& request) const {
   if ((host.empty() && request.is_http_1_1) || host.find(',') != std::string::npos) {
     return {.status = 400, .body = "the request must have one Host header\n"};
   }
-  // It tells nothing, and probes come by any name.
-  if (request.path == "/healthz") {
-    return {.body = "ok\n"};
+  const bool foreign_host = !host.empty() && !request.host_is_certified && !allows_host(host);
+  const bool foreign_origin = !allows_origin(origin, host);
+  // Probes and scrapers come by any name.
+  if (auto page = status ? status(request, foreign_host || foreign_origin) : std::nullopt) {
+    return std::move(*page);
   }
-  if (!host.empty() && !allows_host(host)) {
+  if (foreign_host) {
     return {.status = 403,
             .body = fmt::format("host {} is not allowed; see --allow-host\n", quote(host))};
   }
-  if (!allows_origin(origin, host)) {
+  if (foreign_origin) {
     return {.status = 403,
             .body = fmt::format("origin {} is not allowed; see --allow-origin\n", quote(origin))};
   }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +17,12 @@ struct SiteOptions {
   // Beyond the server's own. "*" allows any.
   std::vector<std::string> allowed_hosts;
   std::vector<std::string> allowed_origins;
+  bool open_metrics = false;  // To anyone who can connect.
 };
+
+// Answers the paths that tell how the server is, and gives nothing for others. A request that is
+// `foreign` has a Host or an Origin that the site does not allow.
+using StatusPages = std::function<std::optional<HttpResponse>(const HttpRequest&, bool is_foreign)>;
 
 // What the server answers over HTTP. Its files are read once, at the start: the tick never waits on
 // a disk, and no request can name anything but one of them.
@@ -24,7 +31,9 @@ class Site {
   static Result<Site> load(SiteOptions options);
 
   // Status 101 means that the connection becomes a WebSocket.
-  [[nodiscard]] HttpResponse respond(const HttpRequest& request) const;
+  [[nodiscard]] HttpResponse respond(const HttpRequest& request,
+                                     const StatusPages& status = {}) const;
+  [[nodiscard]] const SiteOptions& options() const { return options_; }
 
  private:
   [[nodiscard]] bool allows_host(std::string_view host) const;

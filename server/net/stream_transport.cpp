@@ -1,3 +1,4 @@
+#include "base/server_limits.h"
 #include "camrig/v1/camrig.pb.h"
 #include "net/transport.h"
 #include "wire/codec.h"
@@ -10,6 +11,11 @@ class StreamTransport final : public Transport {
   explicit StreamTransport(Encoding encoding) : encoding_(encoding), splitter_(encoding) {}
 
   void push(std::string_view bytes) override { splitter_.push(bytes); }
+  void limit_messages(const MessageLimit& limit) override {
+    splitter_.set_most_bytes(limit.bytes);
+    limit_name_ = limit.name;
+  }
+
   Incoming next() override { return incoming(splitter_.next()); }
   Incoming finish() override { return incoming(splitter_.finish()); }
 
@@ -26,7 +32,9 @@ class StreamTransport final : public Transport {
  private:
   [[nodiscard]] Incoming incoming(const Result<std::optional<std::string_view>>& split) const {
     if (!split) {
-      return split.error();
+      const bool is_too_long = split.error().code == ErrorCode::ResourceExhausted;
+      return is_too_long ? naming_limit(limit_name_, Failure(split.error())).value()
+                         : split.error();
     }
     const std::optional<std::string_view>& message = *split;
     return message ? Incoming(Inbound{encoding_, *message}) : NothingYet();
@@ -34,6 +42,7 @@ class StreamTransport final : public Transport {
 
   Encoding encoding_;
   MessageSplitter splitter_;
+  std::string_view limit_name_ = MessageLimit().name;
 };
 
 }  // namespace

@@ -27,6 +27,11 @@ struct Answer {
 
 struct NothingYet {};
 
+struct MessageLimit {
+  std::size_t bytes = limits::kMessageBytes;
+  std::string_view name = "message_bytes";
+};
+
 // An error ends the connection.
 using Incoming = std::variant<NothingYet, Inbound, Answer, Error>;
 
@@ -36,6 +41,8 @@ class Transport {
   virtual ~Transport() = default;
 
   virtual void push(std::string_view bytes) = 0;
+  // For the messages that `next` has yet to give.
+  virtual void limit_messages(const MessageLimit& /*limit*/) {}
   // Call until it gives `NothingYet`.
   virtual Incoming next() = 0;
   // What is left when the client has sent its last byte.

@@ -8,6 +8,8 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 
+#include "base/limits.h"
+
 namespace camrig {
 namespace {
 
@@ -67,6 +69,7 @@ void send_from(const Address& local, bool v6, msghdr& header, Ancillary& space) 
 
 UdpPort::UdpPort(asio::ip::udp::socket socket)
     : socket_(std::move(socket)),
+      descriptor_(socket_.native_handle()),
       v6_(socket_.local_endpoint().address().is_v6()),
       wildcard_(socket_.local_endpoint().address().is_unspecified()) {
   // A tick's datagrams all leave at once. The kernel grants as much of this as it allows.
@@ -76,28 +79,32 @@ UdpPort::UdpPort(asio::ip::udp::socket socket)
   socket_.set_option(asio::socket_base::receive_buffer_size(kBufferBytes));
   if (wildcard_) {
     const int on = 1;
-    setsockopt(socket_.native_handle(), v6_ ? IPPROTO_IPV6 : IPPROTO_IP,
-               v6_ ? IPV6_RECVPKTINFO : IP_PKTINFO, &on, sizeof on);
+    setsockopt(descriptor_, v6_ ? IPPROTO_IPV6 : IPPROTO_IP, v6_ ? IPV6_RECVPKTINFO : IP_PKTINFO,
+               &on, sizeof on);
   }
 }
 
-asio::awaitable<void> UdpPort::receive_until_closed(NetContext& context) {
+void UdpPort::stop() {
+  is_stopped_ = true;
+  socket_.cancel();
+}
+
+asio::awaitable<void> UdpPort::receive_until_stopped(const ServerClock& clock, Receiver receiver) {
   // Large enough for any datagram, so that an oversized one can be refused by name.
   std::vector<char> buffer(64 * limits::kKiB);
-  // The most that are read before connections and the tick get a turn.
-  constexpr int kBatch = 64;
-  while (socket_.is_open()) {
-    asio::error_code closed;
+  while (!is_stopped_) {
+    asio::error_code cancelled;
     co_await socket_.async_wait(asio::socket_base::wait_read,
-                                asio::redirect_error(asio::use_awaitable, closed));
-    int count = 0;
-    while (!closed && count < kBatch && receive_one(context, buffer)) {
-      ++count;
+                                asio::redirect_error(asio::use_awaitable, cancelled));
+    // Then connections and the tick get a turn.
+    const Seconds turn_ends = clock.now() + limits::kConnectionTurnSeconds;
+    for (bool has_more = !is_stopped_; has_more;) {
+      has_more = receive_one(receiver, buffer) && clock.now() < turn_ends;
     }
   }
 }
 
-bool UdpPort::receive_one(NetContext& context, std::span<char> buffer) {
+bool UdpPort::receive_one(const Receiver& receiver, std::span<char> buffer) const {
   asio::ip::udp::endpoint sender;
   iovec payload{buffer.data(), buffer.size()};
   Ancillary space;
@@ -107,13 +114,11 @@ bool UdpPort::receive_one(NetContext& context, std::span<char> buffer) {
                 .msg_iovlen = 1,
                 .msg_control = space.bytes.data(),
                 .msg_controllen = space.bytes.size()};
-  const ssize_t size = recvmsg(socket_.native_handle(), &header, 0);
+  const ssize_t size = recvmsg(descriptor_, &header, 0);
   if (size < 0) {
     return false;
   }
-  context.service.receive_datagram(path_from(sender, header),
-                                   {buffer.data(), static_cast<std::size_t>(size)},
-                                   context.clock.now());
+  receiver(path_from(sender, header), {buffer.data(), static_cast<std::size_t>(size)});
   return true;
 }
 
@@ -124,8 +129,7 @@ void UdpPort::send(const UdpPath& path, std::string_view datagram) {
       path.port);
   const auto address_size = static_cast<socklen_t>(receiver.size());
   if (!wildcard_) {
-    sendto(socket_.native_handle(), datagram.data(), datagram.size(), 0, receiver.data(),
-           address_size);
+    sendto(descriptor_, datagram.data(), datagram.size(), 0, receiver.data(), address_size);
     return;
   }
   iovec payload{const_cast<char*>(datagram.data()), datagram.size()};
@@ -135,7 +139,7 @@ void UdpPort::send(const UdpPath& path, std::string_view datagram) {
                 .msg_iovlen = 1};
   Ancillary space;
   send_from(path.local, v6_, header, space);
-  sendmsg(socket_.native_handle(), &header, 0);
+  sendmsg(descriptor_, &header, 0);
 }
 
 }  // namespace camrig

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <functional>
+#include <span>
+
 #include <asio/awaitable.hpp>
 #include <asio/ip/udp.hpp>
 
-#include "net/context.h"
+#include "net/server_clock.h"
+#include "service/link.h"
 
 namespace camrig {
 
@@ -14,16 +18,22 @@ class UdpPort final : public DatagramSender {
   // The socket is open and bound.
   explicit UdpPort(asio::ip::udp::socket socket);
 
-  asio::awaitable<void> receive_until_closed(NetContext& context);
-  void close() { socket_.close(); }
+  using Receiver = std::function<void(const UdpPath& path, std::string_view datagram)>;
 
+  asio::awaitable<void> receive_until_stopped(const ServerClock& clock, Receiver receiver);
+  // It stays open, since other threads may still be sending.
+  void stop();
+
+  // From any thread.
   void send(const UdpPath& path, std::string_view datagram) override;
 
  private:
   // False if none was waiting.
-  bool receive_one(NetContext& context, std::span<char> buffer);
+  [[nodiscard]] bool receive_one(const Receiver& receiver, std::span<char> buffer) const;
 
   asio::ip::udp::socket socket_;
+  bool is_stopped_ = false;
+  const int descriptor_;
   bool v6_;
   bool wildcard_;
 };

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <limits>
 #include <new>
 #include <optional>
 
@@ -20,15 +21,23 @@ const std::uint8_t* as_octets(std::string_view bytes) {
 class WebSocketTransport final : public Transport {
  public:
   WebSocketTransport() {
-    const wslay_event_callbacks callbacks{
-        .recv_callback = on_read, .send_callback = on_write, .on_msg_recv_callback = on_message};
+    const wslay_event_callbacks callbacks{.recv_callback = on_read,
+                                          .send_callback = on_write,
+                                          .on_frame_recv_start_callback = on_frame,
+                                          .on_frame_recv_chunk_callback = on_chunk,
+                                          .on_msg_recv_callback = on_message};
     wslay_event_context_ptr context = nullptr;
     if (wslay_event_context_server_init(&context, &callbacks, this) != 0) {
       throw std::bad_alloc();
     }
     context_.reset(context);
-    wslay_event_config_set_max_recv_msg_length(context, limits::kMessageBytes);
+    // Messages are gathered here, since the limit may change with a hello that is in the same read,
+    // and wslay would close without naming it.
+    wslay_event_config_set_no_buffering(context, 1);
+    wslay_event_config_set_max_recv_msg_length(context, std::numeric_limits<std::uint64_t>::max());
   }
+
+  void limit_messages(const MessageLimit& limit) override { limit_ = limit; }
 
   void push(std::string_view bytes) override {
     unread_ = bytes;
@@ -40,6 +49,11 @@ class WebSocketTransport final : public Transport {
   }
 
   Incoming next() override {
+    if ((received_.empty() ? announced_ : received_.front().size()) > limit_.bytes) {
+      return over_limit(limit_.name, "the message is longer than the limit of {} bytes",
+                        limit_.bytes)
+          .value();
+    }
     if (!received_.empty()) {
       current_ = std::move(received_.front());
       received_.pop_front();
@@ -65,8 +79,12 @@ class WebSocketTransport final : public Transport {
   std::string farewell(const Error& error) override {
     std::string bytes;
     frame(encode(encoding_.value_or(Encoding::Json), error_message(error, true)), bytes);
-    const bool stopping = error.code == ErrorCode::Unavailable;
-    queue_close(stopping ? WSLAY_CODE_GOING_AWAY : WSLAY_CODE_POLICY_VIOLATION, "");
+    if (error.limit == limit_.name) {
+      queue_close(WSLAY_CODE_MESSAGE_TOO_BIG, "");
+    } else {
+      const bool stopping = error.code == ErrorCode::Unavailable;
+      queue_close(stopping ? WSLAY_CODE_GOING_AWAY : WSLAY_CODE_POLICY_VIOLATION, "");
+    }
     drain(bytes);
     return bytes;
   }
@@ -93,6 +111,26 @@ class WebSocketTransport final : public Transport {
     return static_cast<ssize_t>(count);
   }
 
+  static void on_frame(wslay_event_context_ptr /*context*/,
+                       const wslay_event_on_frame_recv_start_arg* frame, void* user) {
+    WebSocketTransport& transport = self(user);
+    transport.in_control_frame_ = wslay_is_ctrl_frame(frame->opcode);
+    if (transport.in_control_frame_) {
+      return;
+    }
+    transport.announced_ = transport.gathered_.size() + frame->payload_length;
+    if (!transport.encoding_) {
+      transport.encoding_ = frame->opcode == WSLAY_TEXT_FRAME ? Encoding::Json : Encoding::Binary;
+    }
+  }
+
+  static void on_chunk(wslay_event_context_ptr /*context*/,
+                       const wslay_event_on_frame_recv_chunk_arg* chunk, void* user) {
+    if (!self(user).in_control_frame_) {
+      self(user).gathered_.append(reinterpret_cast<const char*>(chunk->data), chunk->data_length);
+    }
+  }
+
   static void on_message(wslay_event_context_ptr context,
                          const wslay_event_on_msg_recv_arg* message, void* user) {
     if (wslay_is_ctrl_frame(message->opcode)) {
@@ -101,9 +139,9 @@ class WebSocketTransport final : public Transport {
     WebSocketTransport& transport = self(user);
     const Encoding encoding =
         message->opcode == WSLAY_TEXT_FRAME ? Encoding::Json : Encoding::Binary;
-    transport.encoding_ = transport.encoding_.value_or(encoding);
+    transport.announced_ = 0;
     if (transport.encoding_ == encoding) {
-      transport.received_.emplace_back(message->msg, message->msg + message->msg_length);
+      transport.received_.push_back(std::exchange(transport.gathered_, {}));
     } else {
       transport.queue_close(WSLAY_CODE_UNSUPPORTED_DATA, "text and binary cannot be mixed");
       wslay_event_shutdown_read(context);
@@ -131,6 +169,10 @@ class WebSocketTransport final : public Transport {
   std::unique_ptr<wslay_event_context, void (*)(wslay_event_context_ptr)> context_{
       nullptr, wslay_event_context_free};
   std::optional<Encoding> encoding_;
+  MessageLimit limit_;
+  std::string gathered_;         // Of the message that is arriving.
+  std::uint64_t announced_ = 0;  // Its length so far, by its frames' headers.
+  bool in_control_frame_ = false;
   std::deque<std::string> received_;
   std::string current_;
   // For wslay's callbacks, during a call.

@@ -58,6 +58,11 @@ Result<Tuning> retune(const Kind& kind, Params current, const Params& changes, F
   return tuning;
 }
 
+bool are_canonical(const Kind& kind, const Params& values) {
+  const Result<Tuning> again = retune(kind, {}, values, Frame());
+  return again && again->values == values;
+}
+
 Params carry_over(const Kind& from, const Params& values, const Kind& to) {
   Params kept;
   for (const auto& [name, value] : values) {

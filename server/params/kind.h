@@ -26,6 +26,9 @@ struct Tuning {
 // Applies `changes`, which are written in `frame`, to the canonical `current`.
 Result<Tuning> retune(const Kind& kind, Params current, const Params& changes, Frame frame);
 
+// Whether `retune` could have given these values.
+bool are_canonical(const Kind& kind, const Params& values);
+
 // The canonical `values` of one kind that mean the same to another, and that it accepts.
 Params carry_over(const Kind& from, const Params& values, const Kind& to);
 

@@ -1,5 +1,6 @@
 #include "params/value.h"
 
+#include "base/overloaded.h"
 #include "base/text.h"
 
 namespace camrig {
@@ -42,6 +43,18 @@ std::string to_text(const Value& value) {
     return fmt::format("{{{}}}", joined_briefly(*table, field_text));
   }
   return "null";
+}
+
+void Value::keep(Archive& archive) {
+  if (const std::size_t type = archive.keep_count(data.index()); type != data.index()) {
+    const std::array<Value, 6> blanks{Value(), false, 0.0, "", List(), Table()};
+    archive.require(type < blanks.size());
+    *this = blanks.at(type % blanks.size());
+  }
+  archive.nested([&] {
+    std::visit(Overloaded{[](std::monostate /*null*/) {}, [&](auto& held) { archive.keep(held); }},
+               data);
+  });
 }
 
 }  // namespace camrig

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "math/archive.h"
 #include "math/types.h"
 
 namespace camrig {
@@ -37,6 +38,8 @@ struct Value {
   }
 
   bool operator==(const Value&) const = default;
+
+  void keep(Archive& archive);
 
   std::variant<std::monostate, bool, double, std::string, List, Table> data;
 };

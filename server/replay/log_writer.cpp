@@ -2,23 +2,16 @@
 
 #include <chrono>
 #include <csignal>
-#include <iterator>
+#include <utility>
 
 #include <spdlog/spdlog.h>
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "camrig/v1/camrig.pb.h"
-#include "replay/log_format.h"
-#include "wire/scenery.h"
-#include "world/level.h"
 #include "world/mesh_parts.h"
 
 namespace camrig {
 namespace {
-
-// Leaves time for the write itself within the one second that a killed server may lose.
-constexpr std::chrono::milliseconds kChunkPeriod{750};
 
 // Below this the thread sleeps until chunks are due, so that an ordinary tick wakes nobody.
 constexpr std::size_t kUrgentBytes = limits::kMiB;
@@ -31,27 +24,78 @@ void block_file_size_signal() {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
 
-Result<> write_level(const Level& level, mcap::Nanos time, mcap::Writer& log) {
-  v1::LevelPart message;
-  for (std::uint32_t part = 0; part < part_count(level.mesh()); ++part) {
-    CAMRIG_TRY(write_level_part(&level, part, Frame(), message));
-    CAMRIG_TRY(log.add_message(kLevelChannel.id, time, message.SerializeAsString()));
-  }
-  return {};
-}
-
 }  // namespace
 
-void Recording::abandon(std::string_view cause) {
-  if (!abandoned_.exchange(true)) {
-    spdlog::error("room {} is no longer being recorded: {}", quote(room_), cause);
-  }
+void report_outage(std::string_view room, std::string_view cause) {
+  spdlog::error("a log of room {} is cut short: {}", quote(room), cause);
 }
 
-LogWriter::LogWriter(CreateFile create_file, std::size_t queue_bytes)
+void LogHandle::close(const Result<>& outcome) {
+  if (!outcome && !(retries_ && progress().name.empty())) {
+    report_outage(room_, outcome.error().message);
+  }
+  with_progress([&](LogProgress& progress) {
+    progress.closed = true;
+    progress.fault = outcome ? "" : outcome.error().message;
+  });
+}
+
+// A file on the writer's thread, which tells its handle what has reached the disk.
+class LogWriter::OpenLog {
+ public:
+  OpenLog(LogFile file, const LogOrigin& origin, LogHandle& handle)
+      : file_(std::move(file)),
+        origin_(origin),
+        handle_(&handle),
+        composer_(std::bind_front(&OpenLog::send, this), write_origin(origin)) {}
+  OpenLog(const OpenLog&) = delete;
+  OpenLog& operator=(const OpenLog&) = delete;
+
+  // Each try on a full disk would otherwise leave a stub.
+  ~OpenLog() {
+    if (std::error_code ignored; !opened_) {
+      std::filesystem::remove(file_.path, ignored);
+    }
+  }
+
+  Result<> open(const LogOpening& opening) {
+    CAMRIG_TRY(composer_.open(opening));
+    CAMRIG_TRY(composer_.close_chunk());
+    opened_ = true;
+    handle_->with_progress([&](LogProgress& progress) {
+      progress.name = file_.path.filename();
+      progress.opening_bytes = progress.bytes;
+    });
+    const std::string path = file_.path;
+    spdlog::info("recording room {} to {}", quote(origin_.room), printable(path, path.size()));
+    return {};
+  }
+
+  Result<> add(const LogEntry& entry) { return composer_.add(entry, origin_.nanos_of(entry.tick)); }
+
+  LogComposer& composer() { return composer_; }
+
+ private:
+  Result<> send(std::string_view bytes) {
+    CAMRIG_TRY(file_.sink(bytes));
+    handle_->with_progress([&](LogProgress& progress) {
+      progress.bytes += bytes.size();
+      progress.last_tick = composer_.last_tick();
+    });
+    return {};
+  }
+
+  LogFile file_;
+  LogOrigin origin_;
+  LogHandle* handle_;
+  LogComposer composer_;
+  bool opened_ = false;
+};
+
+LogWriter::LogWriter(CreateFile create_file, std::size_t queue_bytes, Rounds rounds)
     : create_file_(std::move(create_file)),
       most_queued_bytes_(queue_bytes),
-      thread_([this] { run(); }) {}
+      thread_(rounds == Rounds::OwnThread ? std::thread([this] { run(); }) : std::thread()) {}
 
 LogWriter::~LogWriter() {
   {
@@ -59,54 +103,57 @@ LogWriter::~LogWriter() {
     stopping_ = true;
   }
   wake_.notify_one();
-  thread_.join();
-}
-
-std::shared_ptr<Recording> LogWriter::begin(std::string room, mcap::Nanos time,
-                                            std::string header) {
-  auto recording = std::make_shared<Recording>(std::move(room));
-  enqueue(
-      {.recording = recording, .step = Step::Begin, .time = time, .message = std::move(header)});
-  return recording;
-}
-
-void LogWriter::add_tick(const std::shared_ptr<Recording>& recording, mcap::Nanos time,
-                         std::string tick) {
-  enqueue({.recording = recording, .step = Step::Add, .time = time, .message = std::move(tick)});
-}
-
-void LogWriter::add_level(const std::shared_ptr<Recording>& recording, mcap::Nanos time,
-                          std::shared_ptr<const Level> level) {
-  // The queue only shares the room's own copy, so a level of any size fits. It still counts for
-  // something, or a stuck disk would keep every old level in memory.
-  const std::size_t bytes = std::min(bytes_of(level->mesh()), most_queued_bytes_ / 8);
-  enqueue({.recording = recording,
-           .step = Step::Add,
-           .time = time,
-           .level = std::move(level),
-           .level_bytes = bytes});
-}
-
-void LogWriter::end(const std::shared_ptr<Recording>& recording) {
-  enqueue({.recording = recording, .step = Step::End});
-}
-
-void LogWriter::enqueue(Entry entry) {
-  if (entry.recording->abandoned()) {
-    return;
+  if (thread_.joinable()) {
+    thread_.join();
   }
-  // An end always gets in: there is at most one for each beginning that did.
-  if (entry.step != Step::End && queued_bytes_ + entry.bytes() > most_queued_bytes_) {
-    entry.recording->abandon("the disk is not keeping up, and the queue for it is full");
-    return;
+}
+
+// The queue only shares the room's own level, so one of any size fits. It still counts for
+// something, or a stuck disk would keep every old level in memory.
+std::size_t LogWriter::weight_of(const LogEntry& entry) const {
+  const std::size_t level = entry.new_level ? bytes_of(entry.new_level->mesh()) : 0;
+  return entry.bytes() + std::min(level, most_queued_bytes_ / 8);
+}
+
+std::shared_ptr<LogHandle> LogWriter::begin(std::string stem, LogOpening opening,
+                                            LogEntries entries) {
+  std::size_t bytes = sizeof(Start);
+  for (const LogEntries* part : {&opening.lead_in, &entries}) {
+    for (const auto& entry : *part) {
+      bytes += weight_of(*entry);
+    }
   }
-  const std::size_t queued = queued_bytes_ += entry.bytes();
+  opening_bytes_ += bytes;
+  auto log = std::make_shared<LogHandle>(opening.origin.room, opening.gap.has_value());
+  enqueue({.log = log,
+           .start = std::make_unique<Start>(
+               Start{std::move(stem), std::move(opening), std::move(entries)}),
+           .bytes = bytes});
+  return log;
+}
+
+bool LogWriter::add(const std::shared_ptr<LogHandle>& log, std::shared_ptr<const LogEntry> entry) {
+  const std::size_t bytes = weight_of(*entry);
+  if (queued_bytes_ + bytes > most_queued_bytes_) {
+    ++faults_;
+    return false;
+  }
+  queued_bytes_ += bytes;
+  enqueue({.log = log, .entry = std::move(entry), .bytes = bytes});
+  return true;
+}
+
+void LogWriter::end(const std::shared_ptr<LogHandle>& log) {
+  enqueue({.log = log});
+}
+
+void LogWriter::enqueue(Job job) {
   const std::scoped_lock lock(mutex_);
-  if (entry.step != Step::Add || queued >= kUrgentBytes) {
+  if (!job.entry || queued_bytes_ >= kUrgentBytes) {
     urgent_ = true;
     wake_.notify_one();
   }
-  queue_.push_back(std::move(entry));
+  queue_.push_back(std::move(job));
 }
 
 void LogWriter::run() {
@@ -116,68 +163,73 @@ void LogWriter::run() {
   for (bool last_round = false; !last_round;) {
     std::unique_lock lock(mutex_);
     wake_.wait_until(lock, chunks_due, [this] { return urgent_ || stopping_; });
-    std::vector<Entry> taken = std::exchange(queue_, {});
-    urgent_ = false;
     last_round = stopping_;
     lock.unlock();
 
-    const auto taken_at = Clock::now();
-    for (Entry& queued : taken) {
-      const Entry entry = std::move(queued);
-      if (const auto written = write(entry); !written) {
-        entry.recording->abandon(written.error().message);
-        files_.erase(entry.recording);
+    const auto now = Clock::now();
+    const bool close_chunks = now >= chunks_due;
+    if (close_chunks) {
+      chunks_due = now + kChunkPeriod;
+    }
+    run_round(close_chunks);
+  }
+}
+
+bool LogWriter::is_round_due() {
+  const std::scoped_lock lock(mutex_);
+  return urgent_;
+}
+
+void LogWriter::run_round(bool close_chunks) {
+  std::unique_lock lock(mutex_);
+  std::vector<Job> taken = std::exchange(queue_, {});
+  urgent_ = false;
+  lock.unlock();
+
+  for (Job& queued : taken) {
+    const Job job = std::move(queued);
+    if (const Result<> written = write(job); !written) {
+      ++faults_;
+      logs_.erase(job.log);
+      job.log->close(written);
+    }
+    (job.start ? opening_bytes_ : queued_bytes_) -= job.bytes;
+  }
+  if (close_chunks) {
+    faults_ += std::erase_if(logs_, [](const auto& log) {
+      const Result<> closed = log.second->composer().close_chunk();
+      if (!closed) {
+        log.first->close(closed);
       }
-      queued_bytes_ -= entry.bytes();
-    }
-    if (last_round || taken_at >= chunks_due) {
-      close_chunks();
-      chunks_due = taken_at + kChunkPeriod;
-    }
+      return !closed;
+    });
   }
 }
 
-Result<> LogWriter::write(const Entry& entry) {
-  if (entry.step == Step::Begin) {
-    return open_file(entry);
+Result<> LogWriter::write(const Job& job) {
+  if (job.start) {
+    Result<LogFile> file = create_file_(job.start->stem);
+    CAMRIG_TRY(file);
+    const LogOpening& opening = job.start->opening;
+    OpenLog& log =
+        *(logs_[job.log] = std::make_unique<OpenLog>(std::move(*file), opening.origin, *job.log));
+    CAMRIG_TRY(log.open(opening));
+    for (const auto& entry : job.start->entries) {
+      CAMRIG_TRY(log.add(*entry));
+    }
+    return {};
   }
-  const auto file = files_.find(entry.recording);
-  if (file == files_.end()) {
-    return {};  // It failed while this entry was in the queue.
+  const auto log = logs_.find(job.log);
+  if (log == logs_.end()) {
+    return {};  // It failed while this job was in the queue.
   }
-  if (entry.level) {
-    return write_level(*entry.level, entry.time, file->second);
+  if (job.entry) {
+    return log->second->add(*job.entry);
   }
-  if (entry.step == Step::Add) {
-    return file->second.add_message(kTickChannel.id, entry.time, entry.message);
-  }
-  return files_.extract(file).mapped().finish();
-}
-
-Result<> LogWriter::open_file(const Entry& entry) {
-  const std::string& room = entry.recording->room();
-  auto file = create_file_(log_stem(room, entry.time));
-  CAMRIG_TRY(file);
-  mcap::Writer log = start_log(std::move(file->sink));
-  CAMRIG_TRY(log.add_message(kHeaderChannel.id, entry.time, entry.message));
-  CAMRIG_TRY(log.close_chunk());
-  files_.emplace(entry.recording, std::move(log));
-  const std::string path = file->path.string();
-  spdlog::info("recording room {} to {}", quote(room), printable(path, path.size()));
+  CAMRIG_TRY(log->second->composer().finish());
+  logs_.erase(log);
+  job.log->close({});
   return {};
-}
-
-void LogWriter::close_chunks() {
-  for (auto file = files_.begin(); file != files_.end();) {
-    auto& [recording, log] = *file;
-    // With no other owner, it was abandoned and nothing of it is left in the queue.
-    const bool forgotten = recording.use_count() == 1;
-    const auto closed = log.close_chunk();
-    if (!closed) {
-      recording->abandon(closed.error().message);
-    }
-    file = closed && !forgotten ? std::next(file) : files_.erase(file);
-  }
 }
 
 }  // namespace camrig

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -8,34 +9,51 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
-#include <string_view>
 #include <thread>
-#include <utility>
 #include <vector>
 
 #include "base/result.h"
-#include "replay/log_file.h"
-#include "replay/mcap/writer.h"
+#include "replay/log_composer.h"
+#include "replay/log_folder.h"
 
 namespace camrig {
 
-class Level;
+// How far the writer's thread has come with one file.
+struct LogProgress {
+  std::string name;  // Once its opening is on disk.
+  std::uint64_t bytes = 0;
+  std::uint64_t opening_bytes = 0;
+  std::optional<Tick> last_tick;  // On disk.
+  bool closed = false;
+  std::string fault;  // If that is why.
+};
 
-// One room's recording, as both the tick thread and the writer's thread know it.
-class Recording {
+void report_outage(std::string_view room, std::string_view cause);
+
+// A file, as both the tick thread and the writer's thread know it.
+class LogHandle {
  public:
-  explicit Recording(std::string room) : room_(std::move(room)) {}
+  // A failure to open a file that `retries` is part of an outage that has been reported.
+  LogHandle(std::string room, bool retries) : room_(std::move(room)), retries_(retries) {}
 
-  // Ends it before its room closes. Only the first cause is reported.
-  void abandon(std::string_view cause);
+  // On the writer's thread, when the file is finished or has failed.
+  void close(const Result<>& outcome);
 
-  [[nodiscard]] bool abandoned() const { return abandoned_; }
-  [[nodiscard]] const std::string& room() const { return room_; }
+  // `use(progress)` runs under a lock that is never held during file work.
+  template <typename Use>
+  auto with_progress(const Use& use) {
+    const std::scoped_lock lock(mutex_);
+    return use(progress_);
+  }
+  LogProgress progress() { return with_progress(std::identity()); }
 
  private:
   std::string room_;
-  std::atomic<bool> abandoned_ = false;
+  bool retries_;
+  std::mutex mutex_;
+  LogProgress progress_;
 };
 
 // The thread that does all file work, and the queue that feeds it. No call waits for the disk.
@@ -43,57 +61,78 @@ class LogWriter {
  public:
   using CreateFile = std::function<Result<LogFile>(std::string_view stem)>;
 
-  LogWriter(CreateFile create_file, std::size_t queue_bytes);
+  // Who calls `run_round`.
+  enum class Rounds : std::uint8_t { OwnThread, Caller };
+
+  // How often chunks are closed. It leaves time for the write itself within the one second that a
+  // killed server may lose.
+  static constexpr std::chrono::milliseconds kChunkPeriod{750};
+
+  LogWriter(CreateFile create_file, std::size_t queue_bytes, Rounds rounds = Rounds::OwnThread);
   LogWriter(const LogWriter&) = delete;
   LogWriter& operator=(const LogWriter&) = delete;
-  // Waits until all that was queued is written.
+  // Its own thread first writes all that was queued. Without one that is lost, as in a kill.
   ~LogWriter();
 
-  // These take a serialized `LogHeader` or `LogTick`. If the queue has no room for it, the
-  // recording is abandoned.
-  std::shared_ptr<Recording> begin(std::string room, mcap::Nanos time, std::string header);
-  void add_tick(const std::shared_ptr<Recording>& recording, mcap::Nanos time, std::string tick);
+  // An opening can be larger than the queue, so those waiting have a queue's worth of their own,
+  // which the last may overrun.
+  [[nodiscard]] bool can_begin() const { return opening_bytes_ < most_queued_bytes_; }
+  // Starts a file with `opening` and then `entries`. It needs `can_begin`, and later an `end`.
+  std::shared_ptr<LogHandle> begin(std::string stem, LogOpening opening, LogEntries entries);
+  // False if the queue has no room for it.
+  [[nodiscard]] bool add(const std::shared_ptr<LogHandle>& log,
+                         std::shared_ptr<const LogEntry> entry);
+  void end(const std::shared_ptr<LogHandle>& log);
 
-  // Goes before the tick that sets it. The writer's thread serializes it, a part at a time.
-  void add_level(const std::shared_ptr<Recording>& recording, mcap::Nanos time,
-                 std::shared_ptr<const Level> level);
+  // Queued and not yet written. Open chunks are not counted.
+  [[nodiscard]] std::size_t backlog_bytes() const { return queued_bytes_ + opening_bytes_; }
+  // How often a file has failed, or the queue has been full.
+  [[nodiscard]] std::uint64_t faults() const { return faults_; }
 
-  // Closes the file. An abandoned recording gets no summary, so that it reads as cut short.
-  void end(const std::shared_ptr<Recording>& recording);
+  // These are for `Rounds::Caller`. A round is due at once if a file is to start or end, or much is
+  // queued. A tick reaches its file only when its chunk is closed.
+  [[nodiscard]] bool is_round_due();
+  void run_round(bool close_chunks);
 
  private:
-  enum class Step : std::uint8_t { Begin, Add, End };
-
-  struct Entry {
-    std::shared_ptr<Recording> recording;
-    Step step;
-    mcap::Nanos time = 0;
-    std::string message;
-    std::shared_ptr<const Level> level;  // In place of `message`.
-    std::size_t level_bytes = 0;
-
-    [[nodiscard]] std::size_t bytes() const { return sizeof(Entry) + message.size() + level_bytes; }
+  struct Start {
+    std::string stem;
+    LogOpening opening;
+    LogEntries entries;
   };
 
-  void enqueue(Entry entry);
+  // With neither `start` nor `entry`, it ends the file.
+  struct Job {
+    std::shared_ptr<LogHandle> log;
+    std::unique_ptr<Start> start;
+    std::shared_ptr<const LogEntry> entry;
+    std::size_t bytes = 0;
+  };
+
+  class OpenLog;
+  using OpenLogs = std::map<std::shared_ptr<LogHandle>, std::unique_ptr<OpenLog>>;
+
+  [[nodiscard]] std::size_t weight_of(const LogEntry& entry) const;
+  void enqueue(Job job);
 
   // On the writer's thread.
   void run();
-  Result<> write(const Entry& entry);
-  Result<> open_file(const Entry& entry);
-  void close_chunks();
+  Result<> write(const Job& job);
 
   CreateFile create_file_;
   std::size_t most_queued_bytes_;
 
   std::mutex mutex_;  // Never held during file work.
   std::condition_variable wake_;
-  std::vector<Entry> queue_;
+  std::vector<Job> queue_;
   bool urgent_ = false;
   bool stopping_ = false;
-  std::atomic<std::size_t> queued_bytes_ = 0;  // Includes entries taken but not yet written.
+  // These include jobs taken but not yet written.
+  std::atomic<std::size_t> queued_bytes_ = 0;
+  std::atomic<std::size_t> opening_bytes_ = 0;
+  std::atomic<std::uint64_t> faults_ = 0;
 
-  std::map<std::shared_ptr<Recording>, mcap::Writer> files_;  // The writer's thread's own.
+  OpenLogs logs_;
   std::thread thread_;
 };
 

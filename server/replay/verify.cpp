@@ -1,169 +1,105 @@
 #include "replay/verify.h"
 
-#include <optional>
-#include <vector>
-
-#include <fmt/format.h>
-#include <google/protobuf/text_format.h>
+#include <algorithm>
+#include <istream>
 
 #include "base/text.h"
 #include "base/version.h"
-#include "camrig/v1/log.pb.h"
-#include "wire/commands.h"
-#include "wire/poses.h"
+#include "replay/log_player.h"
 
 namespace camrig {
 namespace {
 
-// Protobuf prints enough digits to tell any two numbers apart, 0 and -0 included.
-std::string pose_field_text(const v1::Pose& pose, const google::protobuf::FieldDescriptor* field) {
-  const auto text_at = [&](int index) {
-    std::string text;
-    google::protobuf::TextFormat::PrintFieldValueToString(pose, field, index, &text);
-    return text;
-  };
-  const auto& reflection = *v1::Pose::GetReflection();
-  if (!field->is_repeated()) {
-    return field->has_presence() && !reflection.HasField(pose, field) ? "absent" : text_at(-1);
-  }
-  std::vector<std::string> items(reflection.FieldSize(pose, field));
-  for (int index = 0; std::string & item : items) {
-    item = text_at(index++);
-  }
-  return fmt::format("[{}]", fmt::join(items, ", "));
-}
-
-// Runs a room from logged ticks. Each error says how the room and the log disagree.
-class Rerun {
- public:
-  explicit Rerun(const RoomSettings& settings) : room_(settings) {}
-
-  Result<> run(const v1::LogTick& tick, const std::shared_ptr<const Level>& level) {
-    CAMRIG_TRY(apply_commands(tick, level));
-    room_.step(tick.tick());
-    CAMRIG_TRY(compare_poses(tick));
-    if (room_.state_hash() != tick.state_hash()) {
-      return invalid("the poses agree, but the state hash is {:016x} in the log and {:016x} now",
-                     tick.state_hash(), room_.state_hash());
-    }
-    return {};
-  }
-
- private:
-  Result<> apply_commands(const v1::LogTick& tick, const std::shared_ptr<const Level>& level) {
-    for (int number = 1; const v1::LogCommand& logged : tick.commands()) {
-      const auto applied = read_logged(logged, level).and_then([this](const Command& command) {
-        return room_.apply(command);
-      });
-      if (!applied) {
-        const auto* body = v1::LogCommand::descriptor()->FindFieldByNumber(logged.body_case());
-        return invalid("command {} ({}) was accepted in the log and is refused now: {}", number,
-                       body == nullptr ? "unknown" : body->name(), applied.error().message);
-      }
-      ++number;
-    }
-    return {};
-  }
-
-  // Both lists are in order of name.
-  Result<> compare_poses(const v1::LogTick& tick) {
-    auto logged = tick.poses().begin();
-    for (const auto& camera : room_.cameras().all()) {
-      const std::optional<Pose>& pose = camera->pose();
-      if (!pose) {
-        continue;
-      }
-      if (logged == tick.poses().end() || logged->camera() > camera->name()) {
-        return invalid("camera {} has no pose in the log and has one now", quote(camera->name()));
-      }
-      if (logged->camera() != camera->name()) {
-        break;
-      }
-      write_pose(camera->name(), *pose, Frame{}, pose_);
-      CAMRIG_TRY(compare_with_pose(*logged++));
-    }
-    if (logged != tick.poses().end()) {
-      return invalid("camera {} has a pose in the log and none now", quote(logged->camera()));
-    }
-    return {};
-  }
-
-  Result<> compare_with_pose(const v1::Pose& logged) {
-    logged.SerializeToString(&logged_bytes_);
-    pose_.SerializeToString(&pose_bytes_);
-    if (logged_bytes_ == pose_bytes_) {
-      return {};
-    }
-    const auto& fields = *v1::Pose::descriptor();
-    for (int i = 0; i < fields.field_count(); ++i) {
-      const std::string before = pose_field_text(logged, fields.field(i));
-      const std::string now = pose_field_text(pose_, fields.field(i));
-      if (before != now) {
-        return invalid("camera {} has {} {} in the log and {} now", quote(logged.camera()),
-                       fields.field(i)->name(), printable(before), now);
-      }
-    }
-    return {};  // The log has only fields that a later release added.
-  }
-
-  Room room_;
-  // Kept from pose to pose for their memory.
-  v1::Pose pose_;
-  std::string pose_bytes_;
-  std::string logged_bytes_;
-};
-
-// Empty for a log from this release.
-std::string release_note(const LogOrigin& origin) {
-  if (origin.release == version()) {
-    return "";
-  }
-  return fmt::format("\nThe log is from camrig {} and this is {}, whose rigs may differ.",
-                     printable(origin.release), version());
+std::string other_build_note(const LogOrigin& origin) {
+  return fmt::format("The log is from another build (camrig {}, {}) than this one ({}, {})",
+                     printable(origin.release), printable(origin.build), version(), build_digest());
 }
 
 std::string progress_note(const Verified& verified) {
   return verified.ticks == 0 ? "" : fmt::format("; it verifies up to tick {}", verified.last_tick);
 }
 
+void count_tick(const LogPlayer& player, Verified& verified) {
+  for (const v1::LogGap& gap : player.gaps()) {
+    ++verified.gaps;
+    verified.missing_ticks += gap.ticks();
+  }
+  if (!player.is_exact()) {
+    ++verified.unchecked_ticks;
+    return;
+  }
+  ++verified.ticks;
+  verified.last_tick = player.room().tick();
+  verified.commands += player.commands().size();
+  verified.poses += std::ranges::count_if(
+      player.cameras().all(), [](const auto& camera) { return camera->pose().has_value(); });
+  verified.has_poses = verified.has_poses && player.has_recorded_poses();
+}
+
 }  // namespace
 
-Result<Verified> verify_log(std::istream& log) {
-  LogReader reader(log);
-  const auto origin = reader.read_header();
-  CAMRIG_TRY(origin);
-  Verified verified{.origin = *origin};
-  Rerun rerun(origin->settings);
-  v1::LogTick tick;
-  while (true) {
-    const auto more = reader.read_tick(tick);
-    if (!more) {
-      return fail(more.error().code, "{}{}", more.error().message, progress_note(verified));
+Result<Verified> verify_log(std::unique_ptr<std::istream> log,
+                            const std::function<void(Tick)>& reached) {
+  const auto opened = LogPlayer::open(std::move(log), RerunScope::Cameras);
+  CAMRIG_TRY(opened);
+  LogPlayer& player = **opened;
+  Verified verified{.origin = player.origin()};
+  const bool is_own = verified.origin.is_this_build();
+
+  // Another build's log is read to its end whatever it does, to tell whether it is damaged too.
+  for (bool more = true; more && !(is_own && player.divergence());) {
+    const Result<bool> ran = player.advance();
+    if (!ran) {
+      return fail(ran.error().code, "{}{}", ran.error().message, progress_note(verified));
     }
-    if (!*more) {
-      verified.cut_short = reader.cut_short();
-      return verified;
+    more = *ran;
+    if (more) {
+      count_tick(player, verified);
     }
-    if (const auto same = rerun.run(tick, reader.level()); !same) {
-      return fail(ErrorCode::FailedPrecondition, "tick {} differs: {}{}", tick.tick(),
-                  same.error().message, release_note(*origin));
+    if (reached) {
+      reached(player.room().tick());
     }
-    ++verified.ticks;
-    verified.last_tick = tick.tick();
-    verified.commands += tick.commands_size();
-    verified.poses += tick.poses_size();
   }
+  verified.cut_short = player.cut_short();
+
+  if (const std::optional<Divergence>& divergence = player.divergence()) {
+    return fail(
+        ErrorCode::FailedPrecondition, "tick {} differs: {}\n{}", divergence->tick, divergence->how,
+        is_own ? "This build wrote the log, so that is a true fault."
+               : other_build_note(verified.origin) +
+                     ", whose rigs may differ. It is not damaged, and its poses still play.");
+  }
+  if (!is_own && verified.ticks == 0 && verified.unchecked_ticks > 0) {
+    return fail(ErrorCode::FailedPrecondition,
+                "no tick can be checked\n{}, and starts from a checkpoint that only that build can "
+                "load. It is not damaged, and its poses still play.",
+                other_build_note(verified.origin));
+  }
+  return verified;
 }
 
 std::string to_report(const Verified& verified) {
   const double seconds = static_cast<double>(verified.ticks) / verified.origin.settings.tick_rate;
-  std::string report = fmt::format(
-      "Room {} verified bit for bit: {} ticks ({:.1f} s), {} commands, {} poses.",
-      quote(verified.origin.room), verified.ticks, seconds, verified.commands, verified.poses);
+  std::string report =
+      fmt::format("Room {} verified bit for bit: {} ticks ({:.1f} s), {} commands, {} poses{}.",
+                  quote(verified.origin.room), verified.ticks, seconds, verified.commands,
+                  verified.poses, verified.has_poses ? "" : " (by their hashes)");
+  if (verified.gaps > 0) {
+    report += fmt::format("\nThe log marks {} {}, of {} ticks in all.", verified.gaps,
+                          verified.gaps == 1 ? "gap" : "gaps", verified.missing_ticks);
+  }
+  if (verified.unchecked_ticks > 0) {
+    report += fmt::format(
+        "\n{} more ticks could not be checked: the state or history that they need is missing.",
+        verified.unchecked_ticks);
+  }
   if (verified.cut_short) {
     report += fmt::format("\nThe log is cut short{}.", progress_note(verified));
   }
-  return report + release_note(verified.origin);
+  if (!verified.origin.is_this_build()) {
+    report += fmt::format("\n{}.", other_build_note(verified.origin));
+  }
+  return report;
 }
 
 }  // namespace camrig

@@ -10,21 +10,25 @@
 namespace camrig {
 namespace {
 
-constexpr Seconds kCatchLead = 1;
 // A victim's track ends with its last sample, which may be a little before the event that ends it.
 constexpr Seconds kVictimGrace = 0.25;
 
 }  // namespace
 
 void ShotMeter::observe(const Pose& pose, CameraReport& report) {
-  now_ = pose.time;
+  const bool follows = !std::exchange(interrupted_, false) && report.shots > 0;
   std::optional<ShotStart> start = spotter_.next(pose);
+  if (follows) {
+    now_ = pose.time;
+  }
+  if (start && report.shots > 0) {
+    end_shot(start_was_seen_ && follows, report);
+  }
+  now_ = pose.time;
   if (!start) {
     return;
   }
-  if (report.shots > 0) {
-    end_shot(report.shots > 1, report);
-  }
+  start_was_seen_ = follows;
   start_ = start->time = now_;
   if (report.shots++ <= limits::kReportCutTimes) {
     report.shot_list.push_back({.start = std::move(*start)});
@@ -34,8 +38,8 @@ void ShotMeter::observe(const Pose& pose, CameraReport& report) {
 void ShotMeter::finish(CameraReport& report) {
   end_shot(false, report);
   report.shot_first = report.shot_list.front().length;
-  if (report.shots > 2) {
-    report.shot_mean = whole_seconds_ / static_cast<double>(report.shots - 2);
+  if (whole_shots_ > 0) {
+    report.shot_mean = whole_seconds_ / static_cast<double>(whole_shots_);
   }
 }
 
@@ -47,6 +51,7 @@ void ShotMeter::end_shot(bool whole, CameraReport& report) {
   if (whole) {
     report.shot_min = std::min(report.shot_min.value_or(length), length);
     whole_seconds_ += length;
+    ++whole_shots_;
   }
   if (report.shots == report.shot_list.size()) {
     report.shot_list.back().length = length;
@@ -59,8 +64,10 @@ EventMeter::EventMeter(std::span<const Event> events, Seconds dt)
 
 void EventMeter::observe(const Sight& sight, Seconds time) {
   const Seconds until = time + dt_ - kSameInstant;
-  // A camera that had no pose at the instant has missed it.
-  const auto is_now = [&](Seconds instant) { return std::max(instant, 0.0) > time - kSameInstant; };
+  // A camera that had no pose within a tick of the instant has missed it.
+  const auto is_now = [&](Seconds instant) {
+    return std::max(instant, 0.0) > time - dt_ + kSameInstant;
+  };
   for (; next_ahead_ < events_.size() && events_[next_ahead_].time - kCatchLead < until;
        ++next_ahead_) {
     const Event& event = events_[next_ahead_];

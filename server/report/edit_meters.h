@@ -11,10 +11,15 @@
 // Measures of what a camera chose to show, and for how long.
 namespace camrig {
 
-// A camera's first and last shots are cut short by the ends of the take. The others are whole.
+// How long before an event a camera must show it, to have caught it.
+inline constexpr Seconds kCatchLead = 1;
+
+// A shot is whole unless an end of the take cuts it short, or it begins or ends in a hole.
 class ShotMeter {
  public:
   void observe(const Pose& pose, CameraReport& report);
+  // The take has a hole before the next pose.
+  void interrupt() { interrupted_ = true; }
   // There must have been a pose.
   void finish(CameraReport& report);
 
@@ -24,7 +29,10 @@ class ShotMeter {
   ShotSpotter spotter_;
   Seconds start_ = 0;  // Of the shot that is running.
   Seconds now_ = 0;
+  bool start_was_seen_ = false;
+  bool interrupted_ = false;
   Seconds whole_seconds_ = 0;
+  std::uint64_t whole_shots_ = 0;
 };
 
 // Judges each event at the last tick that is not past it, and at the last that is a second earlier.

@@ -44,54 +44,71 @@ std::optional<Vec3> RateOfChange::next(const std::optional<Vec3>& value, Seconds
   return (*value - *last) / dt;
 }
 
-CameraMeter::CameraMeter(const Camera& camera, std::span<const Event> events, Seconds dt,
-                         bool plotted)
-    : dt_(dt),
-      report_{.name = camera.name(), .rig = std::string(camera.type().kind.name)},
-      events_(events, dt) {
+// A playhead that is being slewed is up to a tenth off. A row that is lost doubles the interval.
+bool is_one_interval(Seconds interval, Seconds usual) {
+  return std::abs(interval - usual) <= usual / 4;
+}
+
+CameraMeter::CameraMeter(std::string name, std::string_view rig, std::span<const Event> events,
+                         Seconds dt, bool plotted)
+    : dt_(dt), report_{.name = std::move(name), .rig = std::string(rig)}, events_(events, dt) {
   if (plotted) {
     report_.traces = CameraTraces();
   }
 }
 
-void CameraMeter::observe(const Room& room, const Camera& camera,
+void CameraMeter::observe(const Room& room, const Camera& camera, const Pose& shown, Seconds time,
                           const std::optional<Vec3>& wanted) {
-  const std::optional<Pose>& pose = camera.pose();
-  if (!pose) {
-    return;
-  }
-  if (last_ && last_->cut != pose->cut) {
-    count_cut(pose->time);
-  }
-  // A target that comes back makes a cut, so the pose before this one needs no such check.
-  const bool lost = pose->status == PoseStatus::TargetLost;
-  const Pose* const before = last_ && last_->cut == pose->cut && !lost ? &*last_ : nullptr;
-  if (before == nullptr) {
-    lift_traces();
-  }
-  const Sight sight(room, camera, *pose);
-  shots_.observe(*pose, report_);
+  const Sight sight(room, camera, shown);
+  Pose pose = shown;
+  pose.time = time;
+  const bool lost = pose.status == PoseStatus::TargetLost;
+  const Pose* const before = note_shot(pose);
   // A director changes subject in a blend too, and within a shot of two when one goes.
-  if (report_.traces && pose->direction && before != nullptr && before->direction &&
-      pose->direction->subject != before->direction->subject) {
+  if (report_.traces && pose.direction && before != nullptr && before->direction &&
+      pose.direction->subject != before->direction->subject) {
     report_.traces->subject_path.lift();
   }
-  events_.observe(sight, pose->time);
+  events_.observe(sight, pose.time);
   if (!room.scenery().empty()) {
-    measure_clearance(sight.solids(), *pose, before);
+    measure_clearance(sight.solids(), pose, before);
   }
   if (!lost) {
-    plot(&CameraTraces::path, from_above(pose->position));
+    plot(&CameraTraces::path, from_above(pose.position));
   }
   if (const std::optional<Vec3>& subject = camera.subject(); subject && !lost) {
-    measure_framing(*subject, *pose, wanted);
+    measure_framing(*subject, pose, wanted);
     // A pose stands for the tick that led up to it, so the first stands for no time.
     if (last_) {
-      measure_sight(sight, pose->time);
+      measure_sight(sight, pose.time);
     }
   }
-  measure_motion(*pose, before);
+  measure_motion(pose, before);
+  last_ = std::move(pose);
+}
+
+void CameraMeter::observe_alone(const Pose& pose, bool follows) {
+  const Pose* const before = note_shot(pose);
+  measure_motion(pose, follows ? before : nullptr);
   last_ = pose;
+}
+
+void CameraMeter::interrupt() {
+  last_.reset();
+  shots_.interrupt();
+}
+
+const Pose* CameraMeter::note_shot(const Pose& pose) {
+  if (last_ && last_->cut != pose.cut) {
+    count_cut(pose.time);
+  }
+  shots_.observe(pose, report_);
+  // A target that comes back makes a cut, so the pose before this one needs no such check.
+  if (last_ && last_->cut == pose.cut && pose.status != PoseStatus::TargetLost) {
+    return &*last_;
+  }
+  lift_traces();
+  return nullptr;
 }
 
 CameraReport CameraMeter::finish() && {

@@ -34,22 +34,34 @@ class RateOfChange {
   std::optional<Vec3> last_;
 };
 
+// Whether a table's row follows the last with none missing.
+bool is_one_interval(Seconds interval, Seconds usual);
+
 // Measures one camera of a room, whatever drives that room. Its memory does not grow with time.
 class CameraMeter {
  public:
   // `events` are as `EventMeter` takes them, and `dt` is the length of a tick. Traces are kept only
   // if `plotted`.
-  CameraMeter(const Camera& camera, std::span<const Event> events, Seconds dt, bool plotted);
+  CameraMeter(std::string name, std::string_view rig, std::span<const Event> events, Seconds dt,
+              bool plotted);
 
-  // Call this after every tick at which `camera` has a pose. `wanted` is where it would ideally
-  // stand, if that is known.
-  void observe(const Room& room, const Camera& camera, const std::optional<Vec3>& wanted);
+  // Call this after every tick at which `camera` has a pose, which is `shown`. `time` is since the
+  // start of the take, and must rise. `wanted` is where it would ideally stand, if that is known.
+  void observe(const Room& room, const Camera& camera, const Pose& shown, Seconds time,
+               const std::optional<Vec3>& wanted);
+  // For a pose that comes with no room, of which only the motion and the shots can be measured.
+  // Unless it `follows` the last by one tick, the rates of change start afresh.
+  void observe_alone(const Pose& pose, bool follows);
+  // The take has a hole before the next pose. What the camera did there is not measured.
+  void interrupt();
 
-  [[nodiscard]] bool has_observed() const { return last_.has_value(); }
+  [[nodiscard]] bool has_observed() const { return report_.shots > 0; }
   [[nodiscard]] CameraReport finish() &&;
 
  private:
   [[nodiscard]] bool among_walls() const { return report_.wall_crossings.has_value(); }
+  // The pose before `pose`, or null if the camera did not move from there to here.
+  const Pose* note_shot(const Pose& pose);
   void count_cut(Seconds time);
   void measure_framing(const Vec3& subject, const Pose& pose, const std::optional<Vec3>& wanted);
   void measure_sight(const Sight& sight, Seconds time);

@@ -244,6 +244,9 @@ std::string report_html(const Report& report, std::string_view source) {
 )",
                       html_text(printable(source)), report.duration, report.tick_rate, report.start,
                       summary_tables(report));
+  if (!report.holes.empty()) {
+    html += fmt::format("<p>Left out: {}.</p>\n", holes_in_words(report.holes, 0));
+  }
   for (std::size_t at = 0; at < report.cameras.size(); ++at) {
     const CameraReport& camera = report.cameras[at];
     if (camera.traces) {

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "report/json_measures.h"
 #include "report/measures.h"
 #include "report/print.h"
 
@@ -33,14 +34,7 @@ nlohmann::ordered_json event_json(const Report& report, const Event& event,
 
 nlohmann::ordered_json camera_json(const Report& report, const CameraReport& camera) {
   nlohmann::ordered_json json{{"name", camera.name}, {"rig", camera.rig}};
-  for (const Measure& measure : all_measures()) {
-    const std::optional<double> value = measure.of(camera);
-    if (value && measure.decimals == 0) {
-      json[measure.key] = static_cast<std::uint64_t>(*value);
-    } else if (value) {
-      json[measure.key] = *value;
-    }
-  }
+  add_measures(camera, json);
   std::vector<Seconds> cut_times = camera.cut_times;
   for (Seconds& time : cut_times) {
     time += report.start;
@@ -57,11 +51,34 @@ nlohmann::ordered_json camera_json(const Report& report, const CameraReport& cam
 
 }  // namespace
 
+void add_measures(const CameraReport& camera, nlohmann::ordered_json& json) {
+  for (const Measure& measure : all_measures()) {
+    if (const std::optional<double> value = measure.of(camera); value && measure.decimals == 0) {
+      json[measure.key] = static_cast<std::uint64_t>(*value);
+    } else if (value) {
+      json[measure.key] = *value;
+    }
+  }
+}
+
+nlohmann::ordered_json holes_json(const std::vector<Hole>& holes, Seconds start) {
+  auto json = nlohmann::ordered_json::array();
+  for (const Hole& hole : holes) {
+    json.push_back({{"kind", hole.is_stall ? "stall" : "gap"},
+                    {"from", start + hole.from},
+                    {"to", start + hole.to}});
+  }
+  return json;
+}
+
 std::string report_json(const Report& report) {
   nlohmann::ordered_json json{
       {"start", report.start}, {"duration", report.duration}, {"tick_rate", report.tick_rate}};
   for (const CameraReport& camera : report.cameras) {
     json["cameras"].push_back(camera_json(report, camera));
+  }
+  if (!report.holes.empty()) {
+    json["left_out"] = holes_json(report.holes, report.start);
   }
   return json.dump(2) + '\n';
 }

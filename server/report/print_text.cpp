@@ -9,33 +9,12 @@
 namespace camrig {
 namespace {
 
-using TextRow = std::vector<std::string>;
-
 constexpr std::size_t kNameColumns = 2;
 
 // In columns of a terminal, by the same estimate that fmt pads with.
 std::size_t display_width(const std::string& cell) {
   const std::size_t room = 2 * cell.size();
   return room - (fmt::formatted_size("{:{}}", cell, room) - cell.size());
-}
-
-std::string aligned(const std::vector<TextRow>& rows) {
-  std::vector<std::size_t> widths(rows.front().size());
-  for (const TextRow& row : rows) {
-    for (std::size_t at = 0; at < row.size(); ++at) {
-      widths[at] = std::max(widths[at], display_width(row[at]));
-    }
-  }
-  std::string text;
-  for (const TextRow& row : rows) {
-    for (std::size_t at = 0; at < row.size(); ++at) {
-      text += at < kNameColumns ? fmt::format("{:<{}}  ", row[at], widths[at])
-                                : fmt::format("{:>{}}  ", row[at], widths[at]);
-    }
-    text.erase(text.find_last_not_of(' ') + 1);
-    text += '\n';
-  }
-  return text;
 }
 
 std::string text_table(const Report& report, std::span<const Measure> measures) {
@@ -84,8 +63,40 @@ std::string note_on_misses(const Report& report, const CameraReport& camera) {
 
 }  // namespace
 
+std::string aligned(const std::vector<TextRow>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const TextRow& row : rows) {
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      widths[at] = std::max(widths[at], display_width(row[at]));
+    }
+  }
+  std::string text;
+  for (const TextRow& row : rows) {
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      text += at < kNameColumns ? fmt::format("{:<{}}  ", row[at], widths[at])
+                                : fmt::format("{:>{}}  ", row[at], widths[at]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
+}
+
 std::string cuts_in_words(const CameraReport& camera, Seconds start) {
   return times_in_words(camera.cut_times, camera.cuts, start);
+}
+
+std::string holes_in_words(const std::vector<Hole>& holes, Seconds start) {
+  constexpr std::size_t kListed = 6;
+  std::vector<std::string> parts;
+  for (const Hole& hole : std::span(holes).first(std::min(kListed, holes.size()))) {
+    parts.push_back(fmt::format("a {} from {:.3f} to {:.3f} s", hole.is_stall ? "stall" : "gap",
+                                start + hole.from, start + hole.to));
+  }
+  if (holes.size() > kListed) {
+    parts.push_back(fmt::format("{} more", holes.size() - kListed));
+  }
+  return fmt::to_string(fmt::join(parts, " and "));
 }
 
 std::string report_text(const Report& report) {
@@ -94,6 +105,9 @@ std::string report_text(const Report& report) {
     parts.push_back(text_table(report, measures));
   }
   std::string notes;
+  if (!report.holes.empty()) {
+    notes = fmt::format("Left out: {}\n", holes_in_words(report.holes, report.start));
+  }
   for (const CameraReport& camera : report.cameras) {
     if (camera.cuts > 0) {
       notes += fmt::format("{} cuts at {}\n", camera.name, cuts_in_words(camera, report.start));

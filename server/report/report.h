@@ -73,13 +73,21 @@ struct CameraReport {
   std::optional<CameraTraces> traces;
 };
 
-// Times of events, and in the cameras' reports, count from `start`.
+// Where a take has nothing: from its first missing tick or row to the next that it has.
+struct Hole {
+  Seconds from = 0;
+  Seconds to = 0;
+  bool is_stall = false;  // The ticks never ran. Otherwise it is a gap: they are lost.
+};
+
+// Times of events, of holes, and in the cameras' reports, count from `start`.
 struct Report {
   Seconds start = 0;  // On the source's own clock.
   Seconds duration = 0;
   std::uint32_t tick_rate = 0;
   std::vector<Event> events;  // The first `limits::kReportEvents` that were judged.
   std::vector<CameraReport> cameras;
+  std::vector<Hole> holes;
 };
 
 }  // namespace camrig

@@ -10,31 +10,22 @@
 namespace camrig {
 namespace {
 
-// Foresight is kept, so that each camera and its twin have the same playhead.
 BakePlan with_rigid_cameras(BakePlan plan) {
   for (Action& action : plan.actions) {
-    if (auto* const set = std::get_if<SetCamera>(&action)) {
-      const auto type = find_rig(set->rig);
-      if (type && find_spec((*type)->kind.table, "smoothing") != nullptr) {
-        set->params["smoothing"] = 0;
-      }
-      set->params.erase("max_speed");
-      // A director's twin would choose other shots, so there is nothing to learn from running it.
-      if (type && (*type)->directs) {
-        set->params["enabled"] = false;
-      }
+    auto* const set = std::get_if<SetCamera>(&action);
+    if (const auto type = find_rig(set != nullptr ? set->rig : ""); type && set != nullptr) {
+      make_rigid(**type, set->params);
     }
   }
   return plan;
 }
 
-// Those that a camera can be blamed for missing, on the room's clock.
+// On the room's clock.
 std::vector<Event> events_to_catch(const BakePlan& plan, Seconds before) {
   std::vector<Event> events;
   for (Event event : plan.events) {
     event.time -= plan.start;
-    const bool has_party = !event.subject.empty() || !event.other.empty();
-    if (event.priority > 0 && has_party && event.time < before - kSameInstant) {
+    if (is_to_be_caught(event) && event.time < before - kSameInstant) {
       events.push_back(std::move(event));
     }
   }
@@ -55,7 +46,8 @@ struct MeteredCamera {
     const auto position = [](const std::optional<Pose>& it) {
       return it ? std::optional(it->position) : std::nullopt;
     };
-    meter.observe(room, *camera, twin != nullptr ? position(twin->pose()) : std::nullopt);
+    meter.observe(room, *camera, *pose, pose->time,
+                  twin != nullptr ? position(twin->pose()) : std::nullopt);
   }
 };
 
@@ -65,13 +57,29 @@ std::vector<MeteredCamera> meters_for(const BakePlan& plan, const Room& room, co
   for (const auto& [name, aspect] : plan.aspects) {
     const Camera& camera = *room.cameras().find(name);
     meters.push_back({&camera, camera.type().directs ? nullptr : rigid.cameras().find(name),
-                      CameraMeter(camera, events, room.time_of(1),
+                      CameraMeter(name, camera.type().kind.name, events, room.time_of(1),
                                   plotted && meters.size() < limits::kReportPlottedCameras)});
   }
   return meters;
 }
 
 }  // namespace
+
+// Foresight is kept, so that each camera and its twin have the same playhead.
+void make_rigid(const RigType& type, Params& params) {
+  if (find_spec(type.kind.table, "smoothing") != nullptr) {
+    params["smoothing"] = 0;
+  }
+  params.erase("max_speed");
+  // A director's twin would choose other shots, so there is nothing to learn from running it.
+  if (type.directs) {
+    params["enabled"] = false;
+  }
+}
+
+bool is_to_be_caught(const Event& event) {
+  return event.priority > 0 && (!event.subject.empty() || !event.other.empty());
+}
 
 Result<Report> measure_take(const BakeJob& job, const BakePlan& plan, bool plotted,
                             const ReportProgress& progress) {

@@ -63,10 +63,11 @@ Result<> check_copies(const Cameras& cameras, std::string_view name, const Camer
     for (std::size_t at = 0; at < run.size(); ++at) {
       const Camera* camera = cameras.find(run[at]);
       if (std::ranges::count(directors, run[at]) > 0 && ++running > limits::kDirectorsPerRoom) {
-        return fail(ErrorCode::ResourceExhausted,
-                    "the room is at its limit of {} directors, counting one again for each that "
-                    "shows it",
-                    limits::kDirectorsPerRoom);
+        return over_limit(
+            "directors",
+            "the room is at its limit of {} directors, counting one again for each that "
+            "shows it",
+            limits::kDirectorsPerRoom);
       }
       if (run[at] == name) {
         run.insert(run.end(), setup.sources.begin(), setup.sources.end());
@@ -74,9 +75,9 @@ Result<> check_copies(const Cameras& cameras, std::string_view name, const Camer
         run.insert(run.end(), camera->sources().begin(), camera->sources().end());
       }
       if (run.size() - 1 > limits::kSourcesInAll) {
-        return fail(ErrorCode::ResourceExhausted,
-                    "director {} would have over {} sources, counting its sources' sources",
-                    quote(director), limits::kSourcesInAll);
+        return over_limit("director_sources",
+                          "director {} would have over {} sources, counting its sources' sources",
+                          quote(director), limits::kSourcesInAll);
       }
     }
   }

@@ -57,8 +57,7 @@ Result<> Cameras::set(const SetCamera& command) {
   CAMRIG_TRY(check_name("name", command.name));
   const Camera* existing = find(command.name);
   if (existing == nullptr && cameras_.size() >= limits::kCamerasPerRoom) {
-    return fail(ErrorCode::ResourceExhausted, "the room is at its limit of {} cameras",
-                limits::kCamerasPerRoom);
+    return over_limit("cameras", "the room is at its limit of {} cameras", limits::kCamerasPerRoom);
   }
   Result<CameraSetup> setup = setup_after(command, existing);
   CAMRIG_TRY(setup);
@@ -103,6 +102,13 @@ void Cameras::leave(ClientId client) {
 void Cameras::step(const Surroundings& room, StateHash& hash) {
   watchers_.clear();
   longest_lag_ = 0;
+  const auto step_one = [&](Camera& camera) {
+    camera.step(room);
+    hash.add(camera);
+    if (const InstantReplay* replay = camera.replay()) {
+      longest_lag_ = std::max(longest_lag_, replay->lag());
+    }
+  };
   for (std::size_t index = 0; index < cameras_.size(); ++index) {
     // A large room does not fit the cache, and waiting for memory would double a camera's cost.
     if (index + 6 < cameras_.size()) {
@@ -113,15 +119,38 @@ void Cameras::step(const Surroundings& room, StateHash& hash) {
     Camera* camera = cameras_[index].get();
     longest_lag_ = std::max(longest_lag_, camera->lag());
     if (!camera->reads_cameras()) {
-      camera->step(room);
-      hash.add(*camera);
+      step_one(*camera);
     } else {
       watchers_.push_back(camera);
     }
   }
   for (Camera* camera : watchers_) {
-    camera->step(room);
-    hash.add(*camera);
+    step_one(*camera);
+  }
+}
+
+void Cameras::keep(Archive& archive) {
+  archive.keep(longest_lag_, removed_cuts_, cameras_made_);
+  const std::size_t count = archive.keep_count(cameras_.size());
+  if (!archive.is_loading()) {
+    for (const auto& camera : cameras_) {
+      archive.keep(*camera);
+    }
+    return;
+  }
+  cameras_.clear();
+  archive.require(count <= limits::kCamerasPerRoom);
+  while (cameras_.size() < count && archive.is_sound()) {
+    auto camera = std::make_unique<Camera>();
+    archive.keep(*camera);
+    archive.require(
+        archive.is_sound() && place_of(camera->name()) == cameras_.end() &&
+        check_links(
+            *this, camera->name(),
+            {&camera->type(), {}, std::string(camera->watched_camera()), camera->sources()}));
+    if (archive.is_sound()) {
+      cameras_.push_back(std::move(camera));
+    }
   }
 }
 

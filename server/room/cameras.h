@@ -15,6 +15,8 @@ class Cameras final : public CameraIndex {
  public:
   Result<> set(const SetCamera& command);
   Result<> remove(std::string_view name);
+  // The camera must exist.
+  void cue(std::string_view name, const Cue& cue) { (*place_of(name))->cue(cue); }
   Result<> drive(std::string_view name, ClientId client, const InputState& state, Seconds now);
   void leave(ClientId client);
 
@@ -30,8 +32,10 @@ class Cameras final : public CameraIndex {
   // The error for a camera that does not exist.
   [[nodiscard]] Failure not_found(std::string_view name) const;
 
-  // How far behind the room the furthest playhead is.
+  // How far behind the room the furthest playhead is. No replay takes it past the room's history.
   [[nodiscard]] Seconds longest_lag() const { return longest_lag_; }
+
+  void keep(Archive& archive);
 
  private:
   using List = std::vector<std::unique_ptr<Camera>>;

@@ -1,6 +1,7 @@
 #include "room/checks.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/text.h"
 #include "math/bounds.h"
@@ -12,9 +13,9 @@ bool is_weight(double weight) {
   return weight >= 0 && weight <= limits::kWeight;
 }
 
-Result<> check_stamp(std::optional<Seconds> time) {
+Result<> check_stamp(std::optional<Seconds> time, std::string_view field = "time") {
   if (time && !within(*time, limits::kClockSeconds)) {
-    return invalid_field("time", "must be in seconds, finite, and within {:g} of zero, not {:g}",
+    return invalid_field(field, "must be in seconds, finite, and within {:g} of zero, not {:g}",
                          limits::kClockSeconds, *time);
   }
   return {};
@@ -39,17 +40,6 @@ Result<> check_orientation(const Quat& orientation, std::string_view what, std::
                          what, quote(name), length);
   }
   return {};
-}
-
-Result<> check_update(const TargetUpdate& update) {
-  CAMRIG_TRY(check_name("name", update.name));
-  CAMRIG_TRY(check_position(update.position, "target", update.name));
-  if (update.interest && !is_weight(*update.interest)) {
-    return invalid_field("interest", "of target {} must be from 0 to {:g}, not {:g}",
-                         quote(update.name), limits::kWeight, *update.interest);
-  }
-  return update.orientation ? check_orientation(*update.orientation, "target", update.name)
-                            : Result<>();
 }
 
 // Each shape takes its own measures and no others, so that a slip is not passed over.
@@ -87,10 +77,21 @@ Result<> check_measures(const Obstacle& obstacle) {
 
 }  // namespace
 
+Result<> check_values(const TargetUpdate& update) {
+  CAMRIG_TRY(check_name("name", update.name));
+  CAMRIG_TRY(check_position(update.position, "target", update.name));
+  if (update.interest && !is_weight(*update.interest)) {
+    return invalid_field("interest", "of target {} must be from 0 to {:g}, not {:g}",
+                         quote(update.name), limits::kWeight, *update.interest);
+  }
+  return update.orientation ? check_orientation(*update.orientation, "target", update.name)
+                            : Result<>();
+}
+
 Result<> check_values(const FeedTargets& feed) {
   CAMRIG_TRY(check_stamp(feed.time));
   for (const TargetUpdate& update : feed.updates) {
-    CAMRIG_TRY(check_update(update));
+    CAMRIG_TRY(check_values(update));
   }
   return {};
 }
@@ -126,6 +127,31 @@ Result<> check_values(const SetObstacle& set) {
   CAMRIG_TRY(check_position(obstacle.position, "obstacle", obstacle.name));
   CAMRIG_TRY(check_orientation(obstacle.orientation, "obstacle", obstacle.name));
   return check_measures(obstacle);
+}
+
+Result<> check_values(const SetPlayhead& set) {
+  const std::array places{set.time.has_value(), set.source_time.has_value(), set.back.has_value(),
+                          set.live};
+  if (std::ranges::count(places, true) > 1) {
+    return invalid("a playhead goes to only one of time, source_time, back and live");
+  }
+  if (set.live && (set.speed || set.duration)) {
+    return invalid_field("live", "ends the replay, so it takes no speed or duration");
+  }
+  CAMRIG_TRY(check_stamp(set.time));
+  CAMRIG_TRY(check_stamp(set.source_time, "source_time"));
+  if (set.back && !(*set.back >= 0 && within(*set.back, limits::kClockSeconds))) {
+    return invalid_field("back", "must be 0 or more seconds, and finite, not {:g}", *set.back);
+  }
+  if (set.speed && !within(*set.speed, limits::kReplaySpeed)) {
+    return invalid_field("speed", "must be from {:g} to {:g}, not {:g}", -limits::kReplaySpeed,
+                         limits::kReplaySpeed, *set.speed);
+  }
+  if (set.duration && !(*set.duration > 0 && within(*set.duration, limits::kClockSeconds))) {
+    return invalid_field("duration", "must be above 0 seconds, and finite, not {:g}",
+                         *set.duration);
+  }
+  return {};
 }
 
 Result<> check_values(const ApplyInput& input) {

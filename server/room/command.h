@@ -55,6 +55,18 @@ struct RemoveCamera {
   std::string name;
 };
 
+struct SetPlayhead {
+  std::string camera;
+  // At most one of these four.
+  std::optional<Seconds> time;
+  std::optional<Seconds> source_time;  // On `clock`.
+  std::optional<Seconds> back;
+  bool live = false;
+  std::optional<double> speed;
+  std::optional<Seconds> duration;
+  std::string clock;
+};
+
 // For exactly one of a camera and a target.
 struct ApplyInput {
   std::string camera;
@@ -86,7 +98,7 @@ struct ClientLeft {};
 
 using Action =
     std::variant<FeedTargets, SetTarget, RemoveTarget, SetCamera, RemoveCamera, ApplyInput,
-                 SetLevel, SetObstacle, RemoveObstacle, AddEvent, ClientLeft>;
+                 SetLevel, SetObstacle, RemoveObstacle, AddEvent, SetPlayhead, ClientLeft>;
 
 struct Command {
   Action action;

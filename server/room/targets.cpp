@@ -39,11 +39,10 @@ Failure Targets::not_found(std::string_view name) const {
 }
 
 Result<> Targets::check_room_for(std::size_t new_targets) const {
-  if (new_targets > 0 &&
-      tracks_.all().size() + unstarted_movers_ + new_targets > limits::kTargetsPerRoom) {
-    return fail(ErrorCode::ResourceExhausted,
-                "the room is at its limit of {} targets, counting those removed lately",
-                limits::kTargetsPerRoom);
+  if (new_targets > 0 && size() + new_targets > limits::kTargetsPerRoom) {
+    return over_limit("targets",
+                      "the room is at its limit of {} targets, counting those removed lately",
+                      limits::kTargetsPerRoom);
   }
   return {};
 }
@@ -67,8 +66,8 @@ Result<Sample> Targets::stamp(const std::string& clock_name, std::optional<Secon
     return Sample{.time = arrival};
   }
   if (clocks_.size() >= limits::kClocksPerRoom && !clocks_.contains(clock_name)) {
-    return fail(ErrorCode::ResourceExhausted, "the room is at its limit of {} source clocks",
-                limits::kClocksPerRoom);
+    return over_limit("clocks", "the room is at its limit of {} source clocks",
+                      limits::kClocksPerRoom);
   }
   const auto [entry, is_new] = clocks_.try_emplace(clock_name, clocks_made_);
   clocks_made_ += is_new ? 1 : 0;
@@ -176,11 +175,31 @@ void Targets::step(Seconds now, Seconds dt, Seconds horizon, const Cameras& came
   }
   // Only now, so that every mover meets the obstacles that the others carry in the same places.
   for (const auto& [name, target] : movers_) {
-    const Sample& sample = target.sample();
-    tracks_.place(name, sample, target.interest());
-    remember(name, sample);
-    history_.add(target.interest());
+    place(name, target.sample(), target.interest());
   }
+  end_step(now, horizon);
+}
+
+void Targets::retrace(Seconds now, Seconds horizon, std::span<const TargetUpdate> moved) {
+  tracks_.advance(now, horizon);
+  for (const TargetUpdate& update : moved) {
+    place(update.name,
+          {.time = now,
+           .position = update.position,
+           .orientation = update.orientation,
+           .teleport = update.teleport},
+          update.interest);
+  }
+  end_step(now, horizon);
+}
+
+void Targets::place(const std::string& name, const Sample& sample, std::optional<double> interest) {
+  tracks_.place(name, sample, interest);
+  remember(name, sample);
+  history_.add(interest);
+}
+
+void Targets::end_step(Seconds now, Seconds horizon) {
   unstarted_movers_ = 0;
 
   if (now >= next_sweep_) {
@@ -191,6 +210,10 @@ void Targets::step(Seconds now, Seconds dt, Seconds horizon, const Cameras& came
       return !entry.first.empty() && entry.second.last_heard() < horizon;
     });
   }
+}
+
+void Targets::keep(Archive& archive) {
+  archive.keep(tracks_, movers_, clocks_, clocks_made_, unstarted_movers_, next_sweep_, history_);
 }
 
 }  // namespace camrig

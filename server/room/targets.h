@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "math/state_hash.h"
@@ -18,6 +19,7 @@ class Cameras;
 class Targets {
  public:
   using Movers = std::map<std::string, MovedTarget, std::less<>>;
+  using Clocks = std::map<std::string, SourceClock, std::less<>>;
 
   Result<> feed(const FeedTargets& command, Seconds arrival);
   // A sample that has only its times. The clock is made if it is new, and learns from the stamp.
@@ -30,12 +32,17 @@ class Targets {
   // Moves the movers. History before `horizon` is no longer needed.
   void step(Seconds now, Seconds dt, Seconds horizon, const Cameras& cameras,
             const Scenery& scenery);
+  // The same, but the movers rest, and their targets go where they are said to have gone.
+  void retrace(Seconds now, Seconds horizon, std::span<const TargetUpdate> moved);
 
   // These include removed targets, for as long as a playhead could still reach them.
   [[nodiscard]] const Tracks& tracks() const { return tracks_; }
   [[nodiscard]] const Movers& movers() const { return movers_; }
   [[nodiscard]] bool empty() const;
+  // As limits count them: with the removed, and with movers that have no track yet.
+  [[nodiscard]] std::size_t size() const { return tracks_.all().size() + unstarted_movers_; }
 
+  [[nodiscard]] const Clocks& clocks() const { return clocks_; }
   // Null if no sample has been stamped on it.
   [[nodiscard]] const SourceClock* clock(std::string_view name) const;
 
@@ -45,16 +52,20 @@ class Targets {
   // Covers every sample so far, and so all that movers and clocks have done.
   void hash(StateHash& hash) const { hash.add(history_.value()); }
 
+  void keep(Archive& archive);
+
  private:
   [[nodiscard]] const Track* live_track(std::string_view name) const;
   [[nodiscard]] Result<> check_room_for(std::size_t new_targets) const;
   [[nodiscard]] Result<> check_feed(const FeedTargets& command) const;
   [[nodiscard]] Failure not_found(std::string_view name) const;
   void remember(const std::string& name, const Sample& sample);
+  void place(const std::string& name, const Sample& sample, std::optional<double> interest);
+  void end_step(Seconds now, Seconds horizon);
 
   Tracks tracks_;
   Movers movers_;
-  std::map<std::string, SourceClock, std::less<>> clocks_;
+  Clocks clocks_;
   std::uint32_t clocks_made_ = 0;
   std::size_t unstarted_movers_ = 0;  // At most this many have no track yet.
 

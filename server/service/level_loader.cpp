@@ -1,5 +1,7 @@
 #include "service/level_loader.h"
 
+#include <new>
+
 #include "base/limits.h"
 #include "camrig/v1/camrig.pb.h"
 #include "wire/scenery.h"
@@ -13,8 +15,12 @@ Result<SetLevel> build_level(std::vector<Mesh> parts, std::size_t vertices, std:
     return SetLevel();
   }
   Mesh whole;
-  whole.vertices.reserve(vertices);
-  whole.triangles.reserve(triangles);
+  try {
+    whole.vertices.reserve(vertices);
+    whole.triangles.reserve(triangles);
+  } catch (const std::bad_alloc&) {
+    return no_memory_for_level(triangles);
+  }
   for (Mesh& part : parts) {
     append_mesh(std::exchange(part, {}), whole);
   }
@@ -33,6 +39,7 @@ Result<> LevelLoader::add_part(const Session& session, const v1::SetLevel& part,
 }
 
 Result<> LevelLoader::take(const Session& session, const v1::SetLevel& part, Seconds now) {
+  CAMRIG_TRY(session.room->show().check_world_can_change());
   if (const auto dropped = dropped_.find(session.id); dropped != dropped_.end()) {
     return fail(ErrorCode::FailedPrecondition, "this level was dropped, since {}; send it again",
                 dropped->second);
@@ -50,6 +57,10 @@ Result<> LevelLoader::take(const Session& session, const v1::SetLevel& part, Sec
   }
   upload.vertices += mesh->vertices.size();
   upload.triangles += mesh->triangles.size();
+  if (upload.triangles > rooms_.limits().triangles) {
+    return over_limit("triangles", "a level may have at most {} triangles",
+                      rooms_.limits().triangles);
+  }
   CAMRIG_TRY(check_mesh_size(upload.vertices, upload.triangles));
   const std::size_t bytes = sizeof(Mesh) + bytes_of(*mesh);
   CAMRIG_TRY(check_memory_for(bytes));
@@ -59,16 +70,22 @@ Result<> LevelLoader::take(const Session& session, const v1::SetLevel& part, Sec
   return {};
 }
 
-Result<> LevelLoader::check_memory_for(std::size_t bytes) const {
-  bytes += pending_bytes_;
+std::size_t LevelLoader::bytes_held() const {
+  std::size_t bytes = pending_bytes_;
   for (const auto& [name, room] : rooms_.all()) {
-    const std::shared_ptr<const Level>& level = room.room().scenery().level();
+    const std::shared_ptr<const Level>& level = room.world().scenery().level();
     bytes += level ? bytes_of(level->mesh()) : 0;
   }
-  if (bytes > limits::kServerLevelBytes) {
-    return fail(ErrorCode::ResourceExhausted,
-                "the server is at its limit of {} MiB of levels, counting those being sent",
-                limits::kServerLevelBytes / limits::kMiB);
+  return bytes;
+}
+
+Result<> LevelLoader::check_memory_for(std::size_t bytes) const {
+  const auto& [commons, thread] = rooms_.station();
+  if (commons->level_bytes().total_with(thread, bytes_held() + bytes) >
+      rooms_.limits().level_bytes) {
+    return over_limit("level_bytes",
+                      "the server is at its limit of {} bytes of levels, counting those being sent",
+                      rooms_.limits().level_bytes);
   }
   return {};
 }

@@ -42,6 +42,9 @@ class LevelLoader {
   // Drops the parts of clients that have stopped sending them.
   void expire(Seconds now);
 
+  // Of the rooms' levels, and those on their way.
+  [[nodiscard]] std::size_t bytes_held() const;
+
   // Freeing a large level would hold up a tick.
   void dispose_of(std::shared_ptr<const void> memory);
 

@@ -5,9 +5,9 @@
 
 #include "base/version.h"
 #include "camrig/v1/camrig.pb.h"
+#include "service/access/gate.h"
+#include "service/quota.h"
 #include "wire/codec.h"
-#include "wire/description.h"
-#include "wire/scenery.h"
 
 namespace camrig {
 namespace {
@@ -25,66 +25,72 @@ Result<> hello(const v1::Hello& request, Session& session, Rooms& rooms, Seconds
   if (!request.clock().empty()) {
     CAMRIG_TRY(check_name("clock", request.clock()));
   }
-  const Result<LiveRoom*> room =
-      rooms.join(request.room().empty() ? std::string(kMainRoom) : request.room(),
+  const Result<ServedRoom*> room =
+      rooms.join(room_named_in(request),
                  request.has_tick_rate() ? std::optional(request.tick_rate()) : std::nullopt, now);
   CAMRIG_TRY(room);
   session.room = *room;
   session.dialect = {*frame, request.clock()};
 
   v1::Welcome& welcome = *reply.mutable_welcome();
-  welcome.set_tick_rate(session.room->room().settings().tick_rate);
+  welcome.set_tick_rate(session.room->world().settings().tick_rate);
   welcome.set_client(session.id);
   welcome.set_udp_key(session.udp.key());
+  welcome.set_role(static_cast<v1::Role>(session.role));
+  if (session.role == Role::Spectator) {
+    welcome.set_spectator_delay(session.room->spectator_delay());
+    welcome.set_own_cameras(session.room->gallery().rules().cameras);
+  }
+  welcome.set_relay(session.room->remote() != nullptr);
+  welcome.set_idle_time(rooms.limits().idle_time);
   welcome.set_server_version(std::string(version()));
   return {};
 }
 
-Result<> subscribe(const v1::Subscribe& request, Session& session) {
-  if (static_cast<std::size_t>(request.cameras_size()) > limits::kCamerasPerRoom) {
-    return fail(ErrorCode::ResourceExhausted, "cameras lists {} names; the limit is {}",
-                request.cameras_size(), limits::kCamerasPerRoom);
+Result<> subscribe(const v1::Subscribe& request, Session& session, const Limits& limits) {
+  if (static_cast<std::size_t>(request.cameras_size()) > limits.cameras) {
+    return over_limit("cameras", "cameras lists {} names; the limit is {}", request.cameras_size(),
+                      limits.cameras);
   }
-  const Cameras& cameras = session.room->room().cameras();
+  const ShowView& show = session.room->view_for(session);
   for (const std::string& name : request.cameras()) {
     CAMRIG_TRY(check_name("cameras", name));
-    if (!request.allow_missing() && cameras.find(name) == nullptr) {
-      return cameras.not_found(name);
-    }
+    CAMRIG_TRY(request.allow_missing() ? show.check_not_withheld(name) : show.check_camera(name));
   }
+  const Result<Pacing> pacing = Pacing::of(request.pose_rate(), request.batch_time(),
+                                           session.room->world().settings().tick_rate);
+  CAMRIG_TRY(pacing);
   const Delivery on_link = session.encoding == Encoding::Json ? Delivery::Json : Delivery::Binary;
-  Subscription subscription{.all = request.all(),
+  Subscription subscription{.is_spectators = session.role == Role::Spectator,
+                            .all = request.all(),
                             .targets = request.targets(),
                             .frame = session.dialect.frame,
-                            .delivery = request.udp() ? Delivery::Datagrams : on_link};
+                            .delivery = request.udp() ? Delivery::Datagrams : on_link,
+                            .pacing = *pacing,
+                            .vantage = session.room->vantage_of(session)};
   if (!request.all()) {
     std::vector<std::string>& names = subscription.cameras;
     names.assign(request.cameras().begin(), request.cameras().end());
     std::ranges::sort(names);
     names.erase(std::ranges::unique(names).begin(), names.end());
   }
-  const std::size_t poses = request.all() ? cameras.all().size() : subscription.cameras.size();
-  const std::size_t targets = things_to_see(session.room->room());
+  const std::size_t poses = request.all() ? show.camera_count() : subscription.cameras.size();
+  const std::size_t targets = show.things_to_see();
   if (request.targets() && poses * targets > limits::kTargetsPerFrame) {
-    return fail(
-        ErrorCode::ResourceExhausted,
+    return over_limit(
+        "frame_targets",
         "{} cameras with {} targets and obstacles each are over the limit of {} targets in a frame",
         poses, targets, limits::kTargetsPerFrame);
   }
+  if (session.role == Role::Spectator &&
+      poses * (request.targets() ? 1 + targets : 1) > limits.spectator_frame_items) {
+    return over_limit("spectator_frame_items",
+                      "a spectator's frame may have at most {} poses, targets and obstacles",
+                      limits.spectator_frame_items);
+  }
+  session.wants_udp_frames = request.udp() && (request.all() || poses > 0);
   session.room->audiences().subscribe(session, std::move(subscription));
   return {};
-}
-
-void describe(const v1::Describe& request, const Session& session, const Rooms& rooms,
-              v1::Description& out) {
-  out.set_room(session.room->name());
-  describe_room(session.room->room(), session.dialect.frame, out);
-  if (!request.skip_catalogue()) {
-    describe_catalogue(session.dialect.frame, out);
-  }
-  for (const auto& [name, room] : rooms.all()) {
-    out.add_rooms(name);
-  }
 }
 
 Result<> ping(const v1::Ping& request, const Session& session, Seconds now,
@@ -97,9 +103,37 @@ Result<> ping(const v1::Ping& request, const Session& session, Seconds now,
   return {};
 }
 
-Result<> command(const v1::ClientMessage& message, Session& session, Seconds now) {
+Result<> check_room_for_own_camera(const Rooms& rooms) {
+  const auto& [commons, thread] = rooms.station();
+  if (commons->own_cameras().total_with(thread, rooms.own_cameras() + 1) >
+      rooms.limits().own_cameras) {
+    return over_limit("own_cameras", "the server is at its limit of {} spectators' own cameras",
+                      rooms.limits().own_cameras);
+  }
+  return {};
+}
+
+// It never reaches the show.
+Result<> command_own_camera(Action action, const Session& session, const Rooms& rooms,
+                            Seconds now) {
+  ServedRoom& room = *session.room;
+  Gallery& gallery = room.gallery();
+  if (const auto* set = std::get_if<SetCamera>(&action);
+      set != nullptr && gallery.rules().cameras > 0 && !gallery.owns(session.id, set->name)) {
+    CAMRIG_TRY(check_room_for_own_camera(rooms));
+  }
+  CAMRIG_TRY(gallery.apply({std::move(action), session.id, room.room_time(now)}));
+  room.audiences().move_to(session, room.vantage_of(session));
+  return {};
+}
+
+Result<> command(const v1::ClientMessage& message, Session& session, const Rooms& rooms,
+                 Seconds now) {
   Result<Action> action = read_action(message, session.dialect);
   CAMRIG_TRY(action);
+  if (session.role == Role::Spectator) {
+    return command_own_camera(std::move(*action), session, rooms, now);
+  }
   CAMRIG_TRY(session.room->apply(std::move(*action), session.id, now));
   session.has_driven = session.has_driven || message.has_input();
   return {};
@@ -109,6 +143,7 @@ Result<> command(const v1::ClientMessage& message, Session& session, Seconds now
 
 Result<> handle_request(const v1::ClientMessage& message, Session& session, Rooms& rooms,
                         Seconds now, v1::ServerMessage& reply) {
+  CAMRIG_TRY(check_quota(message, session, rooms.limits()));
   if (message.has_hello()) {
     return hello(message.hello(), session, rooms, now, reply);
   }
@@ -118,20 +153,15 @@ Result<> handle_request(const v1::ClientMessage& message, Session& session, Room
   }
   switch (message.body_case()) {
     case v1::ClientMessage::kSubscribe:
-      return subscribe(message.subscribe(), session);
-    case v1::ClientMessage::kDescribe:
-      describe(message.describe(), session, rooms, *reply.mutable_description());
-      return {};
-    case v1::ClientMessage::kGetLevel:
-      return write_level_part(session.room->room().scenery().level().get(),
-                              message.get_level().part(), session.dialect.frame,
-                              *reply.mutable_level_part());
+      return subscribe(message.subscribe(), session, rooms.limits());
+    case v1::ClientMessage::kSetPlayback:
+      return session.room->show().set_playback(message.set_playback(), *reply.mutable_playback());
     case v1::ClientMessage::kPing:
       return ping(message.ping(), session, now, reply);
     case v1::ClientMessage::kAttach:
       return fail(ErrorCode::FailedPrecondition, "attach must be sent by UDP");
     default:
-      return command(message, session, now);
+      return command(message, session, rooms, now);
   }
 }
 

@@ -10,7 +10,8 @@ class ServerMessage;
 
 namespace camrig {
 
-// Does what one message asks, and fills in `reply` if the message has an answer of its own.
+// Does what one message asks, unless it `is_read`, and fills in `reply` if the message has an
+// answer of its own.
 Result<> handle_request(const v1::ClientMessage& message, Session& session, Rooms& rooms,
                         Seconds now, v1::ServerMessage& reply);
 

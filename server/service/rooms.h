@@ -4,30 +4,84 @@
 #include <optional>
 #include <string>
 
-#include "service/live_room.h"
+#include "base/server_limits.h"
+#include "service/live_show.h"
+#include "service/served_room.h"
+#include "service/threads/commons.h"
 
 namespace camrig {
 
-// The open rooms, by name.
+// One thread's open rooms, by name.
 class Rooms {
  public:
-  using Map = std::map<std::string, LiveRoom, std::less<>>;
+  using Map = std::map<std::string, ServedRoom, std::less<>>;
 
-  explicit Rooms(JournalFactory make_journal) : make_journal_(std::move(make_journal)) {}
+  Rooms(JournalFactory make_journal, Station station)
+      : make_journal_(std::move(make_journal)), station_(std::move(station)) {}
 
-  // Opens the room if need be, and holds it open until `leave`.
-  Result<LiveRoom*> join(const std::string& name, std::optional<std::uint32_t> tick_rate,
-                         Seconds now);
-  void leave(LiveRoom& room);
+  [[nodiscard]] std::shared_ptr<Show> make_live_show(const std::string& name,
+                                                     const RoomSettings& settings,
+                                                     Script script) const;
+  // The room is held open. A hello that names `alias` joins it too.
+  Result<ServedRoom*> open_for_good(const std::string& name, const std::string& alias,
+                                    const std::shared_ptr<Show>& show,
+                                    const SpectatorRules& spectators, Seconds now);
 
-  void advance(Seconds now, DatagramSender& udp);
+  // Brings back a room that a client once opened. If it is empty, it waits for a `join`. A delay
+  // above 0 replaces the usual one whenever a room of this name is open.
+  Result<> resume(const std::string& name, const RoomSettings& settings, Seconds spectator_delay,
+                  const Resumption& resumption, Seconds now);
+
+  // For the rooms that `join` opens.
+  void set_usual(const RoomSettings& settings, const SpectatorRules& spectators) {
+    usual_ = settings;
+    usual_spectators_ = spectators;
+  }
+  // Opens a live room if need be, and holds it open until `leave`.
+  Result<ServedRoom*> join(const std::string& name, std::optional<std::uint32_t> tick_rate,
+                           Seconds now);
+  void leave(ServedRoom& room);
+
+  void advance(Seconds now, const Outlets& outlets);
   [[nodiscard]] Seconds next_deadline() const;
+  // For a server that runs no more ticks.
+  void close_journals();
+  // Those that spectators have finished with, for freeing where that holds up no tick.
+  std::vector<std::shared_ptr<const Level>> take_old_levels();
 
+  [[nodiscard]] const Station& station() const { return station_; }
+  // It has the rooms of every thread.
+  [[nodiscard]] RoomDirectory& directory() const { return station_.commons->rooms(); }
+  [[nodiscard]] std::size_t own_cameras() const;
   [[nodiscard]] const Map& all() const { return rooms_; }
 
+  void set_limits(const Limits& limits) { limits_ = limits; }
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+
  private:
+  // A room that was empty at the restart. Its clients may yet come back, so its time runs on.
+  struct Dormant {
+    std::uint32_t tick_rate = 0;
+    Resumption resumption;
+    Seconds since = 0;
+  };
+
+  ServedRoom& open_live(const std::string& name, std::optional<std::uint32_t> tick_rate,
+                        RoomSettings settings, Seconds now);
+  ServedRoom& open_unstaged(const std::string& name, const RoomSettings& settings, Seconds now);
+  // `open` must follow, if it succeeds.
+  Result<> claim(const std::string& name);
+  ServedRoom& open(const std::string& name, const std::shared_ptr<Show>& show,
+                   const SpectatorRules& spectators, Seconds now);
+
   JournalFactory make_journal_;
+  Station station_;
+  RoomSettings usual_;
+  SpectatorRules usual_spectators_;
+  Limits limits_;
   Map rooms_;
+  std::map<std::string, Dormant> dormant_;
+  std::map<std::string, Seconds> resumed_delays_;
 };
 
 }  // namespace camrig

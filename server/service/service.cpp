@@ -3,79 +3,95 @@
 #include <algorithm>
 
 #include "camrig/v1/camrig.pb.h"
+#include "service/access/permissions.h"
+#include "service/decoded_message.h"
+#include "service/quota.h"
+#include "service/reads.h"
+#include "service/record_requests.h"
+#include "service/replies.h"
 #include "service/requests.h"
 #include "wire/codec.h"
 
 namespace camrig {
 namespace {
 
-using RequestId = std::optional<std::uint32_t>;
-
-RequestId id_of(const v1::ClientMessage& message) {
-  return message.has_id() ? RequestId(message.id()) : std::nullopt;
-}
-
-std::string with_id(v1::ServerMessage reply, RequestId id, Encoding encoding) {
-  if (id) {
-    reply.set_id(*id);
-  }
-  return encode(encoding, reply);
-}
-
-// Success is silent unless the message had an id, or has an answer of its own.
-void answer(const Session& session, RequestId id, const Result<>& outcome,
-            v1::ServerMessage reply = {}) {
-  if (!outcome) {
-    reply = error_message(outcome.error());
-  } else if (reply.body_case() == v1::ServerMessage::BODY_NOT_SET) {
-    if (!id) {
-      return;
+void name_rooms(const Session& session, const Rooms& rooms, v1::Description& out) {
+  out.set_room(session.room->name());
+  for (const std::string& name : rooms.directory().open_rooms()) {
+    if (may_see_room(session, name)) {
+      out.add_rooms(name);
     }
-    reply.mutable_ok();
-  }
-  session.link.send_reply(with_id(std::move(reply), id, session.encoding));
-}
-
-// These change nothing, and their answers can be long.
-bool only_reads(const v1::ClientMessage& message) {
-  return message.has_describe() || message.has_get_level();
-}
-
-// Datagrams keep coming when the client has stopped reading, so their answers must not pile up.
-void answer_datagram(const Session& session, RequestId id, const Result<>& outcome) {
-  if (!session.link.is_backed_up()) {
-    answer(session, id, outcome);
   }
 }
 
 }  // namespace
 
-Result<> Service::start(std::vector<StartingRoom> rooms, Seconds now) {
-  for (StartingRoom& starting : rooms) {
-    const Result<LiveRoom*> room = rooms_.join(starting.name, starting.settings.tick_rate, now);
-    CAMRIG_TRY(room);
-    (*room)->run_each_tick(std::move(starting.script));
-    for (Action& action : starting.actions) {
-      CAMRIG_TRY((*room)->apply(std::move(action), 0, now));
-    }
+Result<> Service::open(StartingRoom starting, Seconds now) {
+  CAMRIG_TRY(check_settings(starting.settings));
+  const bool is_kept = starting.stays_open || starting.name == kMainRoom;
+  if (starting.resumption && !is_kept) {
+    return rooms_.resume(starting.name, starting.settings, starting.spectators.delay,
+                         *starting.resumption, now);
   }
-  CAMRIG_TRY(rooms_.join(std::string(kMainRoom), std::nullopt, now));
+  if (!starting.show) {
+    CAMRIG_TRY(check_history(starting.name, starting.settings, limits()));
+    starting.show =
+        rooms_.make_live_show(starting.name, starting.settings, std::move(starting.script));
+  }
+  const Result<ServedRoom*> room =
+      rooms_.open_for_good(starting.name, starting.alias, starting.show, starting.spectators, now);
+  CAMRIG_TRY(room);
+  if (starting.resumption) {
+    (*room)->resume(*starting.resumption, now);
+  }
+  for (Action& action : starting.actions) {
+    CAMRIG_TRY((*room)->apply(std::move(action), 0, now));
+  }
   return {};
 }
 
-ClientId Service::connect(Link& link, Encoding encoding) {
-  ++last_client_;
-  while (last_client_ == 0 || sessions_.contains(last_client_)) {
-    ++last_client_;
+Result<> Service::start(std::vector<StartingRoom> rooms, Seconds now, const RoomSettings& usual,
+                        const SpectatorRules& usual_spectators) {
+  rooms_.set_usual(usual, usual_spectators);
+  for (StartingRoom& starting : rooms) {
+    CAMRIG_TRY(open(std::move(starting), now));
   }
-  sessions_.emplace(last_client_, Session{.id = last_client_, .link = link, .encoding = encoding});
+  const std::string main(kMainRoom);
+  if (!access().is_relay && *rooms_.directory().place(main) == station().thread) {
+    CAMRIG_TRY(rooms_.join(main, std::nullopt, now));
+  }
+  return {};
+}
+
+void Service::add_bridge(std::unique_ptr<Bridge> bridge, const Bridge::Wake& wake) {
+  bridges_.emplace_back(std::move(bridge))->start(*this, wake);
+}
+
+ClientId Service::next_client() {
+  do {
+    ++last_client_;
+  } while (last_client_ == 0 || station().commons->thread_of(last_client_) != station().thread ||
+           sessions_.contains(last_client_));
   return last_client_;
+}
+
+ClientId Service::connect(Link& link, Encoding encoding, const Peer& peer, int failed_hellos) {
+  const ClientId id = next_client();
+  sessions_.emplace(id, Session{.id = id,
+                                .link = link,
+                                .encoding = encoding,
+                                .peer = peer,
+                                .metrics = &metrics_,
+                                .failed_hellos = failed_hellos,
+                                .udp_allowance = Allowance(limits())});
+  return id;
 }
 
 void Service::disconnect(ClientId client, Seconds now) {
   const Session& session = sessions_.at(client);
   if (session.room != nullptr) {
     session.room->audiences().unsubscribe(session);
+    session.room->gallery().leave(client);
     if (session.has_driven) {
       // Leaving is never refused.
       static_cast<void>(session.room->apply(ClientLeft(), client, now));
@@ -90,30 +106,119 @@ bool Service::has_said_hello(ClientId client) const {
   return sessions_.at(client).room != nullptr;
 }
 
+Seconds Service::last_active_by_udp(ClientId client, Seconds now) const {
+  const Session& session = sessions_.at(client);
+  return session.wants_udp_frames && session.udp.path() ? now : session.last_datagram;
+}
+
+void Service::notify(ClientId client, const Error& notice) const {
+  answer(sessions_.at(client), std::nullopt, Failure(notice));
+}
+
 void Service::receive(ClientId client, std::string_view message, Seconds now) {
+  receive(client, DecodedMessage(sessions_.at(client).encoding, message, limits().nesting), now);
+}
+
+void Service::receive(ClientId client, const DecodedMessage& message, Seconds now) {
   Session& session = sessions_.at(client);
-  v1::ClientMessage request;
-  if (const Result<> decoded = decode(session.encoding, message, request); !decoded) {
-    const RequestId id = salvage_id(session.encoding, message);
-    levels_.lose_part(client, salvage_level_part(session.encoding, message), id.has_value());
-    answer(session, id, decoded);
+  const v1::ClientMessage& request = message.request;
+  if (const Result<>& decoded = message.outcome; !decoded) {
+    const RequestId id = message.salvaged_id;
+    levels_.lose_part(client, message.lost_part, id.has_value());
+    answer(session, id,
+           session.room != nullptr ? decoded : Failure(gate_.discreet(decoded.error())));
     return;
   }
-  if (session.link.is_gone() && only_reads(request)) {
+  if (request.has_hello() && session.room == nullptr) {
+    receive_hello(session, request, now);
+    return;
+  }
+  if (const Result<> permitted = check_permitted(request, session); !permitted) {
+    answer(session, id_of(request), permitted);
+    return;
+  }
+  if (is_read(request) && session.room != nullptr) {
+    if (!session.link.is_gone()) {
+      receive_read(session, request, now);
+    }
     return;
   }
   if (request.has_set_level() && session.room != nullptr) {
     receive_level_part(session, request, now);
     return;
   }
+  if (request.has_record() && session.room != nullptr) {
+    receive_record(session, request);
+    return;
+  }
   v1::ServerMessage reply;
   const Result<> outcome = handle_request(request, session, rooms_, now, reply);
+  if (request.has_set_camera() && session.role == Role::Spectator) {
+    post_usage();
+  }
   answer(session, id_of(request), outcome, std::move(reply));
+}
+
+void Service::receive_hello(Session& session, const v1::ClientMessage& message, Seconds now) {
+  v1::ServerMessage reply;
+  // First, so that a room which the gate finds open cannot close and come to this thread meanwhile.
+  const Placement placement = rooms_.directory().place(room_named_in(message.hello()));
+  const Result<> admitted = gate_.admit(message.hello(), rooms_.directory(), session);
+  if (admitted && *placement != station().thread) {
+    session.link.move_to({placement, session.failed_hellos});
+    return;
+  }
+  const Result<> outcome =
+      admitted.and_then([&] { return handle_request(message, session, rooms_, now, reply); });
+  answer(session, id_of(message), outcome, std::move(reply));
+  Gate::note_hello(session, outcome);
+  if (const RemoteShow* remote = outcome ? session.room->remote() : nullptr;
+      remote != nullptr && !remote->stale_cause().empty()) {
+    remote->tell_stream(session);
+  }
+}
+
+void Service::receive_read(Session& session, const v1::ClientMessage& message, Seconds now) {
+  const auto finish = [this, client = session.id,
+                       id = id_of(message)](Result<v1::ServerMessage> reply) {
+    finish_request(client, id, std::move(reply));
+  };
+  if (RemoteShow* remote = session.room->remote()) {
+    session.is_waiting = true;
+    remote->fetch(message, session.dialect.frame, now, finish);
+    return;
+  }
+  v1::ServerMessage reply;
+  const Result<> read =
+      answer_read(message, session.room->view_for(session), session.dialect.frame, reply);
+  finish(read.map([&] { return std::move(reply); }));
+}
+
+void Service::finish_request(ClientId client, RequestId id, Result<v1::ServerMessage> reply) {
+  const auto found = sessions_.find(client);
+  if (found == sessions_.end()) {
+    return;
+  }
+  Session& session = found->second;
+  if (!reply) {
+    answer(session, id, Failure(reply.error()));
+  } else {
+    if (reply->has_description()) {
+      name_rooms(session, rooms_, *reply->mutable_description());
+    }
+    answer(session, id, {}, std::move(*reply));
+  }
+  if (std::exchange(session.is_waiting, false)) {
+    session.link.resume();
+  }
 }
 
 void Service::receive_level_part(Session& session, const v1::ClientMessage& message, Seconds now) {
   const RequestId id = id_of(message);
   const Result<> taken = levels_.add_part(session, message.set_level(), id.has_value(), now);
+  if (!taken) {
+    post_usage();
+  }
   if (!taken || message.set_level().more()) {
     answer(session, id, taken);
     return;
@@ -130,7 +235,7 @@ void Service::finish_level(ClientId client, RequestId id, Result<SetLevel> level
     return;
   }
   Session& session = found->second;
-  std::shared_ptr<const Level> old = session.room->room().scenery().level();
+  std::shared_ptr<const Level> old = session.room->world().scenery().level();
   const Result<> applied =
       level.and_then([&](const SetLevel& set) { return session.room->apply(set, client, now); });
   levels_.dispose_of(std::move(old));
@@ -139,64 +244,32 @@ void Service::finish_level(ClientId client, RequestId id, Result<SetLevel> level
   session.link.resume();
 }
 
-void Service::advance(Seconds now) {
-  rooms_.advance(now, udp_);
-  levels_.expire(now);
-}
-
-void Service::receive_datagram(const UdpPath& path, std::string_view bytes, Seconds now) {
-  v1::Datagram datagram;
-  if (!datagram.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
-    return;
-  }
-  const auto found = sessions_.find(datagram.client());
-  if (found == sessions_.end() || found->second.room == nullptr ||
-      !found->second.udp.admit(datagram)) {
-    return;
-  }
-  Session& session = found->second;
-  v1::ClientMessage message;
-  const Result<> decoded =
-      bytes.size() > limits::kDatagramBytes
-          ? fail(ErrorCode::ResourceExhausted, "the datagram is {} bytes long; the limit is {}",
-                 bytes.size(), limits::kDatagramBytes)
-          : decode(Encoding::Binary, datagram.message(), message);
-  if (!decoded) {
-    answer_datagram(session, salvage_id(Encoding::Binary, datagram.message()), decoded);
-    return;
-  }
-  handle_datagram(session, path, message, now);
-}
-
-void Service::handle_datagram(Session& session, const UdpPath& path,
-                              const v1::ClientMessage& message, Seconds now) {
+void Service::receive_record(Session& session, const v1::ClientMessage& message) {
   const RequestId id = id_of(message);
-  const bool answered_by_udp = message.has_attach() || message.has_ping();
-  session.udp.try_attach(path, message.attach().nonce());
-  if (session.udp.path() != path) {
-    // Until an address is proven, it gets nothing but this.
-    v1::ServerMessage challenge;
-    challenge.mutable_challenge()->set_nonce(session.udp.nonce_for(path));
-    udp_.send(path, with_id(challenge, answered_by_udp ? id : std::nullopt, Encoding::Binary));
-    if (answered_by_udp) {
-      return;
-    }
+  const auto finish = [this, client = session.id, id](const Result<v1::ServerMessage>& reply) {
+    finish_request(client, id, reply);
+  };
+  const Result<> asked = request_recording(message.record(), *session.room, finish);
+  session.is_waiting = asked.has_value();
+  if (!asked) {
+    answer(session, id, asked);
   }
+}
 
-  v1::ServerMessage reply;
-  Result<> outcome;
-  if (message.has_attach()) {
-    reply.mutable_attached();
-  } else if (message.has_targets() || message.has_input() || message.has_ping()) {
-    outcome = handle_request(message, session, rooms_, now, reply);
-  } else {
-    outcome = fail(ErrorCode::FailedPrecondition,
-                   "only targets, input, ping and attach may be sent by UDP");
+void Service::post_usage() const {
+  const auto& [commons, thread] = station();
+  commons->own_cameras().total_with(thread, rooms_.own_cameras());
+  commons->level_bytes().total_with(thread, levels_.bytes_held());
+}
+
+void Service::advance(Seconds now) {
+  rooms_.advance(now, outlets());
+  for (const std::unique_ptr<Bridge>& bridge : bridges_) {
+    bridge->advance(now);
   }
-  if (outcome && answered_by_udp) {
-    udp_.send(path, with_id(std::move(reply), id, Encoding::Binary));
-  } else {
-    answer_datagram(session, id, outcome);
+  levels_.expire(now);
+  for (std::shared_ptr<const Level>& level : rooms_.take_old_levels()) {
+    levels_.dispose_of(std::move(level));
   }
 }
 

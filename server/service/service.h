@@ -4,49 +4,98 @@
 #include <string>
 #include <vector>
 
+#include "service/access/gate.h"
 #include "service/level_loader.h"
 #include "service/rooms.h"
 #include "service/session.h"
 
 namespace camrig::v1 {
 class ClientMessage;
-}
+class ServerMessage;
+}  // namespace camrig::v1
 
 namespace camrig {
 
-// A room that the server opens as it starts, and keeps open.
+struct DecodedMessage;
+
+// A room that the server opens as it starts.
 struct StartingRoom {
   std::string name;
   RoomSettings settings;
   std::vector<Action> actions;
   Script script;  // May be empty.
+  // If there is one, it is shown in place of live action with those settings and that script.
+  std::shared_ptr<Show> show;
+  std::string alias;  // Another name by which clients can join. May be empty.
+  SpectatorRules spectators;
+  std::optional<Resumption> resumption;
+  // Otherwise it closes once abandoned, as one that a client opened does.
+  bool stays_open = true;
 };
 
 struct ServiceOptions {
   std::vector<StartingRoom> rooms;
+  Limits limits;
   JournalFactory make_journal;  // Empty to record nothing.
+  RoomSettings usual;           // Of the rooms that clients open, unless a hello says otherwise.
+  SpectatorRules usual_spectators;
+  Access access;
+  std::function<LogHealth()> log_health;  // As in `Metrics`.
+  std::size_t threads = 1;                // For rooms.
+  // Bridges for thread 0, for the thread of a starting room, and for each thread that runs rooms.
+  std::vector<std::unique_ptr<Bridge>> bridges;
+  std::map<std::string, std::unique_ptr<Bridge>> room_bridges;
+  std::function<Result<std::unique_ptr<Bridge>>()> make_thread_bridge;  // May be empty.
 };
 
-// The whole server but for sockets and the clock: bytes and the time go in, and bytes come out
-// through links. Times are seconds on any clock that never goes back.
+// All of one thread of a server but for sockets and the clock: bytes and the time go in, and bytes
+// come out through links. Times are seconds on any clock that never goes back.
 class Service {
  public:
-  Service(JournalFactory make_journal, DatagramSender& udp, Background background)
-      : rooms_(std::move(make_journal)), levels_(rooms_, std::move(background)), udp_(udp) {}
+  Service(JournalFactory make_journal, DatagramSender& udp, Background background,
+          Station station = {})
+      : rooms_(std::move(make_journal), std::move(station)),
+        levels_(rooms_, std::move(background)),
+        udp_(udp) {}
 
-  // Opens these rooms, and the main room if it is not one of them.
-  Result<> start(std::vector<StartingRoom> rooms, Seconds now);
+  // Opens these rooms and, but on a relay, the main room if it is this thread's. Others will be
+  // `usual`.
+  Result<> start(std::vector<StartingRoom> rooms, Seconds now, const RoomSettings& usual = {},
+                 const SpectatorRules& usual_spectators = {});
+
+  // Before `start`, for a server that opens its rooms in one order over several services.
+  Result<> open(StartingRoom starting, Seconds now);
+
+  // After `start`.
+  void add_bridge(std::unique_ptr<Bridge> bridge, const Bridge::Wake& wake);
+  [[nodiscard]] Bridges bridges() const { return bridges_; }
+
+  // Set them before `start`.
+  void set_limits(const Limits& limits) { rooms_.set_limits(limits); }
+  [[nodiscard]] const Limits& limits() const { return rooms_.limits(); }
+  void set_cpu_clock(CpuClock clock) { cpu_clock_ = std::move(clock); }
+
+  // Until this is called, everyone is an operator. It closes the sessions that it changes.
+  void set_access(Access access) { gate_.set_access(std::move(access), sessions_); }
+  [[nodiscard]] const Access& access() const { return gate_.access(); }
 
   // The link must last until `disconnect`.
-  ClientId connect(Link& link, Encoding encoding);
+  ClientId connect(Link& link, Encoding encoding, const Peer& peer, int failed_hellos = 0);
   void disconnect(ClientId client, Seconds now);
   [[nodiscard]] bool has_said_hello(ClientId client) const;
+  [[nodiscard]] Role role_of(ClientId client) const { return sessions_.at(client).role; }
+  // When the client last sent a datagram, or `now` if it is being sent frames in them.
+  [[nodiscard]] Seconds last_active_by_udp(ClientId client, Seconds now) const;
+  // Sends an error that answers no request.
+  void notify(ClientId client, const Error& notice) const;
 
-  // A level that the client sent is being indexed. Its next message must be held back until its
-  // link hears `resume`, so that its commands take effect, and are answered, in order.
+  // A level that the client sent is being indexed, or the disk or an origin is doing what it asked.
+  // Its next message must be held back until its link hears `resume`, so that its commands take
+  // effect, and are answered, in order.
   [[nodiscard]] bool is_waiting(ClientId client) const { return sessions_.at(client).is_waiting; }
 
   void receive(ClientId client, std::string_view message, Seconds now);
+  void receive(ClientId client, const DecodedMessage& message, Seconds now);
   void receive_datagram(const UdpPath& path, std::string_view bytes, Seconds now);
 
   // Gives each room a turn at the ticks that are due. Call it again by `next_deadline`, which is
@@ -54,18 +103,41 @@ class Service {
   void advance(Seconds now);
   [[nodiscard]] Seconds next_deadline() const { return rooms_.next_deadline(); }
 
+  [[nodiscard]] const Station& station() const { return rooms_.station(); }
+  // Tells the other threads how much of the server's limits this one uses. A request that takes
+  // more does so at once, so this only gives back what was refused or has been freed.
+  void post_usage() const;
+
+  Metrics& metrics() { return metrics_; }
+  [[nodiscard]] const Metrics& metrics() const { return metrics_; }
+  Outlets outlets() { return {udp_, metrics_, cpu_clock_, bridges_}; }
+  Rooms& rooms() { return rooms_; }
+  [[nodiscard]] const Rooms& rooms() const { return rooms_; }
+  [[nodiscard]] const std::map<ClientId, Session>& sessions() const { return sessions_; }
+
  private:
+  ClientId next_client();
+  void receive_hello(Session& session, const v1::ClientMessage& message, Seconds now);
+  void receive_read(Session& session, const v1::ClientMessage& message, Seconds now);
+  void finish_request(ClientId client, std::optional<std::uint32_t> id,
+                      Result<v1::ServerMessage> reply);
   void receive_level_part(Session& session, const v1::ClientMessage& message, Seconds now);
   void finish_level(ClientId client, std::optional<std::uint32_t> id, Result<SetLevel> level,
                     Seconds now);
+  void receive_record(Session& session, const v1::ClientMessage& message);
+  static bool is_within_rates(Session& session, std::size_t bytes, Seconds now);
   void handle_datagram(Session& session, const UdpPath& path, const v1::ClientMessage& message,
                        Seconds now);
 
+  Metrics metrics_;
+  CpuClock cpu_clock_ = [] { return 0.0; };
+  Gate gate_;
   Rooms rooms_;
   LevelLoader levels_;
   DatagramSender& udp_;
   std::map<ClientId, Session> sessions_;
   ClientId last_client_ = 0;
+  std::vector<std::unique_ptr<Bridge>> bridges_;
 };
 
 }  // namespace camrig

@@ -7,9 +7,9 @@
 #include <google/protobuf/util/json_util.h>
 #include <google/protobuf/wire_format_lite.h>
 
+#include "base/server_limits.h"
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
-#include "wire/frame_json.h"
 
 namespace camrig {
 namespace {
@@ -148,7 +148,7 @@ bool has_too_many_values(std::string_view json) {
   return static_cast<std::size_t>(std::ranges::count_if(json, starts_value)) > limits::kJsonValues;
 }
 
-Result<> decode_json(std::string_view json, v1::ClientMessage& out) {
+Result<> decode_json(std::string_view json, v1::ClientMessage& out, int nesting) {
   // Protobuf's JSON reader takes a microsecond a value, and quadratic time over deep nesting.
   int deepest = 0;
   ListCheck lists(json);
@@ -158,13 +158,13 @@ Result<> decode_json(std::string_view json, v1::ClientMessage& out) {
       lists.visit(position, depth);
     }
   });
-  if (deepest > limits::kNestingDepth) {
-    return invalid("the message is nested {} deep; the limit is {}", deepest,
-                   limits::kNestingDepth);
+  if (deepest > nesting) {
+    return naming_limit(
+        "nesting", invalid("the message is nested {} deep; the limit is {}", deepest, nesting));
   }
   if (has_too_many_values(json)) {
-    return fail(ErrorCode::ResourceExhausted,
-                "the message has over {} values; split it, or send binary", limits::kJsonValues);
+    return over_limit("json_values", "the message has over {} values; split it, or send binary",
+                      limits::kJsonValues);
   }
   const pb::util::Status status = pb::util::JsonStringToMessage({json.data(), json.size()}, &out);
   if (!status.ok()) {
@@ -178,17 +178,45 @@ pb::io::CodedInputStream stream_of(std::string_view bytes) {
   return pb::io::CodedInputStream(data, static_cast<int>(bytes.size()));
 }
 
-Result<> decode_binary(std::string_view bytes, v1::ClientMessage& out) {
+// Protobuf does not say why it refused a message. This tells depth from damage.
+bool nests_deeper(std::string_view bytes, const pb::Descriptor& type, int depth) {
+  using Format = pb::internal::WireFormatLite;
+  if (depth < 0) {
+    return true;
+  }
+  pb::io::CodedInputStream stream = stream_of(bytes);
+  for (std::uint32_t tag = stream.ReadTag(); tag != 0; tag = stream.ReadTag()) {
+    const pb::FieldDescriptor* field = type.FindFieldByNumber(Format::GetTagFieldNumber(tag));
+    if (field != nullptr && field->message_type() != nullptr &&
+        Format::GetTagWireType(tag) == Format::WIRETYPE_LENGTH_DELIMITED) {
+      int size = 0;
+      if (!stream.ReadVarintSizeAsInt(&size) || !stream.Skip(size)) {
+        return false;
+      }
+      if (nests_deeper(bytes.substr(stream.CurrentPosition() - size, size), *field->message_type(),
+                       depth - 1)) {
+        return true;
+      }
+    } else if (!Format::SkipField(&stream, tag)) {
+      return false;
+    }
+  }
+  return false;
+}
+
+Result<> decode_binary(std::string_view bytes, v1::ClientMessage& out, int nesting) {
   pb::io::CodedInputStream stream = stream_of(bytes);
   // One level of a parameter is up to three messages: Struct, its map entry and Value.
-  stream.SetRecursionLimit(3 * limits::kNestingDepth);
-  if (!out.ParseFromCodedStream(&stream) || !stream.ConsumedEntireMessage()) {
-    return invalid(
-        "the message is not a ClientMessage: it is cut short, damaged, nested over {} deep, or has "
-        "text that is not UTF-8",
-        limits::kNestingDepth);
+  stream.SetRecursionLimit(3 * nesting);
+  if (out.ParseFromCodedStream(&stream) && stream.ConsumedEntireMessage()) {
+    return {};
   }
-  return {};
+  if (nests_deeper(bytes, *v1::ClientMessage::descriptor(), 3 * nesting)) {
+    return naming_limit("nesting", invalid("the message is nested over {} deep", nesting));
+  }
+  return invalid(
+      "the message is not a ClientMessage: it is cut short, damaged, or has text that is not "
+      "UTF-8");
 }
 
 std::optional<std::uint32_t> salvage_json_id(std::string_view json) {
@@ -281,16 +309,21 @@ v1::Error::Code wire_code(ErrorCode code) {
       return v1::Error::RESOURCE_EXHAUSTED;
     case ErrorCode::Unavailable:
       return v1::Error::UNAVAILABLE;
+    case ErrorCode::Unauthenticated:
+      return v1::Error::UNAUTHENTICATED;
+    case ErrorCode::PermissionDenied:
+      return v1::Error::PERMISSION_DENIED;
   }
   return v1::Error::UNKNOWN;
 }
 
 }  // namespace
 
-Result<> decode(Encoding encoding, std::string_view bytes, v1::ClientMessage& out) {
+Result<> decode(Encoding encoding, std::string_view bytes, v1::ClientMessage& out, int nesting) {
   // Protobuf would otherwise let any client write to the server's standard error.
   const pb::LogSilencer silence;
-  return encoding == Encoding::Json ? decode_json(bytes, out) : decode_binary(bytes, out);
+  return encoding == Encoding::Json ? decode_json(bytes, out, nesting)
+                                    : decode_binary(bytes, out, nesting);
 }
 
 std::optional<std::uint32_t> salvage_id(Encoding encoding, std::string_view bytes) {
@@ -306,9 +339,6 @@ std::string encode(Encoding encoding, const v1::ServerMessage& message) {
   if (encoding == Encoding::Binary) {
     return message.SerializeAsString();
   }
-  if (message.has_frame()) {
-    return frame_to_json(message.frame());
-  }
   pb::util::JsonPrintOptions options;
   options.always_print_primitive_fields = true;
   std::string json;
@@ -323,6 +353,7 @@ v1::ServerMessage error_message(const Error& error, bool closing) {
   out.set_code(wire_code(error.code));
   out.set_message(error.message);
   out.set_field(error.field);
+  out.set_limit(error.limit);
   out.set_closing(closing);
   return message;
 }

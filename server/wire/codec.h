@@ -18,8 +18,10 @@ namespace camrig {
 
 inline constexpr std::uint32_t kProtocolVersion = 1;
 
-// Safe on any bytes: the time taken is in proportion to their length.
-Result<> decode(Encoding encoding, std::string_view bytes, v1::ClientMessage& out);
+// Safe on any bytes: the time taken is in proportion to their length. `nesting` is at most the
+// default.
+Result<> decode(Encoding encoding, std::string_view bytes, v1::ClientMessage& out,
+                int nesting = limits::kNestingDepth);
 
 // The id of a message that `decode` refused, if that much can be read.
 std::optional<std::uint32_t> salvage_id(Encoding encoding, std::string_view bytes);

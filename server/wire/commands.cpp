@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "camrig/v1/log.pb.h"
 #include "math/bounds.h"
+#include "room/checks.h"
+#include "room/room.h"
 #include "wire/numbers.h"
 #include "wire/scenery.h"
 #include "wire/values.h"
@@ -94,12 +96,29 @@ Result<Action> read_set_obstacle(const v1::SetObstacle& set, const Dialect& dial
                      set.has_time() ? std::optional(set.time()) : std::nullopt};
 }
 
+Result<Action> read_set_playhead(const v1::SetPlayhead& set, const Dialect& dialect) {
+  if (set.has_live() && !set.live()) {
+    return invalid_field("live", "must be true; to start a replay, give time, source_time or back");
+  }
+  const auto given = [](bool has, double value) {
+    return has ? std::optional(value) : std::nullopt;
+  };
+  return SetPlayhead{.camera = set.camera(),
+                     .time = given(set.has_time(), set.time()),
+                     .source_time = given(set.has_source_time(), set.source_time()),
+                     .back = given(set.has_back(), set.back()),
+                     .live = set.live(),
+                     .speed = given(set.has_speed(), set.speed()),
+                     .duration = given(set.has_duration(), set.duration()),
+                     .clock = dialect.clock};
+}
+
 Result<Action> read_level_change(const v1::LevelChange& change,
                                  const std::shared_ptr<const Level>& level) {
   if (change.level() == 0) {
     return SetLevel();
   }
-  if (!level || level->id() != change.level()) {
+  if (!level) {
     return invalid("the log does not hold level {:016x}", change.level());
   }
   return SetLevel{level};
@@ -141,7 +160,22 @@ Result<Action> read_body(const Message& message, const Dialect& dialect) {
   if (message.has_remove_obstacle()) {
     return RemoveObstacle{message.remove_obstacle().name()};
   }
+  if (message.has_set_playhead()) {
+    return read_set_playhead(message.set_playhead(), dialect);
+  }
   return invalid("the message has no body that this server knows");
+}
+
+void write_update(const TargetUpdate& update, v1::TargetUpdate& out) {
+  out.set_name(update.name);
+  set_numbers(*out.mutable_position(), update.position);
+  if (update.orientation) {
+    set_numbers(*out.mutable_orientation(), *update.orientation);
+  }
+  out.set_teleport(update.teleport);
+  if (update.interest) {
+    out.set_interest(*update.interest);
+  }
 }
 
 void write_targets(const FeedTargets& feed, v1::Targets& out) {
@@ -149,16 +183,7 @@ void write_targets(const FeedTargets& feed, v1::Targets& out) {
     out.set_time(*feed.time);
   }
   for (const TargetUpdate& update : feed.updates) {
-    v1::TargetUpdate& written = *out.add_updates();
-    written.set_name(update.name);
-    set_numbers(*written.mutable_position(), update.position);
-    if (update.orientation) {
-      set_numbers(*written.mutable_orientation(), *update.orientation);
-    }
-    written.set_teleport(update.teleport);
-    if (update.interest) {
-      written.set_interest(*update.interest);
-    }
+    write_update(update, *out.add_updates());
   }
 }
 
@@ -180,6 +205,25 @@ void write_set_obstacle(const SetObstacle& set, v1::SetObstacle& out) {
   write_obstacle(set.obstacle, Frame(), *out.mutable_obstacle());
   if (set.time) {
     out.set_time(*set.time);
+  }
+}
+
+void write_set_playhead(const SetPlayhead& set, v1::SetPlayhead& out) {
+  out.set_camera(set.camera);
+  if (set.time) {
+    out.set_time(*set.time);
+  } else if (set.source_time) {
+    out.set_source_time(*set.source_time);
+  } else if (set.back) {
+    out.set_back(*set.back);
+  } else if (set.live) {
+    out.set_live(true);
+  }
+  if (set.speed) {
+    out.set_speed(*set.speed);
+  }
+  if (set.duration) {
+    out.set_duration(*set.duration);
   }
 }
 
@@ -217,6 +261,7 @@ void write_body(const Action& action, Message& out) {
           [&](const RemoveTarget& gone) { out.mutable_remove_target()->set_name(gone.name); },
           [&](const SetObstacle& set) { write_set_obstacle(set, *out.mutable_set_obstacle()); },
           [&](const RemoveObstacle& gone) { out.mutable_remove_obstacle()->set_name(gone.name); },
+          [&](const SetPlayhead& set) { write_set_playhead(set, *out.mutable_set_playhead()); },
           [](const SetLevel& /*set*/) {},
           [](const ClientLeft& /*left*/) {},
           [&](const AddEvent& add) { write_event(add, *out.mutable_event()); },
@@ -247,6 +292,8 @@ void write_logged(const Command& command, v1::LogCommand& out) {
     out.set_clock(event->clock);
   } else if (const auto* obstacle = std::get_if<SetObstacle>(&command.action)) {
     out.set_clock(obstacle->clock);
+  } else if (const auto* playhead = std::get_if<SetPlayhead>(&command.action)) {
+    out.set_clock(playhead->clock);
   } else if (const auto* set = std::get_if<SetLevel>(&command.action)) {
     out.mutable_set_level()->set_level(set->level ? set->level->id() : 0);
   } else if (const auto* camera = std::get_if<SetCamera>(&command.action)) {
@@ -273,6 +320,28 @@ Result<Command> read_logged(const v1::LogCommand& logged,
   }
   CAMRIG_TRY(action);
   return Command{std::move(*action), logged.client(), logged.time()};
+}
+
+void write_imprint(const Imprint& imprint, v1::LogTick& out) {
+  out.set_history(imprint.history);
+  for (const TargetUpdate& update : imprint.moved) {
+    write_update(update, *out.add_moved());
+  }
+}
+
+Result<> read_imprint(const v1::LogTick& tick, Imprint& out) {
+  if (!(tick.history() >= 0 && tick.history() <= 2 * limits::kHistorySeconds)) {
+    return invalid_field("history", "cannot be {:g} s", tick.history());
+  }
+  out.history = tick.history();
+  out.moved.clear();
+  for (const v1::TargetUpdate& logged : tick.moved()) {
+    Result<TargetUpdate> update = read_update(logged, Frame());
+    CAMRIG_TRY(update);
+    CAMRIG_TRY(check_values(*update));
+    out.moved.push_back(std::move(*update));
+  }
+  return {};
 }
 
 }  // namespace camrig

@@ -9,6 +9,7 @@
 namespace camrig::v1 {
 class ClientMessage;
 class LogCommand;
+class LogTick;
 }  // namespace camrig::v1
 
 // Commands to and from Protobuf. Reading checks shapes and converts frames; the room checks values.
@@ -32,5 +33,10 @@ void write_logged(const Command& command, v1::LogCommand& out);
 // A level is logged apart from the command that sets it. `level` is the last that the log held.
 Result<Command> read_logged(const v1::LogCommand& logged,
                             const std::shared_ptr<const Level>& level = nullptr);
+
+struct Imprint;
+void write_imprint(const Imprint& imprint, v1::LogTick& out);
+// The values have been checked.
+Result<> read_imprint(const v1::LogTick& tick, Imprint& out);
 
 }  // namespace camrig

@@ -104,19 +104,28 @@ void describe_targets(const Room& room, Frame frame, v1::Description& out) {
 
 }  // namespace
 
+void describe_camera(const Camera& camera, Frame frame, v1::CameraInfo& out) {
+  const Kind& kind = camera.type().kind;
+  out.set_name(camera.name());
+  out.set_rig(std::string(kind.name));
+  write_params(in_frame(kind, camera.params(), frame), *out.mutable_params());
+}
+
 void describe_room(const Room& room, Frame frame, v1::Description& out) {
-  out.set_tick_rate(room.settings().tick_rate);
+  describe_world(room, frame, out);
   out.set_tick(room.tick());
   for (const auto& camera : room.cameras().all()) {
     v1::CameraInfo& info = *out.add_cameras();
-    const Kind& kind = camera->type().kind;
-    info.set_name(camera->name());
-    info.set_rig(std::string(kind.name));
-    write_params(in_frame(kind, camera->params(), frame), *info.mutable_params());
+    describe_camera(*camera, frame, info);
     if (const std::optional<Pose>& pose = camera->pose()) {
       write_pose(camera->name(), *pose, frame, *info.mutable_pose());
     }
   }
+}
+
+void describe_world(const Room& room, Frame frame, v1::Description& out) {
+  out.set_tick_rate(room.settings().tick_rate);
+  out.set_history(room.settings().history);
   describe_targets(room, frame, out);
   out.set_level(room.scenery().level_id());
   for (const auto& [name, history] : room.scenery().obstacles().all()) {

@@ -1,73 +1,10 @@
 #include "wire/frame_json.h"
 
-#include <iterator>
-
-#include <fmt/compile.h>
-#include <fmt/format.h>
-
 #include "camrig/v1/camrig.pb.h"
-#include "wire/numbers.h"
+#include "wire/json_writer.h"
 
 namespace camrig {
 namespace {
-
-// Each value is followed by a comma, which `close` takes back from the last.
-class JsonWriter {
- public:
-  void open(std::string_view key, char bracket) {
-    start(key);
-    out_.push_back(bracket);
-  }
-
-  void close(char bracket) {
-    if (out_[out_.size() - 1] == ',') {
-      out_.resize(out_.size() - 1);
-    }
-    out_.push_back(bracket);
-    out_.push_back(',');
-  }
-
-  // Poses are always finite, so there is no NaN to spell.
-  template <typename Number>
-  void number(std::string_view key, Number value) {
-    start(key);
-    fmt::format_to(std::back_inserter(out_), FMT_COMPILE("{},"), value);
-  }
-
-  void numbers(std::string_view key, const Numbers& values) {
-    open(key, '[');
-    for (const double value : values) {
-      number("", value);
-    }
-    close(']');
-  }
-
-  // Names have no control characters.
-  void text(std::string_view key, std::string_view value) {
-    open(key, '"');
-    for (const char letter : value) {
-      if (letter == '"' || letter == '\\') {
-        out_.push_back('\\');
-      }
-      out_.push_back(letter);
-    }
-    out_.append(std::string_view("\","));
-  }
-
-  [[nodiscard]] std::string result() const { return {out_.data(), out_.size() - 1}; }
-
- private:
-  // An item of a list has no key.
-  void start(std::string_view key) {
-    if (!key.empty()) {
-      out_.push_back('"');
-      out_.append(key);
-      out_.append(std::string_view("\":"));
-    }
-  }
-
-  fmt::memory_buffer out_;
-};
 
 void write_direction_json(const v1::Direction& direction, JsonWriter& json) {
   json.open("direction", '{');
@@ -94,8 +31,9 @@ void write_obstacle_json(const v1::Obstacle& obstacle, JsonWriter& json) {
   json.close('}');
 }
 
+}  // namespace
+
 void write_pose_json(const v1::Pose& pose, JsonWriter& json) {
-  json.open("", '{');
   json.text("camera", pose.camera());
   json.number("time", pose.time());
   json.numbers("position", pose.position());
@@ -106,6 +44,7 @@ void write_pose_json(const v1::Pose& pose, JsonWriter& json) {
   json.numbers("velocity", pose.velocity());
   json.numbers("angularVelocity", pose.angular_velocity());
   json.number("rate", pose.rate());
+  json.flag("replay", pose.replay());
   if (pose.has_source_time()) {
     json.number("sourceTime", pose.source_time());
   }
@@ -130,25 +69,20 @@ void write_pose_json(const v1::Pose& pose, JsonWriter& json) {
     write_obstacle_json(obstacle, json);
   }
   json.close(']');
-  json.close('}');
 }
 
-}  // namespace
-
 // `part` and `parts` are for datagrams, which are never JSON.
-std::string frame_to_json(const v1::Frame& frame) {
+void write_frame_fields_json(const v1::Frame& frame, std::string& out) {
   JsonWriter json;
-  json.open("", '{');
-  json.open("frame", '{');
-  json.text("tick", std::to_string(frame.tick()));
+  json.text("tick", fmt::format_int(frame.tick()).c_str());
   json.open("poses", '[');
   for (const v1::Pose& pose : frame.poses()) {
+    json.open("", '{');
     write_pose_json(pose, json);
+    json.close('}');
   }
   json.close(']');
-  json.close('}');
-  json.close('}');
-  return json.result();
+  out = json.view();
 }
 
 }  // namespace camrig

@@ -22,6 +22,7 @@ class MessageSplitter {
       : encoding_(encoding), most_bytes_(most_bytes) {}
 
   void push(std::string_view bytes);
+  void set_most_bytes(std::size_t most_bytes) { most_bytes_ = most_bytes; }
 
   // The next whole message, which is valid until the next call, or nothing yet. An error means a
   // message over the limit, after which the stream is of no more use.

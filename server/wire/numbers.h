@@ -6,7 +6,7 @@
 
 #include "math/types.h"
 
-// Vectors and rotations as the schema's lists of numbers. For source files of this layer only.
+// Vectors and rotations as the schema's lists of numbers. Not for headers.
 namespace camrig {
 
 using Numbers = google::protobuf::RepeatedField<double>;

@@ -75,6 +75,14 @@ void write_mesh_part(const Mesh& mesh, std::uint32_t part, Frame frame, v1::Mesh
   }
 }
 
+Result<> check_level_part(std::uint32_t part, std::uint32_t parts) {
+  if (parts > 0 && part >= parts) {
+    return invalid_field("part", "must be below {}, the number of the level's parts, not {}", parts,
+                         part);
+  }
+  return {};
+}
+
 Result<> write_level_part(const Level* level, std::uint32_t part, Frame frame, v1::LevelPart& out) {
   out.set_part(part);
   if (level == nullptr) {
@@ -82,10 +90,7 @@ Result<> write_level_part(const Level* level, std::uint32_t part, Frame frame, v
   }
   out.set_level(level->id());
   out.set_parts(part_count(level->mesh()));
-  if (part >= out.parts()) {
-    return invalid_field("part", "must be below {}, the number of the level's parts, not {}",
-                         out.parts(), part);
-  }
+  CAMRIG_TRY(check_level_part(part, out.parts()));
   write_mesh_part(level->mesh(), part, frame, *out.mutable_mesh());
   return {};
 }

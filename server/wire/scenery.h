@@ -23,6 +23,9 @@ Result<Mesh> read_mesh(const v1::Mesh& mesh, Frame frame);
 std::uint32_t part_count(const Mesh& mesh);
 void write_mesh_part(const Mesh& mesh, std::uint32_t part, Frame frame, v1::Mesh& out);
 
+// Any part will do if there is no level, and so no parts.
+Result<> check_level_part(std::uint32_t part, std::uint32_t parts);
+
 class Level;
 // `level` may be null, and then has an empty part 0.
 Result<> write_level_part(const Level* level, std::uint32_t part, Frame frame, v1::LevelPart& out);

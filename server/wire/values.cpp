@@ -2,7 +2,7 @@
 
 #include <google/protobuf/struct.pb.h>
 
-#include "base/limits.h"
+#include "base/server_limits.h"
 #include "base/text.h"
 
 namespace camrig {
@@ -43,8 +43,8 @@ Result<> flatten(const google::protobuf::Struct& object, const std::string& pref
   for (const auto& [key, value] : object.fields()) {
     const std::string name = prefix + key;
     if (name.size() > limits::kNameBytes) {
-      return invalid_field("params", "has a name over {} bytes long: {}", limits::kNameBytes,
-                           quote(name));
+      return naming_limit("name_bytes", invalid_field("params", "has a name over {} bytes long: {}",
+                                                      limits::kNameBytes, quote(name)));
     }
     if (value.has_struct_value()) {
       if (value.struct_value().fields().empty()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "math/archive.h"
 #include "math/types.h"
 
 namespace camrig {
@@ -33,6 +34,8 @@ class AutoDelay {
     }
     return delay_;
   }
+
+  void keep(Archive& archive) { archive.keep(delay_, peak_, window_start_, waits_); }
 
  private:
   static constexpr double kSpare = 1.3;

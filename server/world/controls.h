@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "math/archive.h"
 #include "math/types.h"
 
 namespace camrig {
@@ -17,6 +18,10 @@ struct InputState {
   double zoom = 0;  // Halvings of the distance.
   Vec2 pan{};       // Right and up, in picture heights.
   Vec3 move{};      // Right, up and forward, each -1 to 1.
+
+  void keep(Archive& archive) {
+    archive.keep(sequence, look_degrees, roll_degrees, zoom, pan, move);
+  }
 };
 
 // What the driver did during one tick. All but `move` are changes.
@@ -27,6 +32,8 @@ struct Controls {
   double zoom = 0;
   Vec2 pan{};
   Vec3 move{};
+
+  void keep(Archive& archive) { archive.keep(yaw, pitch, roll, zoom, pan, move); }
 };
 
 }  // namespace camrig

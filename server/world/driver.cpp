@@ -46,6 +46,10 @@ void Driver::report(ClientId client, const InputState& state, Seconds now) {
 }
 
 void Driver::leave(ClientId client) {
+  if (client == 0) {  // The server itself, and so everyone.
+    *this = {};
+    return;
+  }
   last_reports_.erase(client);
   if (client == client_) {
     pending_.move = Vec3(0);

@@ -24,6 +24,10 @@ class Driver {
   [[nodiscard]] ClientId client() const { return client_; }
   [[nodiscard]] std::uint32_t sequence() const { return sequence_; }
 
+  void keep(Archive& archive) {
+    archive.keep(last_reports_, pending_, client_, sequence_, heard_until_, seated_until_);
+  }
+
  private:
   std::map<ClientId, InputState> last_reports_;
   Controls pending_;

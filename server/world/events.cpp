@@ -41,9 +41,10 @@ void Events::note_impulse(const Event& event) {
 
 Result<> Events::admit(Event event, const SourceClock* clock) {
   if (events_.size() >= limits::kEventsPerRoom) {
-    return fail(ErrorCode::ResourceExhausted,
-                "the room is at its limit of {} events, counting all that its history still holds",
-                limits::kEventsPerRoom);
+    return over_limit(
+        "events",
+        "the room is at its limit of {} events, counting all that its history still holds",
+        limits::kEventsPerRoom);
   }
   if (event.stamp && clock != nullptr) {
     EventStamp& stamp = *event.stamp;
@@ -95,6 +96,17 @@ void Events::forget_before(Seconds time) {
 std::span<const Event> Events::between(Seconds from, Seconds to) const {
   const auto first = std::ranges::upper_bound(events_, from, {}, &Event::time);
   return {first, std::ranges::upper_bound(first, events_.end(), to, {}, &Event::time)};
+}
+
+void Events::keep_after(Seconds time, Archive& archive) {
+  const auto first = std::ranges::upper_bound(events_, time, {}, &Event::time);
+  std::vector<Event> recent(first, events_.end());
+  archive.keep(recent, last_impulse_, history_);
+  if (archive.is_loading()) {
+    events_.erase(first, events_.end());
+    events_.insert(events_.end(), recent.begin(), recent.end());
+    archive.require(std::ranges::is_sorted(events_, {}, &Event::time));
+  }
 }
 
 }  // namespace camrig

@@ -20,6 +20,8 @@ struct EventStamp {
   Seconds time = 0;     // On that clock.
   Seconds arrival = 0;  // Room time.
   bool mapped = false;  // If not, the clock was not known, and the event lies at its arrival.
+
+  void keep(Archive& archive) { archive.keep(clock, time, arrival, mapped); }
 };
 
 // Something that happened. `Event` in camrig.proto explains each field.
@@ -32,6 +34,10 @@ struct Event {
   double impulse = 0;
   std::optional<Vec3> position;
   std::optional<EventStamp> stamp;
+
+  void keep(Archive& archive) {
+    archive.keep(time, kind, subject, other, priority, impulse, position, stamp);
+  }
 };
 
 // A room's recent events, in order of time and then of arrival.
@@ -60,6 +66,9 @@ class Events {
 
   // Covers every event so far.
   void hash(StateHash& hash) const { hash.add(history_.value()); }
+
+  // Keeps only those after `time`. Loading leaves earlier ones in place.
+  void keep_after(Seconds time, Archive& archive);
 
  private:
   void note_impulse(const Event& event);

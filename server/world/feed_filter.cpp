@@ -280,4 +280,10 @@ void FeedFilter::learn_scale(const Sample& sample) {
   reach_ = std::max(reach_, covered);
 }
 
+void FeedFilter::keep(Archive& archive) {
+  archive.keep(counts_, delay_, seen_, last_seen_, anchor_, velocity_, doubtful_, repeat_,
+               found_after_, found_by_, repeats_in_track_, repeats_in_run_, interval_,
+               move_interval_, reach_, reach_start_);
+}
+
 }  // namespace camrig

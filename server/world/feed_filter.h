@@ -17,6 +17,10 @@ struct FeedCounts {
   std::uint64_t gaps = 0;
   std::uint64_t reordered = 0;
   std::uint64_t dropped = 0;
+
+  void keep(Archive& archive) {
+    archive.keep(samples, repeats, outliers, teleports, gaps, reordered, dropped);
+  }
 };
 
 // Cleans one target's samples on their way into its track: it drops stale repeats and lone
@@ -36,6 +40,13 @@ class FeedFilter {
 
   [[nodiscard]] bool is_holding() const { return doubtful_ || repeat_; }
   [[nodiscard]] const FeedCounts& counts() const { return counts_; }
+  // The time of the newest sample that has come, and whether a gap lies between that and `now`.
+  [[nodiscard]] Seconds last_heard() const { return last_seen_.time; }
+  [[nodiscard]] bool is_silent_at(Seconds now) const { return is_gap(now - last_seen_.time); }
+  // The time of the newest sample that was taken for a teleport.
+  [[nodiscard]] Seconds last_teleport() const { return found_by_; }
+
+  void keep(Archive& archive);
 
  private:
   explicit FeedFilter(const FeedCounts& counts) : counts_(counts) {}

@@ -19,10 +19,16 @@ class InterestHistory {
   [[nodiscard]] double at(Seconds time) const;
   [[nodiscard]] bool empty() const { return steps_.empty(); }
 
+  void keep(Archive& archive) {
+    steps_.keep_recent(archive, kCheckpointedHistory, [](const Step& step) { return step.time; });
+  }
+
  private:
   struct Step {
     Seconds time = 0;
     double value = kUsual;
+
+    void keep(Archive& archive) { archive.keep(time, value); }
   };
 
   [[nodiscard]] std::size_t first_after(Seconds time) const;

@@ -1,6 +1,7 @@
 #include "world/level.h"
 
 #include <limits>
+#include <new>
 #include <tuple>
 
 #include "base/limits.h"
@@ -40,12 +41,11 @@ Corners corners_from(const Vec3& origin, const Mesh& mesh, std::uint32_t number)
 
 Result<> check_mesh_size(std::size_t vertices, std::size_t triangles) {
   if (triangles > limits::kLevelTriangles) {
-    return fail(ErrorCode::ResourceExhausted, "a level may have at most {} triangles",
-                limits::kLevelTriangles);
+    return over_limit("triangles", "a level may have at most {} triangles",
+                      limits::kLevelTriangles);
   }
   if (vertices > limits::kLevelVertices) {
-    return fail(ErrorCode::ResourceExhausted, "a level may have at most {} vertices",
-                limits::kLevelVertices);
+    return over_limit("vertices", "a level may have at most {} vertices", limits::kLevelVertices);
   }
   return {};
 }
@@ -71,6 +71,10 @@ Result<> check_mesh(const Mesh& mesh) {
   return {};
 }
 
+Failure no_memory_for_level(std::size_t triangles) {
+  return over_limit("memory", "there is not enough memory for a level of {} triangles", triangles);
+}
+
 Result<std::shared_ptr<const Level>> Level::build(Mesh mesh) {
   CAMRIG_TRY(check_mesh(mesh));
   if (mesh.triangles.empty()) {
@@ -81,7 +85,11 @@ Result<std::shared_ptr<const Level>> Level::build(Mesh mesh) {
   }
   Level level;
   level.id_ = digest_of(mesh);
-  level.tree_ = std::make_shared<const TriangleTree>(mesh);
+  try {
+    level.tree_ = std::make_shared<const TriangleTree>(mesh);
+  } catch (const std::bad_alloc&) {
+    return no_memory_for_level(mesh.triangles.size());
+  }
   level.mesh_ = std::move(mesh);
   return std::make_shared<const Level>(std::move(level));
 }

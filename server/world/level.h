@@ -18,6 +18,9 @@ Result<> check_mesh_size(std::size_t vertices, std::size_t triangles);
 // Refuses those too, and a vertex that is out of the world or a triangle that names none.
 Result<> check_mesh(const Mesh& mesh);
 
+// The refusal of a level for which an allocation has failed.
+[[nodiscard]] Failure no_memory_for_level(std::size_t triangles);
+
 // The fixed geometry of a room, indexed for queries. It never changes, so threads can share it.
 class Level {
  public:

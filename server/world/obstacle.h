@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "math/archive.h"
 #include "math/frame.h"
 #include "math/types.h"
 
@@ -20,6 +21,10 @@ struct Obstacle {
   Metres radius = 0;   // Of a sphere or a capsule.
   Metres height = 0;   // A capsule's whole length along its own up axis, caps included.
   std::string target;  // If it rides one, `position` and `orientation` are in that target's axes.
+
+  void keep(Archive& archive) {
+    archive.keep(name, shape, position, orientation, size, radius, height, target);
+  }
 };
 
 // Converts one whose numbers were written in `frame`.

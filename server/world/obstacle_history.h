@@ -37,6 +37,12 @@ class ObstacleHistory {
   [[nodiscard]] bool removed() const { return keys_.back().is_removal(); }
   [[nodiscard]] bool gone_by(Seconds time) const { return removed() && keys_.back().time < time; }
 
+  void keep(Archive& archive) {
+    keys_.keep_recent(archive, kCheckpointedHistory, [](const Key& key) { return key.time; });
+    archive.keep(last_set_);
+    archive.require(!keys_.empty());
+  }
+
  private:
   struct Key {
     Seconds time = 0;
@@ -46,6 +52,11 @@ class ObstacleHistory {
     std::string target;
 
     [[nodiscard]] bool is_removal() const { return shape == Obstacle::Shape::Unknown; }
+
+    void keep(Archive& archive) {
+      archive.keep(time, mapping, shape, solid.position, solid.orientation, solid.half_size,
+                   solid.radius, target);
+    }
   };
 
   void place(const Key& key);

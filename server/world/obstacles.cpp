@@ -9,9 +9,9 @@ namespace camrig {
 
 Result<> Obstacles::check_room_for(std::string_view name) const {
   if (histories_.size() >= limits::kObstaclesPerRoom && !histories_.contains(name)) {
-    return fail(ErrorCode::ResourceExhausted,
-                "the room is at its limit of {} obstacles, counting those removed lately",
-                limits::kObstaclesPerRoom);
+    return over_limit("obstacles",
+                      "the room is at its limit of {} obstacles, counting those removed lately",
+                      limits::kObstaclesPerRoom);
   }
   return {};
 }
@@ -51,6 +51,13 @@ void Obstacles::forget_before(Seconds time) {
   }
   if (std::erase_if(histories_, [&](const auto& entry) { return entry.second.gone_by(time); }) >
       0) {
+    renumber();
+  }
+}
+
+void Obstacles::keep(Archive& archive) {
+  archive.keep(histories_, has_had_riders_, changes_);
+  if (archive.is_loading()) {
     renumber();
   }
 }

@@ -45,6 +45,9 @@ class Obstacles {
   // Covers every change so far.
   void hash(StateHash& hash) const { hash.add(changes_.value()); }
 
+  // As `Tracks::keep`.
+  void keep(Archive& archive);
+
  private:
   // A tree of where the obstacles go in one slice of time. It serves every playhead in that slice.
   struct Slice {

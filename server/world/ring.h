@@ -1,11 +1,18 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <utility>
 #include <vector>
 
+#include "math/archive.h"
+
 namespace camrig {
+
+// How much of each history a checkpoint holds: enough to carry it on. The rest is made again from
+// the commands that made it.
+inline constexpr Seconds kCheckpointedHistory = 0.2;
 
 // A queue that stops allocating once it has reached its working size. An item keeps its index when
 // older ones are dropped, so a reader can remember where it was.
@@ -52,7 +59,46 @@ class Ring {
   void pop_front() { ++begin_; }
   void pop_back() { --end_; }
 
+  void keep(Archive& archive) {
+    if (archive.is_loading()) {
+      end_ = begin_;
+    }
+    keep_from(begin_, archive);
+  }
+
+  // For items in order of `time_of(item)`. Keeps only those within `span` of the newest, and two
+  // more. When loaded, they take the place of the items from their time on, and older ones stay.
+  template <typename TimeOf>
+  void keep_recent(Archive& archive, Seconds span, TimeOf time_of) {
+    const auto first_from = [&](Seconds time) {
+      return partition_point([&](const T& item) { return time_of(item) < time; });
+    };
+    if (!archive.is_loading()) {
+      const std::size_t recent = empty() ? end_ : first_from(time_of(back()) - span);
+      keep_from(std::max(recent, begin_ + 2) - 2, archive);
+      return;
+    }
+    Ring loaded;
+    loaded.keep(archive);
+    end_ = loaded.empty() ? begin_ : first_from(time_of(loaded[0]));
+    for (std::size_t index = 0; index < loaded.size(); ++index) {
+      const Seconds time = time_of(loaded[index]);
+      archive.require(std::isfinite(time) && (empty() || time_of(back()) <= time));
+      insert(end_, loaded[index]);
+    }
+  }
+
  private:
+  void keep_from(std::size_t first, Archive& archive) {
+    const std::size_t count = archive.keep_count(end_ - first);
+    for (std::size_t index = first; index - first < count && archive.is_sound(); ++index) {
+      if (archive.is_loading()) {
+        insert(end_, T());
+      }
+      archive.keep((*this)[index]);
+    }
+  }
+
   void grow() {
     std::vector<T> larger(std::max<std::size_t>(4, slots_.size() * 2));
     const std::size_t larger_mask = larger.size() - 1;

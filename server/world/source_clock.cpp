@@ -9,8 +9,8 @@ namespace {
 constexpr Seconds kLargeError = 0.25;
 // A stall delivers late messages too, but in a burst that soon catches up.
 constexpr Seconds kLatePatience = 0.5;
-// No network reorders messages by more than this.
-constexpr Seconds kRestart = 1;
+// No network reorders messages by more than this, even when a slow route gives way to a quick one.
+constexpr Seconds kRestart = 2;
 
 constexpr Seconds kWindow = 1;
 // Slewing changes every target's speed in proportion, so it is gentle.

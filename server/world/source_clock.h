@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "math/archive.h"
 #include "math/types.h"
 
 namespace camrig {
@@ -26,6 +27,11 @@ class SourceClock {
   [[nodiscard]] std::uint32_t epoch() const { return epoch_; }
   // Stamps can be compared only if this was the same for both. It is never 0.
   [[nodiscard]] std::uint64_t mapping() const { return (std::uint64_t{serial_} << 32U) | epoch_; }
+
+  void keep(Archive& archive) {
+    archive.keep(offset_, newest_stamp_, last_arrival_, late_since_, serial_, epoch_, window_start_,
+                 least_now_, least_before_);
+  }
 
  private:
   bool has_broken(Seconds stamp, Seconds arrival);

@@ -124,7 +124,7 @@ void Track::remove(Seconds time) {
 
 void Track::forget_before(Seconds time) {
   interest_.forget_before(time);
-  while (entries_.size() > 1 && entries_[entries_.begin_index() + 1].sample.time <= time) {
+  while (entries_.size() > 2 && entries_[entries_.begin_index() + 1].sample.time <= time) {
     entries_.pop_front();
   }
 }
@@ -219,6 +219,11 @@ void Track::prefetch_from(const Cursor& cursor) const {
   }
 }
 
+void Track::keep_recent(Archive& archive, Seconds span) {
+  entries_.keep_recent(archive, span, [](const Entry& entry) { return entry.sample.time; });
+  archive.keep(coast_velocity_, suggested_delay_, rewrites_, interest_);
+}
+
 // The index of the first entry later than `time`.
 std::size_t Track::count_up_to(Seconds time) const {
   return entries_.partition_point([time](const Entry& entry) { return entry.sample.time <= time; });
@@ -240,13 +245,15 @@ std::optional<std::size_t> Track::same_instant(const Sample& sample, std::size_t
   return std::nullopt;
 }
 
-// The newest entry at least `span` before `end`, or failing that the start of its segment.
+// The newest entry at least `span` before `end`, or failing that the first of its segment and
+// mapping. Where a clock was mapped afresh, the time between two samples is not the true one.
 std::size_t Track::chord_start(std::size_t end, Seconds span) const {
   constexpr std::size_t kMostSteps = 128;
   const std::size_t first = end - std::min(end - entries_.begin_index(), kMostSteps);
   const Entry& last = entries_[end];
   std::size_t start = end;
   while (start > first && entries_[start - 1].segment == last.segment &&
+         entries_[start - 1].sample.mapping == last.sample.mapping &&
          last.sample.time - entries_[start].sample.time < span) {
     --start;
   }

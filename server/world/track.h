@@ -20,6 +20,10 @@ struct Sample {
   std::optional<Seconds> stamp;     // The same instant on the feeder's clock.
   std::uint64_t mapping = 0;        // Of that clock: `SourceClock::mapping`.
   bool teleport = false;
+
+  void keep(Archive& archive) {
+    archive.keep(time, position, orientation, stamp, mapping, teleport);
+  }
 };
 
 enum class Evidence : std::uint8_t {
@@ -40,6 +44,10 @@ struct Sighting {
 
   // `orientation`, or else upright on `heading`.
   [[nodiscard]] Quat facing() const;
+
+  void keep(Archive& archive) {
+    archive.keep(position, heading, orientation, source_time, segment, evidence, velocity);
+  }
 };
 
 // A target's timestamped recent history. Samples may come in any order.
@@ -68,7 +76,8 @@ class Track {
   // The target is gone after `time`, until another sample comes.
   void remove(Seconds time);
 
-  // Drops what is not needed to read `time` or later.
+  // Drops what is not needed to read `time` or later, but never so much that the target would seem
+  // to have been placed just once.
   void forget_before(Seconds time);
 
   // Nothing, if the target did not exist then.
@@ -105,6 +114,9 @@ class Track {
   // Rises whenever a sample changes the past, where others only extend it.
   [[nodiscard]] std::uint32_t rewrites() const { return rewrites_; }
 
+  // As `Ring::keep_recent`.
+  void keep_recent(Archive& archive, Seconds span);
+
  private:
   static constexpr Seconds kNever = std::numeric_limits<double>::infinity();
 
@@ -113,6 +125,8 @@ class Track {
     Radians heading = 0;  // Unwrapped from the entry before.
     Seconds gone_after = kNever;
     std::uint32_t segment = 0;
+
+    void keep(Archive& archive) { archive.keep(sample, heading, gone_after, segment); }
   };
 
   [[nodiscard]] std::size_t count_up_to(Seconds time) const;

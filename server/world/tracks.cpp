@@ -9,9 +9,14 @@ const Track* Tracks::find(std::string_view name) const {
   return found == tracks_.end() ? nullptr : &found->second;
 }
 
-const FeedCounts* Tracks::counts_of(std::string_view name) const {
+const FeedFilter* Tracks::filter_of(std::string_view name) const {
   const auto found = feeds_.find(name);
-  return found == feeds_.end() ? nullptr : &found->second.filter.counts();
+  return found == feeds_.end() ? nullptr : &found->second.filter;
+}
+
+const FeedCounts* Tracks::counts_of(std::string_view name) const {
+  const FeedFilter* filter = filter_of(name);
+  return filter == nullptr ? nullptr : &filter->counts();
 }
 
 Track& Tracks::track_for(const std::string& name) {
@@ -74,7 +79,36 @@ void Tracks::advance(Seconds now, Seconds horizon) {
     std::erase_if(feeds_, [&](const auto& entry) { return entry.second.track->gone_by(horizon); });
     generation_ +=
         std::erase_if(tracks_, [&](const auto& entry) { return entry.second.gone_by(horizon); });
+    for (auto& [name, track] : tracks_) {
+      track.forget_before(horizon);  // For those that have fallen silent.
+    }
   }
+}
+
+void Tracks::keep(Archive& archive) {
+  if (archive.is_loading()) {
+    ++generation_;
+    ++revision_;
+    holding_.clear();
+  }
+  archive.keep(horizon_, next_sweep_);
+  archive.keep_entries(tracks_, [&](const std::string& /*name*/, Track& track) {
+    track.keep_recent(archive, kCheckpointedHistory);
+    archive.require(track.size() > 0);
+  });
+  archive.keep_entries(feeds_, [&](const std::string& name, Feed& feed) {
+    archive.keep(feed.filter);
+    const auto track = tracks_.find(name);
+    archive.require(track != tracks_.end() &&
+                    !(feed.filter.is_holding() && track->second.removed()));
+    if (archive.is_loading() && archive.is_sound()) {
+      feed.track = &track->second;
+      feed.listed = feed.filter.is_holding();
+      if (feed.listed) {
+        holding_.push_back(&feed);
+      }
+    }
+  });
 }
 
 }  // namespace camrig

@@ -18,7 +18,8 @@ class Tracks {
 
   [[nodiscard]] const Map& all() const { return tracks_; }
   [[nodiscard]] const Track* find(std::string_view name) const;
-  // Null for a target that has never been fed.
+  // Both are null for a target that has never been fed.
+  [[nodiscard]] const FeedFilter* filter_of(std::string_view name) const;
   [[nodiscard]] const FeedCounts* counts_of(std::string_view name) const;
 
   // Changes when a track is made or erased: until then, the result of `find` holds.
@@ -40,6 +41,9 @@ class Tracks {
 
   // Call each tick. History before `horizon` is no longer needed.
   void advance(Seconds now, Seconds horizon);
+
+  // Only each track's newest samples are kept. Loading leaves older ones in place.
+  void keep(Archive& archive);
 
  private:
   struct Feed {

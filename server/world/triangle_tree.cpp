@@ -50,21 +50,32 @@ std::vector<std::uint32_t> distinct_triangles(const Mesh& mesh) {
 
 }  // namespace
 
-// Bullet sorts the triangles into a binary tree, which is then folded into one of four branches.
+// Bullet splits the triangles in two, over and over, and each node takes up to four of the parts.
+// Its own tree is never built, which would double the memory that this needs.
 class TriangleTree::Builder : private btQuantizedBvh {
  public:
+  // Some of the leaves, and their box.
+  struct Branch {
+    int start = 0;
+    int end = 0;
+    btVector3 low{0, 0, 0};
+    btVector3 high{0, 0, 0};
+
+    [[nodiscard]] bool is_leaf() const { return end - start == 1; }
+    // The largest box is the most worth opening. A leaf cannot be opened.
+    [[nodiscard]] float openness() const { return is_leaf() ? -1 : (high - low).length2(); }
+  };
+
   Builder(const Mesh& mesh, const Vec3& centre) {
     const auto corner = [&](std::uint32_t vertex) {
       const glm::vec3 local(mesh.vertices[vertex] - centre);
       return btVector3(local.x, local.y, local.z);
     };
-    const btOptimizedBvhNode blank{btVector3(0, 0, 0), btVector3(0, 0, 0), kNoEscape};
     const std::vector<std::uint32_t> numbers = distinct_triangles(mesh);
-    const auto count = static_cast<int>(numbers.size());
-    m_leafNodes.resize(count, blank);
-    for (int place = 0; place < count; ++place) {
+    leaves_.resize(numbers.size(), {btVector3(0, 0, 0), btVector3(0, 0, 0)});
+    for (std::size_t place = 0; place < numbers.size(); ++place) {
       const std::uint32_t number = numbers[place];
-      btOptimizedBvhNode& leaf = m_leafNodes[place];
+      btOptimizedBvhNode& leaf = leaves_[place];
       leaf.m_triangleIndex = static_cast<int>(number);
       leaf.m_aabbMinOrg = leaf.m_aabbMaxOrg = corner(mesh.triangles[number][0]);
       for (const std::uint32_t vertex : mesh.triangles[number]) {
@@ -72,54 +83,55 @@ class TriangleTree::Builder : private btQuantizedBvh {
         leaf.m_aabbMaxOrg.setMax(corner(vertex));
       }
     }
-    m_contiguousNodes.resize(2 * count, blank);
-    m_curNodeIndex = 0;
-    buildTree(0, count);
-    m_leafNodes.clear();
+    const auto count = static_cast<int>(leaves_.size());
+    m_leafNodes.initializeFromBuffer(leaves_.data(), count, count);
   }
 
-  // Appends the subtree at `top`, and returns its place.
-  std::uint32_t fold(int top, std::vector<Node>& nodes) const {
-    std::array<int, kWidth> branches{top};
+  void build(std::vector<Node>& nodes) { fold(branch_of(0, m_leafNodes.size()), nodes); }
+
+ private:
+  [[nodiscard]] Branch branch_of(int start, int end) const {
+    Branch branch{start, end, leaves_[start].m_aabbMinOrg, leaves_[start].m_aabbMaxOrg};
+    for (int place = start + 1; place < end; ++place) {
+      branch.low.setMin(leaves_[place].m_aabbMinOrg);
+      branch.high.setMax(leaves_[place].m_aabbMaxOrg);
+    }
+    return branch;
+  }
+
+  // Appends the subtree of `top`, and returns its place.
+  std::uint32_t fold(const Branch& top, std::vector<Node>& nodes) {
+    std::array<Branch, kWidth> branches{top};
     Node node{.count = 1};
     while (node.count < kWidth) {
-      int& widest = *std::ranges::max_element(branches.begin(), branches.begin() + node.count, {},
-                                              [&](int branch) { return openness(branch); });
-      if (is_leaf(widest)) {
+      Branch& widest = *std::ranges::max_element(branches.begin(), branches.begin() + node.count,
+                                                 {}, &Branch::openness);
+      if (widest.is_leaf()) {
         break;
       }
-      ++widest;
-      branches[node.count++] =
-          widest + (is_leaf(widest) ? 1 : m_contiguousNodes[widest].m_escapeIndex);
+      const int middle = sortAndCalcSplittingIndex(widest.start, widest.end,
+                                                   calcSplittingAxis(widest.start, widest.end));
+      branches[node.count++] = branch_of(middle, widest.end);
+      widest = branch_of(widest.start, middle);
     }
 
     const auto place = static_cast<std::uint32_t>(nodes.size());
     nodes.emplace_back();
     for (int lane = 0; lane < node.count; ++lane) {
-      const btOptimizedBvhNode& branch = m_contiguousNodes[branches[lane]];
+      const Branch& branch = branches[lane];
       for (int axis = 0; axis < 3; ++axis) {
-        node.low[axis][lane] = branch.m_aabbMinOrg.m_floats[axis];
-        node.high[axis][lane] = branch.m_aabbMaxOrg.m_floats[axis];
+        node.low[axis][lane] = branch.low.m_floats[axis];
+        node.high[axis][lane] = branch.high.m_floats[axis];
       }
       node.children[lane] =
-          is_leaf(branches[lane]) ? kLeaf + branch.m_triangleIndex : fold(branches[lane], nodes);
+          branch.is_leaf() ? kLeaf + leaves_[branch.start].m_triangleIndex : fold(branch, nodes);
     }
     nodes[place] = node;
     return place;
   }
 
- private:
-  static constexpr int kNoEscape = -1;
-
-  [[nodiscard]] bool is_leaf(int index) const {
-    return m_contiguousNodes[index].m_escapeIndex == kNoEscape;
-  }
-
-  // The largest box is the most worth opening. A leaf cannot be opened.
-  [[nodiscard]] float openness(int index) const {
-    const btOptimizedBvhNode& node = m_contiguousNodes[index];
-    return is_leaf(index) ? -1 : (node.m_aabbMaxOrg - node.m_aabbMinOrg).length2();
-  }
+  // Lent to Bullet, whose own arrays write through a null pointer when memory runs out.
+  std::vector<btOptimizedBvhNode> leaves_;
 };
 
 TriangleTree::TriangleTree(const Mesh& mesh) {
@@ -128,7 +140,7 @@ TriangleTree::TriangleTree(const Mesh& mesh) {
     centre_ += mesh.vertices[triangle[0]];
   }
   centre_ /= static_cast<double>(mesh.triangles.size());
-  Builder(mesh, centre_).fold(0, nodes_);
+  Builder(mesh, centre_).build(nodes_);
   nodes_.shrink_to_fit();
 }
 

@@ -1,160 +1,190 @@
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <map>
-
-#include <benchmark/benchmark.h>
 #include <fmt/format.h>
-#include <glm/gtc/quaternion.hpp>
 
 #include "figures.h"
+#include "replay/tick_scribe.h"
 #include "room/room.h"
+#include "step_baselines.h"
+#include "timed_run.h"
+#include "town.h"
 
 namespace camrig::bench {
 namespace {
 
-constexpr std::array kCameraCounts{1000, 10000};
-constexpr double kStepTargetNanoseconds = 500;
-constexpr Seconds kTickLength = 1.0 / 60;
-constexpr int kWarmUpTicks = 60;
-// Fixed, because tracks grow with every tick.
+constexpr int kChasers = 10'000;
+constexpr Town kLargeTown{.blocks_a_side = 41};
+constexpr int kWarmUpTicks = 120;
+// Foresight makes its sums afresh every 3 s, so a round must last that long to pay for it once.
 constexpr int kTimedTicks = 180;
-constexpr int kRepetitions = 3;
+constexpr int kStepRounds = 3;
 
-// Every camera has a target of its own, which laps a circle of 20 m at 10 m/s.
-TargetUpdate runner_at(int index, Seconds time) {
-  const Radians yaw = index + (time / 2);
-  return {.name = fmt::format("runner{}", index),
-          .position = {(20 * std::cos(yaw)) + index, 0, -20 * std::sin(yaw)},
-          .orientation = glm::angleAxis(yaw, kUp)};
-}
-
-Result<> add_chase_cameras(Room& room, int count) {
+Result<> add_chase_cameras(Room& room, int count, Seconds foresight = 0) {
   for (int index = 0; index < count; ++index) {
-    CAMRIG_TRY(room.apply({.action = SetCamera{.name = fmt::format("camera{}", index),
-                                               .rig = "chase",
-                                               .params = {{"target", runner_at(index, 0).name}}}}));
+    const Params params{{"target", kLargeTown.runner_at(index, 0).name},
+                        {"pivot", Vec3{0, 1.4, 0}},
+                        {"foresight", foresight}};
+    CAMRIG_TRY(room.apply({SetCamera{fmt::format("camera{}", index), "chase", params}}));
   }
   return {};
 }
 
-Result<> feed_runners(Room& room, int count) {
+Command runners_now(const Room& room, int count) {
   const Seconds now = room.time_of(room.tick());
   FeedTargets targets{.time = now};
   for (int index = 0; index < count; ++index) {
-    targets.updates.push_back(runner_at(index, now));
+    targets.updates.push_back(kLargeTown.runner_at(index, now));
   }
-  return room.apply({.action = std::move(targets), .time = now});
+  return {.action = std::move(targets), .time = now};
 }
 
-// Feeding is left out of the time: it is the cost of a target, not of a camera.
-Result<> run_room(benchmark::State& state, int count) {
-  Room room({});
-  CAMRIG_TRY(add_chase_cameras(room, count));
-  for (int tick = 0; tick < kWarmUpTicks; ++tick) {
-    CAMRIG_TRY(feed_runners(room, count));
-    room.step(room.tick() + 1);
+struct Chasing {
+  int cameras = kChasers;
+  Seconds foresight = 0;
+  std::shared_ptr<const Level> level;
+  int rounds = kStepRounds;
+};
+
+struct ChaseCost {
+  double step_nanoseconds = 0;  // For one camera.
+  double feed_nanoseconds = 0;  // For one target.
+  std::vector<Metres> booms;    // From each camera to its subject, at the end of each round.
+};
+
+Result<> note_booms(const Room& room, const Chasing& load, std::vector<Metres>& booms) {
+  int moving = 0;
+  for (int index = 0; index < load.cameras; ++index) {
+    const Camera& camera = *room.cameras().find(fmt::format("camera{}", index));
+    const std::optional<Pose>& pose = camera.pose();
+    if (!pose || pose->status != PoseStatus::Tracking || !camera.subject() ||
+        room.time_of(room.tick()) - pose->time < load.foresight) {
+      return invalid("{} was not following its target with {} s of foresight", camera.name(),
+                     load.foresight);
+    }
+    booms.push_back(glm::distance(pose->position, *camera.subject()));
+    moving += glm::length(pose->velocity) > 0.1 ? 1 : 0;
   }
-  while (state.KeepRunning()) {
-    state.PauseTiming();
-    CAMRIG_TRY(feed_runners(room, count));
-    state.ResumeTiming();
-    room.step(room.tick() + 1);
-    benchmark::DoNotOptimize(room.state_hash());
-  }
-  const Pose* const pose = room.cameras().pose_of("camera0");
-  if (pose == nullptr || pose->status != PoseStatus::Tracking || glm::length(pose->velocity) < 1) {
-    return invalid("the cameras were not following their targets");
+  // A few may be cutting, or held by a wall.
+  if (moving < 0.95 * load.cameras) {
+    return invalid("only {} of {} cameras were moving", moving, load.cameras);
   }
   return {};
 }
 
-void step_room(benchmark::State& state, int count) {
-  if (const auto ran = run_room(state, count); !ran) {
-    state.SkipWithError(ran.error().message.c_str());
+Result<ChaseCost> cost_of_chasing(const Chasing& load) {
+  // A minute of 10,000 targets would take 5 GB, of which a step reads nothing.
+  Room room({.history = 0});
+  CAMRIG_TRY(room.apply({SetLevel{load.level}}));
+  CAMRIG_TRY(add_chase_cameras(room, load.cameras, load.foresight));
+  ChaseCost cost;
+  std::vector<Seconds> stepping(load.rounds);
+  std::vector<Seconds> feeding(load.rounds);
+  for (int tick = -kWarmUpTicks; tick < load.rounds * kTimedTicks; ++tick) {
+    const Command feed = runners_now(room, load.cameras);
+    const Seconds start = thread_time();
+    CAMRIG_TRY(room.apply(feed));
+    const Seconds fed = thread_time();
+    room.step(room.tick() + 1);
+    if (tick >= 0) {
+      stepping[tick / kTimedTicks] += thread_time() - fed;
+      feeding[tick / kTimedTicks] += fed - start;
+    }
+    if (tick % kTimedTicks == kTimedTicks - 1) {
+      CAMRIG_TRY(note_booms(room, load, cost.booms));
+    }
   }
+  cost.step_nanoseconds = median_of(stepping) * 1e9 / kTimedTicks / load.cameras;
+  cost.feed_nanoseconds = median_of(feeding) * 1e9 / kTimedTicks / load.cameras;
+  return cost;
 }
 
-// What a game would write by hand: ease towards a point behind the target, and look at it.
-void step_bare_loop(benchmark::State& state, int count) {
-  struct Follower {
-    Vec3 target{};
-    Quat facing = kUnrotated;
-    Vec3 position{};
-    Quat orientation = kUnrotated;
-  };
-  std::vector<Follower> followers(count);
-  const double ease = 1 - std::exp(-kTickLength / 0.3);
-  for (int tick = 0; state.KeepRunning(); ++tick) {
-    state.PauseTiming();
-    for (int index = 0; index < count; ++index) {
-      const TargetUpdate runner = runner_at(index, tick * kTickLength);
-      followers[index].target = runner.position;
-      followers[index].facing = runner.orientation.value_or(kUnrotated);
-    }
-    state.ResumeTiming();
-    for (Follower& camera : followers) {
-      const Vec3 goal = camera.target + (camera.facing * Vec3{0, 2, 6});
-      camera.position += (goal - camera.position) * ease;
-      camera.orientation = glm::quatLookAt(glm::normalize(camera.target - camera.position), kUp);
-    }
-    benchmark::DoNotOptimize(followers.data());
-    benchmark::ClobberMemory();
-  }
-}
-
-// Keeps each benchmark's median, in nanoseconds of CPU a tick.
-class Medians : public benchmark::BenchmarkReporter {
- public:
-  bool ReportContext(const Context& /*context*/) override { return true; }
-
-  void ReportRuns(const std::vector<Run>& runs) override {
-    for (const Run& run : runs) {
-      if (run.error_occurred) {
-        error_ = run.error_message;
-      } else if (run.aggregate_name == "median") {
-        medians_[run.run_name.function_name] = run.GetAdjustedCPUTime();
-      }
-    }
-  }
-
-  [[nodiscard]] Result<double> of(const std::string& name) const {
-    if (!medians_.contains(name)) {
-      return invalid("{} did not run: {}", name, error_);
-    }
-    return medians_.at(name);
-  }
-
- private:
-  std::map<std::string, double> medians_;
-  std::string error_;
-};
-
-Result<Figure> measure_step(int count) {
-  benchmark::ClearRegisteredBenchmarks();
-  for (auto* const added : {benchmark::RegisterBenchmark("room", step_room, count),
-                            benchmark::RegisterBenchmark("bare", step_bare_loop, count)}) {
-    added->Iterations(kTimedTicks)->Repetitions(kRepetitions);
-  }
-  Medians medians;
-  benchmark::RunSpecifiedBenchmarks(&medians);
-  const auto room = medians.of("room");
-  CAMRIG_TRY(room);
-  const auto bare = medians.of("bare");
+Result<Figures> step_figures(const std::filesystem::path& folder) {
+  const Result<double> rival = camera_controls_step(folder);
+  CAMRIG_TRY(rival);
+  const Result<double> bare = bare_follow_step(kLargeTown, kChasers);
   CAMRIG_TRY(bare);
-  return Figure{.name = fmt::format("a chase step, among {} cameras", count),
-                .cost = *room / count,
-                .baseline = *bare / count,
-                .target = fmt::format("under {} ns", kStepTargetNanoseconds),
-                .met = *room / count < kStepTargetNanoseconds};
+  const Result<ChaseCost> few = cost_of_chasing({.cameras = kChasers / 10});
+  CAMRIG_TRY(few);
+  const Result<ChaseCost> plain = cost_of_chasing({});
+  CAMRIG_TRY(plain);
+  const Result<ChaseCost> foreseen = cost_of_chasing({.foresight = 1});
+  CAMRIG_TRY(foreseen);
+  const double step = plain->step_nanoseconds;
+  return Figures{
+      {"a chase step among 1,000 cameras, beside a bare loop", few->step_nanoseconds, *bare},
+      {"a chase step among 10,000 cameras, beside a bare loop", step, *bare, "under 250 ns",
+       step < 250},
+      {"that step, beside camera-controls at its best", step, *rival, "below it", step < *rival},
+      {"that step with 1 s of foresight, beside none", foreseen->step_nanoseconds, step,
+       "under 1,000 ns", foreseen->step_nanoseconds < 1000},
+      {"feeding one of 10,000 targets, beside one of 1,000", plain->feed_nanoseconds,
+       few->feed_nanoseconds}};
+}
+
+// Of the cameras, by comparison with the same ones at the same ticks in the open.
+double share_pushed_in(const ChaseCost& walled, const ChaseCost& open) {
+  constexpr Metres kNoticeable = 0.25;
+  double pushed = 0;
+  for (std::size_t index = 0; index < open.booms.size(); ++index) {
+    pushed += walled.booms[index] < open.booms[index] - kNoticeable ? 1 : 0;
+  }
+  return pushed / static_cast<double>(open.booms.size());
+}
+
+// All that a recorded room does on the tick thread: the feed, the step and the log's entry.
+Result<Figure> measure_checkpoint(int count) {
+  constexpr int kTicksApart = 20;
+  Room room({});
+  TickScribe scribe(true);
+  CAMRIG_TRY(add_chase_cameras(room, count));
+  std::vector<Seconds> ordinary;
+  std::vector<Seconds> with_checkpoint;
+  for (int tick = -kWarmUpTicks; tick < kTimedTicks; ++tick) {
+    const Command feed = runners_now(room, count);
+    const bool takes_one = tick % kTicksApart == 0;
+    const Seconds start = thread_time();
+    CAMRIG_TRY(room.apply(feed));
+    scribe.note(feed);
+    room.step(room.tick() + 1);
+    CAMRIG_TRY(scribe.finish_tick(room, takes_one));
+    if (tick >= 0) {
+      (takes_one ? with_checkpoint : ordinary).push_back(thread_time() - start);
+    }
+  }
+  return Figure{.name = fmt::format("a checkpoint's tick of {} cameras, beside another", count),
+                .cost = median_of(with_checkpoint) * 1e3,
+                .baseline = median_of(ordinary) * 1e3,
+                .unit = "ms"};
 }
 
 }  // namespace
 
-Result<std::vector<Figure>> measure_camera_steps() {
-  std::vector<Figure> figures;
-  for (const int count : kCameraCounts) {
-    const auto figure = measure_step(count);
+Result<Figures> measure_camera_steps(const std::string& /*program*/) {
+  return in_scratch_folder(step_figures);
+}
+
+Result<Figures> measure_avoidance(const std::string& /*program*/) {
+  const auto level = Level::build(kLargeTown.mesh());
+  CAMRIG_TRY(level);
+  const Result<ChaseCost> open = cost_of_chasing({.rounds = 1});
+  CAMRIG_TRY(open);
+  const Result<ChaseCost> walled = cost_of_chasing({.level = *level, .rounds = 1});
+  CAMRIG_TRY(walled);
+  const std::size_t triangles = (*level)->mesh().triangles.size();
+  const double pushed = share_pushed_in(*walled, *open);
+  if (triangles < 100'000 || pushed < 0.15) {
+    return invalid("the town is too easy: {} triangles push in {:.0f}% of the cameras", triangles,
+                   100 * pushed);
+  }
+  const double step = walled->step_nanoseconds / 1e3;
+  return Figures{
+      {fmt::format("a chase step in {} triangles, beside none", triangles), step,
+       open->step_nanoseconds / 1e3, "under 10 us", step < 10, "us"},
+      {.name = "cameras that its walls have pushed in", .cost = 100 * pushed, .unit = "%"}};
+}
+
+Result<Figures> measure_checkpoints(const std::string& /*program*/) {
+  Figures figures;
+  for (const int count : {kChasers / 10, kChasers}) {
+    const Result<Figure> figure = measure_checkpoint(count);
     CAMRIG_TRY(figure);
     figures.push_back(*figure);
   }

@@ -1,28 +1,113 @@
-#include <span>
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
 #include <string>
+#include <vector>
 
-#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "figures.h"
 
 namespace camrig::bench {
 namespace {
 
-Result<> print_figures(const std::string& program) {
-  auto figures = measure_camera_steps();
-  CAMRIG_TRY(figures);
-  const auto spectators = measure_spectator_cost(program);
-  CAMRIG_TRY(spectators);
-  figures->push_back(*spectators);
+struct Group {
+  std::string_view name;
+  Result<Figures> (*measure)(const std::string& program);
+};
 
-  fmt::print("{:<40}{:>10}{:>10}{:>7}  {}\n", "CPU time for", "figure", "baseline", "ratio",
-             "target");
-  for (const Figure& figure : *figures) {
-    fmt::print("{:<40}{:>7.0f} ns{:>7.0f} ns{:>7.2f}  {:<18}{}\n", figure.name, figure.cost,
-               figure.baseline, figure.cost / figure.baseline, figure.target,
-               figure.met ? "met" : "missed");
+constexpr Group kGroups[]{
+    {"poses", measure_pose_cost},
+    {"crowds", measure_crowds},
+    {"colyseus", measure_colyseus},
+    {"latency", measure_latency},
+    {"threads", measure_threads},
+    {"rooms", measure_rooms},
+    {"memory", measure_memory},
+    {"replay", measure_replay},
+    {"steps", measure_camera_steps},
+    {"avoidance", measure_avoidance},
+    {"checkpoints", measure_checkpoints},
+    {"allocations", measure_allocations},
+    {"bake", measure_baking},
+    {"tenfold", measure_tenfold_bakes},
+};
+
+// Three significant digits, or all of a whole part that has more.
+std::string amount(double value, std::string_view unit) {
+  return value >= 100 ? fmt::format("{:.0f} {:<2}", value, unit)
+                      : fmt::format("{:.3g} {:<2}", value, unit);
+}
+
+constexpr std::string_view kRow = "{:<12}{:<58}{:>12}{:>12}{:>10}  {:<8}{}\n";
+
+void print_row(const Group& group, const Figure& figure) {
+  const bool compared = figure.baseline != 0;
+  const std::string_view verdict = figure.met ? "met" : "missed";
+  fmt::print(kRow, group.name, figure.name, amount(figure.cost, figure.unit),
+             compared ? amount(figure.baseline, figure.unit) : "",
+             compared ? amount(figure.cost / figure.baseline, "") : "",
+             figure.target.empty() ? "" : verdict, figure.target);
+}
+
+bool print_group(const Group& group, const std::string& program) {
+  const Result<Figures> figures = group.measure(program);
+  if (!figures) {
+    fmt::print(stderr, "camrig_bench: {}\n", figures.error().message);
+    return false;
   }
-  return {};
+  for (const Figure& figure : *figures) {
+    print_row(group, figure);
+  }
+  return true;
+}
+
+// In a process of its own, so that no group's figures depend on the heap that another left.
+bool run_apart(const Group& group, const std::string& program) {
+  const pid_t child = fork();
+  if (child == 0) {
+    _exit(print_group(group, program) ? 0 : 1);
+  }
+  int status = 1;
+  if (child < 0 || waitpid(child, &status, 0) != child || status != 0) {
+    fmt::print(stderr, "camrig_bench: {} was not measured\n", group.name);
+    return false;
+  }
+  return true;
+}
+
+int usage() {
+  fmt::print(stderr, "usage: camrig_bench PATH_OF_CAMRIG [GROUP...]\ngroups:");
+  for (const Group& group : kGroups) {
+    fmt::print(stderr, " {}", group.name);
+  }
+  fmt::print(stderr, "\n");
+  return 2;
+}
+
+int run(const std::string& program, const std::vector<std::string>& names) {
+  std::vector<Group> groups;
+  for (const std::string& name : names) {
+    const Group* const group = std::ranges::find(kGroups, name, &Group::name);
+    if (group == std::end(kGroups)) {
+      fmt::print(stderr, "camrig_bench: there is no group '{}'\n", name);
+      return usage();
+    }
+    groups.push_back(*group);
+  }
+  if (groups.empty()) {
+    groups.assign(std::begin(kGroups), std::end(kGroups));
+  }
+  // Each row shows at once, even in a pipe, and no fork inherits half of one.
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+  fmt::print(kRow, "Group", "Measure", "Figure   ", "Baseline   ", "Ratio   ", "", "Target");
+  bool measured = true;
+  for (const Group& group : groups) {
+    measured = run_apart(group, program) && measured;
+  }
+  return measured ? 0 : 1;
 }
 
 }  // namespace
@@ -30,15 +115,5 @@ Result<> print_figures(const std::string& program) {
 
 // A missed target is a result. Only a failure to measure gives exit status 1.
 int main(int argc, char** argv) {
-  benchmark::Initialize(&argc, argv);
-  const std::span arguments(argv, argc);
-  if (arguments.size() != 2) {
-    fmt::print(stderr, "usage: camrig_bench PATH_OF_CAMRIG\n");
-    return 2;
-  }
-  if (const auto printed = camrig::bench::print_figures(arguments[1]); !printed) {
-    fmt::print(stderr, "camrig_bench: {}\n", printed.error().message);
-    return 1;
-  }
-  return 0;
+  return argc < 2 ? camrig::bench::usage() : camrig::bench::run(argv[1], {argv + 2, argv + argc});
 }

@@ -1,75 +1,14 @@
 // What every rig must do. It runs over the catalogue, so a new rig is tested with no change here.
-#include "camera/random_take.h"
-#include "support/effort.h"
+#include "camera/contract.h"
 
 namespace camrig::test {
 namespace {
-
-constexpr unsigned kSeeds = kSampleOnly ? 4 : 12;
-constexpr Seconds kTakeLength = 3;
-
-class Contract : public testing::TestWithParam<std::size_t> {
- protected:
-  static const RigType& type() { return rig_catalogue()[GetParam()]; }
-
-  static void for_each_take(const std::function<void(RandomTake&)>& check) {
-    for (unsigned seed = 1; seed <= kSeeds && !HasFailure(); ++seed) {
-      RandomTake take(type(), seed);
-      std::string params;
-      for (const auto& [name, value] : take.params) {
-        params += fmt::format(" {}={}", name, to_text(value));
-      }
-      SCOPED_TRACE(fmt::format("seed {}:{}", seed, params));
-      check(take);
-    }
-  }
-
-  static std::vector<Pose> film(const RandomTake& take, std::uint32_t tick_rate = 60,
-                                const Vec3& origin = {}, Frame frame = {}) {
-    Studio studio(tick_rate);
-    take.stage(studio, origin, frame);
-    return studio.run_to(kTakeLength);
-  }
-};
-
-void expect_well_formed(const std::vector<Pose>& poses) {
-  ASSERT_FALSE(poses.empty());
-  Quat last = poses.front().orientation;
-  for (const Pose& pose : poses) {
-    ASSERT_TRUE(std::isfinite(glm::length(pose.position) + speed_of(pose) + turn_rate_of(pose)));
-    ASSERT_NEAR(glm::length(pose.orientation), 1, 1e-9);
-    ASSERT_GE(glm::dot(pose.orientation, last), 0);
-    ASSERT_TRUE(pose.fov_degrees > 0 && pose.fov_degrees < 180);
-    last = pose.orientation;
-  }
-}
-
-void expect_same_take(const std::vector<Pose>& actual, const std::vector<Pose>& expected,
-                      const Vec3& origin, Metres metres, Degrees degrees) {
-  ASSERT_EQ(actual.size(), expected.size());
-  for (std::size_t i = 0; i < actual.size(); ++i) {
-    ASSERT_TRUE(near(actual[i].position - origin, expected[i].position, metres)) << "pose " << i;
-    ASSERT_TRUE(near(actual[i].orientation, expected[i].orientation, degrees)) << "pose " << i;
-  }
-}
 
 std::vector<Pose> at_30_hz(std::vector<Pose> poses) {
   std::erase_if(poses, [](const Pose& pose) {
     return pose.time < -1e-9 || std::abs(std::remainder(pose.time * 30, 1)) > 1e-6;
   });
   return poses;
-}
-
-// The largest step from one pose to the next: metres, and radians.
-Vec2 largest_steps(const std::vector<Pose>& poses) {
-  Vec2 most{};
-  for (std::size_t i = 1; i < poses.size(); ++i) {
-    EXPECT_EQ(poses[i].cut, poses[i - 1].cut) << "at " << poses[i].time << " s";
-    most =
-        glm::max(most, {glm::distance(poses[i].position, poses[i - 1].position),
-                        to_radians(angle_between(poses[i].orientation, poses[i - 1].orientation))});
-  }
-  return most;
 }
 
 TEST_P(Contract, ItsTableIsCompleteAndItsDefaultsAreValuesThatItAccepts) {
@@ -265,11 +204,29 @@ TEST_P(Contract, ASecondRunHasTheSameHashAtEveryTickAndAnotherSceneDoesNot) {
   });
 }
 
-INSTANTIATE_TEST_SUITE_P(Catalogue, Contract,
-                         testing::Range<std::size_t>(0, rig_catalogue().size()),
-                         [](const auto& test) {
-                           return std::string(rig_catalogue()[test.param].kind.name);
-                         });
+TEST_P(Contract, ACheckpointHoldsAllItsState) {
+  for_each_take([](RandomTake& take) {
+    const SetCamera change{.name = "cam", .params = take.draw_params()};
+    Studio unbroken;
+    Studio reloaded;
+    take.stage(unbroken);
+    take.stage(reloaded);
+    for (int tick = 1; tick <= 90; ++tick) {
+      if (tick == 50) {
+        ASSERT_EQ(unbroken.apply(change).has_value(), reloaded.apply(change).has_value());
+      }
+      unbroken.tick();
+      reloaded.tick();
+      ASSERT_EQ(reloaded.room().state_hash(), unbroken.room().state_hash()) << "tick " << tick;
+      if (tick % 20 == 1) {
+        reloaded.reload();
+      }
+    }
+    EXPECT_TRUE(reloaded.room().save_cameras() == unbroken.room().save_cameras());
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(Catalogue, Contract, every_rig(), name_of_rig);
 
 }  // namespace
 }  // namespace camrig::test

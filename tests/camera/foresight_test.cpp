@@ -12,7 +12,7 @@ Metres worst_error(Studio& studio, const std::function<Vec3(Seconds)>& wanted) {
               [&](const Pose& pose) { return glm::distance(pose.position, wanted(pose.time)); });
 }
 
-Motion circling(double radians_a_second) {
+Motion going_round(double radians_a_second) {
   return
       [=](Seconds t) { return Placed{turn_about(kUp, to_degrees(radians_a_second * t)) * kRight}; };
 }
@@ -38,10 +38,10 @@ TEST(Foresight, WithEnoughOfItThePathIsTheOptimumAtAnyTickRate) {
   for (const std::uint32_t rate : {30, 60, 240}) {
     for (const double w : {1.0, 4.0}) {
       Studio studio(rate);
-      studio.target(circling(w));
+      studio.target(going_round(w));
       studio.camera("follow", {{"offset", Vec3(0)}, {"foresight", 4}, {"smoothing", 0.3}});
       const double gain = 1 / (1 + (std::pow(w * 0.3, 4) / 4));
-      EXPECT_LT(worst_error(studio, [&](Seconds t) { return circling(w)(t).position * gain; }),
+      EXPECT_LT(worst_error(studio, [&](Seconds t) { return going_round(w)(t).position * gain; }),
                 0.003);
     }
   }
@@ -50,9 +50,9 @@ TEST(Foresight, WithEnoughOfItThePathIsTheOptimumAtAnyTickRate) {
 TEST(Foresight, TheMoreThereIsTheCloserTheCameraStaysStartingFromThePlainSpring) {
   const auto error_with = [](Seconds foresight) {
     Studio studio;
-    studio.target(circling(1.5));
+    studio.target(going_round(1.5));
     studio.camera("follow", {{"offset", Vec3(0)}, {"foresight", foresight}, {"smoothing", 0.3}});
-    return worst_error(studio, [](Seconds t) { return circling(1.5)(t).position; });
+    return worst_error(studio, [](Seconds t) { return going_round(1.5)(t).position; });
   };
   const double spring = std::abs(1.0 - (1.0 / std::pow(std::complex(1.0, 1.5 * 0.15), 2)));
   EXPECT_NEAR(error_with(0), spring, 1e-3);

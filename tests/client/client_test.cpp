@@ -30,9 +30,16 @@ TEST(Address, Ipv6NeedsBracketsOnlyBeforeAPort) {
   EXPECT_EQ(to_text({"::1", 80}), "[::1]:80");
 }
 
+TEST(Address, TlsIsAPrefixInAnyCase) {
+  EXPECT_EQ(parse_address("tls://[::1]:80").value(), (Address{"::1", 80, true}));
+  EXPECT_EQ(parse_address("TLS://example.org").value(), (Address{"example.org", 7760, true}));
+  EXPECT_EQ(to_text({"::1", 80, true}), "tls://[::1]:80");
+}
+
 TEST(Address, AnythingElseIsRefused) {
-  for (const auto* const text : {"", "host:", ":0", ":65536", ":-1", ":80x", "7760", "[::1",
-                                 "[]:80", "[::1]80", "tcp://host:80", "a b"}) {
+  for (const auto* const text :
+       {"", "host:", ":0", ":65536", ":-1", ":80x", "7760", "[::1", "[]:80", "[::1]80",
+        "tcp://host:80", "a b", "tls://", "tls://tls://a"}) {
     EXPECT_FALSE(parse_address(text)) << text;
   }
 }
@@ -95,6 +102,20 @@ TEST(Inbox, LateAndRepeatedFramesAreDropped) {
 
   inbox.add_frame(frame_at(6));
   EXPECT_TRUE(inbox.empty());
+}
+
+TEST(Inbox, ABatchIsKeptOrDroppedWhole) {
+  Inbox inbox;
+  for (const std::uint64_t newest : {2, 6, 4, 6, 8}) {
+    v1::Frame batch = frame_at(newest);
+    *batch.add_earlier() = frame_at(newest - 1);
+    inbox.add_frame(std::move(batch));
+  }
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> kept;
+  for (const v1::Frame& batch : inbox.take().frames) {
+    kept.emplace_back(batch.earlier(0).tick(), batch.tick());
+  }
+  EXPECT_THAT(kept, ElementsAre(Pair(1, 2), Pair(5, 6), Pair(7, 8)));
 }
 
 TEST(Inbox, AFullQueueKeepsTheNewestFrames) {

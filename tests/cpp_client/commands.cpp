@@ -18,8 +18,16 @@ Answer use_sampler(camrig::Sampler& sampler, const std::string& command, std::is
     return kDone;
   }
   if (command == "add") {
-    const camrig::Frame frame{take<std::uint64_t>(in), take<std::vector<camrig::Pose>>(in)};
+    auto frame = take<camrig::Frame>(in);
+    read(in, frame.earlier);
     sampler.add(frame, take<double>(in));
+    return kDone;
+  }
+  if (command == "pace") {
+    const auto pose_rate = take<double>(in);
+    const auto batch_time = take<double>(in);
+    const auto udp = take<bool>(in);
+    sampler.pace(pose_rate, batch_time, udp, take<double>(in));
     return kDone;
   }
   if (command == "sample_at") {
@@ -27,6 +35,33 @@ Answer use_sampler(camrig::Sampler& sampler, const std::string& command, std::is
     return Json::of(sampler.sample(camera, take<double>(in)));
   }
   return std::nullopt;
+}
+
+Answer replay(camrig::Client& client, const std::string& command, std::istream& in) {
+  if (command == "set_playhead") {
+    const auto camera = take<std::string>(in);
+    return Json::of(client.set_playhead(camera, take<camrig::PlayheadChange>(in)));
+  }
+  if (command == "go_live") {
+    return Json::of(client.go_live(take<std::string>(in)));
+  }
+  if (command == "set_playback") {
+    return Json::of(client.set_playback(take<camrig::PlaybackChange>(in)));
+  }
+  if (command == "get_timeline") {
+    const auto camera = take<std::string>(in);
+    return Json::of(client.get_timeline(camera, take<std::optional<double>>(in)));
+  }
+  if (command == "start_recording") {
+    return Json::of(client.start_recording());
+  }
+  if (command == "stop_recording") {
+    return Json::of(client.stop_recording());
+  }
+  if (command == "save_recording") {
+    return Json::of(client.save_recording(take<std::optional<double>>(in)));
+  }
+  return command == "get_recording" ? Answer(Json::of(client.get_recording())) : std::nullopt;
 }
 
 Answer direct(camrig::Client& client, const std::string& command, std::istream& in) {
@@ -51,7 +86,7 @@ Answer direct(camrig::Client& client, const std::string& command, std::istream& 
   if (command == "remove_obstacle") {
     return Json::of(client.remove_obstacle(take<std::string>(in)));
   }
-  return std::nullopt;
+  return replay(client, command, in);
 }
 
 Answer request(camrig::Client& client, const std::string& command, std::istream& in) {
@@ -71,6 +106,11 @@ Answer request(camrig::Client& client, const std::string& command, std::istream&
   if (command == "subscribe") {
     return Json::of(
         client.subscribe({.cameras = take<std::vector<std::string>>(in), .targets = true}));
+  }
+  if (command == "subscribe_paced") {
+    return Json::of(client.subscribe({.cameras = take<std::vector<std::string>>(in),
+                                      .pose_rate = take<double>(in),
+                                      .batch_time = take<double>(in)}));
   }
   if (command == "describe") {
     return Json::of(client.describe());
@@ -93,9 +133,16 @@ Answer use_client(camrig::Client& client, const std::string& command, std::istre
   if (command == "poll") {
     const camrig::Events events = client.poll(take<double>(in));
     return Json::object({{"connected", Json::of(events.connected)},
+                         {"frames", Json::of(events.frames)},
                          {"errors", Json::of(events.errors)},
                          {"state", Json::of(client.state())},
+                         {"staleChanged", Json::of(events.stale_changed)},
+                         {"stale", Json::of(client.stale())},
+                         {"cause", Json::of(client.stale_cause())},
                          {"id", Json::of(client.id())},
+                         {"role", Json::of(client.role())},
+                         {"spectatorDelay", Json::of(client.spectator_delay())},
+                         {"ownCameras", Json::of(client.own_cameras())},
                          {"tickRate", Json::of(client.tick_rate())}});
   }
   if (command == "sample") {
@@ -121,7 +168,7 @@ void run_commands() {
     if (command == "connect") {
       camrig::ClientOptions options;
       read_all(in, options.port, options.udp, options.room, options.frame, options.tick_rate,
-               options.timeout);
+               options.timeout, options.host, options.tls, options.tls_ca);
       client.emplace(options);
       answer = kDone;
     } else if (client && !answer) {

@@ -64,6 +64,12 @@ struct Json {
   static Json of(const camrig::Vec3& v) { return of(std::vector{v.x, v.y, v.z}); }
   static Json of(const camrig::Quat& q) { return of(std::vector{q.x, q.y, q.z, q.w}); }
 
+  static Json of(const camrig::Frame& frame) {
+    return object({{"tick", of(frame.tick)},
+                   {"time", of(frame.poses.at(0).time)},
+                   {"earlier", of(frame.earlier.size())}});
+  }
+
   static Json of(const camrig::Param& param) {
     return std::visit([](const auto& value) { return of(value); }, param.value);
   }
@@ -114,6 +120,8 @@ struct Json {
                    {"fov", of(pose.fov)},
                    {"cut", of(pose.cut)},
                    {"status", of(pose.status)},
+                   {"rate", of(pose.rate)},
+                   {"replay", of(pose.replay)},
                    {"sourceTime", of(pose.source_time)},
                    {"driver", of(pose.driver)},
                    {"inputSequence", of(pose.input_sequence)},
@@ -124,13 +132,59 @@ struct Json {
                    {"extrapolated", of(pose.extrapolated)}});
   }
 
+  static Json of(const camrig::GameEvent& event) {
+    return object({{"time", of(event.time)},
+                   {"kind", of(event.kind)},
+                   {"subject", of(event.subject)},
+                   {"other", of(event.other)},
+                   {"priority", of(event.priority)},
+                   {"impulse", of(event.impulse)},
+                   {"position", of(event.position)}});
+  }
+
+  static Json of(const camrig::Timeline::Cut& cut) {
+    return object({{"time", of(cut.time)}, {"direction", of(cut.direction)}});
+  }
+
+  static Json of(const camrig::Timeline::Span& span) {
+    return object({{"start", of(span.start)}, {"end", of(span.end)}});
+  }
+
+  static Json of(const camrig::Timeline& timeline) {
+    return object({{"start", of(timeline.start)},
+                   {"end", of(timeline.end)},
+                   {"cuts", of(timeline.cuts)},
+                   {"events", of(timeline.events)},
+                   {"gaps", of(timeline.gaps)},
+                   {"unixTime", of(timeline.unix_time)}});
+  }
+
+  static Json of(const camrig::Playback& playback) {
+    return object({{"time", of(playback.time)},
+                   {"paused", of(playback.paused)},
+                   {"speed", of(playback.speed)},
+                   {"loop", of(playback.loop)},
+                   {"start", of(playback.start)},
+                   {"end", of(playback.end)}});
+  }
+
+  static Json of(const camrig::Recording& recording) {
+    return object({{"active", of(recording.active)},
+                   {"file", of(recording.file)},
+                   {"fault", of(recording.fault)},
+                   {"gaps", of(recording.gaps)}});
+  }
+
   static Json of(const camrig::Latency& latency) {
     return object({{"roundTrip", of(latency.round_trip)}, {"roomTime", of(latency.room_time)}});
   }
 
   static Json of(const camrig::CameraInfo& camera) {
-    return object(
-        {{"name", of(camera.name)}, {"rig", of(camera.rig)}, {"params", of(camera.params)}});
+    return object({{"name", of(camera.name)},
+                   {"rig", of(camera.rig)},
+                   {"params", of(camera.params)},
+                   {"recorded", of(camera.recorded)},
+                   {"own", of(camera.own)}});
   }
 
   static Json of(const camrig::TargetInfo& target) {
@@ -168,6 +222,8 @@ struct Json {
                    {"targets", of(room.targets)},
                    {"obstacles", of(room.obstacles)},
                    {"hasLevel", of(room.level != 0)},
+                   {"history", of(room.history)},
+                   {"playback", of(room.playback)},
                    {"rigs", of(room.rigs)},
                    {"movers", of(room.movers)}});
   }

@@ -68,6 +68,14 @@ inline void read_fields(std::istream& in, camrig::Obstacle& obstacle) {
   read_fields(in, obstacle.orientation);
 }
 
+inline void read_fields(std::istream& in, camrig::PlayheadChange& change) {
+  read_all(in, change.back, change.time, change.source_time, change.speed, change.duration);
+}
+
+inline void read_fields(std::istream& in, camrig::PlaybackChange& change) {
+  read_all(in, change.paused, change.time, change.step, change.speed, change.loop);
+}
+
 inline void read_fields(std::istream& in, camrig::Direction& direction) {
   read_all(in, direction.source, direction.subject, direction.since);
 }
@@ -80,13 +88,17 @@ inline void read_fields(std::istream& in, camrig::TargetPose& target) {
 }
 
 inline void read_fields(std::istream& in, camrig::Pose& pose) {
-  read_all(in, pose.camera, pose.time, pose.fov, pose.cut, pose.rate);
+  read_all(in, pose.camera, pose.time, pose.fov, pose.cut, pose.rate, pose.replay);
   read_fields(in, pose.position);
   read_fields(in, pose.orientation);
   read_fields(in, pose.velocity);
   read_fields(in, pose.angular_velocity);
   read_all(in, pose.source_time, pose.local_orientation, pose.targets, pose.obstacles,
            pose.direction);
+}
+
+inline void read_fields(std::istream& in, camrig::Frame& frame) {
+  read_all(in, frame.tick, frame.poses);
 }
 
 // Its type comes first, by Python's name for it.

@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Diagnostics;
 using System.Globalization;
+using System.IO;
 using System.Linq;
 using System.Threading;
 using Camrig;
@@ -11,6 +12,7 @@ sealed class Puppet
 {
     readonly Connection test;
     readonly Stopwatch clock = Stopwatch.StartNew();
+    List<Fields> frames = new List<Fields>();
     Client client;
     double skipped;
 
@@ -52,7 +54,7 @@ sealed class Puppet
         }
         catch (ArgumentException error)
         {
-            Tell(command["call"].Text == "set_level" ? "done" : "error",
+            Tell(IsRequest(command["call"].Text) ? "done" : "error",
                  new Fields { ["code"] = "INVALID_ARGUMENT", ["field"] = error.ParamName });
         }
         Tell("returned", result);
@@ -105,7 +107,8 @@ sealed class Puppet
             break;
         case "subscribe":
             client.Subscribe(with["cameras"].Items.Select(camera => camera.Text), with["all"].Flag,
-                             with["allow_missing"].Flag, with["targets"].Flag, done);
+                             with["allow_missing"].Flag, with["targets"].Flag,
+                             with["pose_rate"].Number, with["batch_time"].Number, done);
             break;
         case "describe":
             client.Describe((description, error) =>
@@ -119,24 +122,80 @@ sealed class Puppet
             break;
         case "sample":
             return Report.Of(client.Sample(name));
+        case "frames":
+            return Interlocked.Exchange(ref frames, new List<Fields>());
+        case "welcome":
+            return new object[] { client.Role.ToString().ToLowerInvariant(), client.SpectatorDelay,
+                                  client.OwnCameras, client.IdleTime };
         case "status":
-            return new Fields { ["id"] = client.Id, ["reason"] = client.Reason };
+            return new Fields { ["id"] = client.Id, ["reason"] = client.Reason,
+                                ["stale"] = client.Stale, ["cause"] = client.StaleCause };
+        default:
+            CallReplay(method, with, done);
+            break;
+        }
+        return null;
+    }
+
+    void CallReplay(string method, Json with, Action<ServerError> done)
+    {
+        string camera = with["camera"].Text;
+        Action<Recording, ServerError> recorded = (recording, error) =>
+            Tell("done", Report.Of(error) ?? Report.Of(recording));
+        switch (method)
+        {
+        case "set_playhead":
+            client.SetPlayhead(camera, Optional(with["back"]), Optional(with["time"]),
+                               Optional(with["source_time"]), Optional(with["speed"]),
+                               Optional(with["duration"]), done);
+            break;
+        case "go_live":
+            client.GoLive(camera, done);
+            break;
+        case "set_playback":
+            client.SetPlayback(Flag(with["paused"]), Optional(with["time"]),
+                               (int?)Optional(with["step"]), Optional(with["speed"]),
+                               Flag(with["loop"]),
+                               (playback, error) => Tell("done", Report.Of(error) ?? Report.Of(playback)));
+            break;
+        case "get_timeline":
+            client.GetTimeline((timeline, error) =>
+                                   Tell("done", Report.Of(error) ?? Report.Of(timeline)),
+                               camera, Optional(with["from_time"]));
+            break;
+        case "start_recording":
+            client.StartRecording(recorded);
+            break;
+        case "stop_recording":
+            client.StopRecording(recorded);
+            break;
+        case "save_recording":
+            client.SaveRecording(Optional(with["seconds"]), recorded);
+            break;
+        case "get_recording":
+            client.GetRecording(recorded);
+            break;
         default:
             throw new NotSupportedException(method);
         }
-        return null;
     }
 
     void Connect(Json with)
     {
         var options = new ClientOptions { Port = (int)with["port"].Number };
         options.Host = with["host"].Text;
-        options.Room = with["room"].Text;
-        options.Frame = with["frame"].Text;
-        options.TickRate = (int?)(with["tick_rate"].Value as double?);
+        Json given = with["options"];
+        options.Room = given["room"].Text;
+        options.Frame = given["frame"].Text;
+        options.TickRate = (int?)Optional(given["tick_rate"]);
+        options.Token = given["token"].Text;
+        options.Tls = given["tls"].Flag;
+        options.TlsCa = given["tls_ca"].Exists ? File.ReadAllText(given["tls_ca"].Text) : "";
         client = Client.Connect(options);
         client.StateChanged += state => Tell("state", state.ToString().ToLowerInvariant());
+        client.StaleChanged += stale => Tell("stale", stale);
         client.Connected += () => Tell("connected", client.TickRate);
+        client.FrameReceived += frame => frames.Add(Report.Of(frame));
         client.Error += error => Tell("error", Report.Of(error));
     }
 
@@ -199,6 +258,13 @@ sealed class Puppet
     {
         return json.Exists ? json.Number : default(double?);
     }
+
+    static bool? Flag(Json json)
+    {
+        return json.Exists ? json.Flag : default(bool?);
+    }
+
+    static bool IsRequest(string method) => method == "set_level" || method.StartsWith("set_play");
 
     static double Number(Json json) => json.Text == "NaN" ? double.NaN : json.Number;
 }

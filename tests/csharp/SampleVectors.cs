@@ -17,6 +17,13 @@ static class SampleVectors
                     sampler.Add(new Frame(step["frame"]), step["arrival"].Number);
                     continue;
                 }
+                Json pace = step["pace"];
+                if (pace.Exists)
+                {
+                    sampler.Pace(pace["poseRate"].Number, pace["batchTime"].Number,
+                                 pace["udp"].Flag, step["arrival"].Number);
+                    continue;
+                }
                 CameraPose pose = sampler.Sample(step["camera"].Text, step["now"].Number);
                 Console.WriteLine(JsonWriter.Write(Report.Of(pose)));
             }

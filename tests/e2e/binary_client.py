@@ -37,16 +37,22 @@ class BinaryClient(JsonClient):
         length = self._stream.read(4)
         return parse(self._stream.read(int.from_bytes(length, "big"))) if length else None
 
+    def receive_message(self):
+        """As `receive`, but not made a dict, which is slow for a long one."""
+        length = int.from_bytes(self._stream.read(4), "big")
+        return pb.ServerMessage.FromString(self._stream.read(length))
+
 
 class UdpPeer:
     """The UDP side of a welcomed client, driven one datagram at a time."""
 
-    def __init__(self, client, host="127.0.0.1"):
+    def __init__(self, client, host="127.0.0.1", source=""):
         self.number = client.welcome["client"]
         self.key = b64decode(client.welcome["udpKey"])
         self.sequence = 0
         self.sizes_received = []
         self._server = (host, client.socket.getpeername()[1])
+        self._source = source
         self._sockets = []
         self.change_port()
 
@@ -56,8 +62,10 @@ class UdpPeer:
 
     def change_port(self):
         """Goes on from a new socket. The old one stays open, so that the port really differs."""
-        self.socket = socket.socket(type=socket.SOCK_DGRAM)
+        family = socket.AF_INET6 if ":" in self._server[0] else socket.AF_INET
+        self.socket = socket.socket(family, socket.SOCK_DGRAM)
         self.socket.settimeout(PATIENCE)
+        self.socket.bind((self._source, 0))
         self.socket.connect(self._server)
         self._sockets.append(self.socket)
 

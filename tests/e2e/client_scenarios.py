@@ -5,9 +5,16 @@ sends what has no reply, `next("error")` is the next error of such a send, and `
 waits for a sample. Errors and poses are in the protocol's JSON. `observer` is a JsonClient.
 """
 
+import math
 import random
+from contextlib import closing
+from itertools import pairwise
+from statistics import mode
 
 from pytest import approx
+
+from json_client import JsonClient
+from relays import eventually
 
 STILL = {"offset": [0, 5, 10], "smoothing": 0, "delay": 0}
 SOURCES = [{"camera": "on_a", "weight": 2}, {"camera": "on_b", "weight": 0.5}]
@@ -146,3 +153,80 @@ def check_all(game, observer):
     check_directing(game, observer)
     check_obstacles(game, observer)
     check_levels(game, observer)
+
+
+def check_batching(server, spawn, subscribe, look):
+    """Three poses a message, at 10 a second, before and after the server restarts.
+
+    `subscribe(pose_rate, batch_time)` asks for `tv`. `look()` gives the new frames, as their
+    `tick`, their pose's `time` and their count of `earlier`, and then a sample.
+    """
+
+    def film():
+        with closing(JsonClient(server.port)) as operator:
+            operator.hello().set_camera("tv", "turntable", distance=10, elevation=0, spin=90)
+
+    def check():
+        frames = []
+
+        def is_well_behind_and_between_poses():
+            new, pose = look()
+            frames.extend(new)
+            if len(frames) < 5 or not pose or pose["extrapolated"]:
+                return None
+            # The buffer alone would leave it 0.1 s behind at most.
+            behind = frames[-1]["time"] - pose["time"] > 0.25
+            past = [pose["time"] - frame["time"] for frame in frames[1:]]
+            return behind and any(0.02 < seconds < 0.08 for seconds in past) and pose
+
+        # A chord is at least 0.019 m inside the circle there.
+        pose = eventually(is_well_behind_and_between_poses)
+        assert math.hypot(*pose["position"]) == approx(10, abs=0.002)
+        steps = [int(b["tick"]) - int(a["tick"]) for a, b in pairwise(frames)]
+        assert (min(steps), mode(steps)) == (6, 6)
+        assert not any(frame["earlier"] for frame in frames)
+
+    film()
+    subscribe(10, 0.2)
+    check()
+    server.stop()
+    spawn("serve", "--port", server.port)
+    eventually(lambda: look() == ([], None))
+    film()
+    check()
+
+
+def check_relay(deployment, join):
+    """`join(relay)` returns a `game` that is connected to it.
+
+    `game.stream()` gives the client's `id`, `stale` and `cause`, and as `told` the last value of
+    `stale` that it announced.
+    """
+    origin = deployment.origin()
+    game = join(deployment.relay())
+    assert game.ask("subscribe", cameras=["tv"]) is None
+    before = game.pose(lambda pose: True, "tv")
+
+    def told(stale):
+        stream = eventually(lambda: (now := game.stream())["told"] == now["stale"] == stale and now)
+        assert bool(stream["cause"]) == stale
+        return stream
+
+    first = told(False)
+    deployment.nats.kill()
+    assert "NATS" in told(True)["cause"]
+    assert game.ask("describe")["code"] == "UNAVAILABLE"
+    held = game.pose(lambda pose: pose["extrapolated"] == approx(0.25), "tv")
+    assert held["time"] > before["time"]
+    assert game.pose(lambda pose: True, "tv")["position"] == held["position"]
+
+    deployment.start_nats()
+    assert told(False)["id"] == first["id"]
+    game.pose(lambda pose: pose["time"] > held["time"] + 0.25, "tv")
+
+    # The relay closes its clients, and does not say that the stream is live.
+    origin.stop()
+    assert "has stopped" in told(True)["cause"]
+    deployment.origin()
+    assert told(False)["id"] != first["id"]
+    game.pose(lambda pose: True, "tv")

@@ -4,15 +4,23 @@ The program under test is $CAMRIG, or else build/camrig.
 """
 
 import os
-from contextlib import ExitStack
+import shutil
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import pytest
 
 from binary_client import BinaryClient
+from certificates import Authority
+from exhaustion import cap, size_of
 from json_client import JsonClient
-from processes import REPOSITORY, Process, Server
+from make_vectors import vectors_text
+from processes import PROGRAM, REPOSITORY, Process, Server
+from relays import Deployment
+from replay_scenarios import bake_log
+from served_replays import playback_case, record_instant_replay
 from tables import write_track
+from tokens import TOKENS, write_tokens
 
 
 @pytest.fixture
@@ -37,8 +45,8 @@ def spawn(cleanup):
 def serve(cleanup):
     """serve([SCENE...] ["--record", DIR]) starts a server, which must end with status 0."""
 
-    def start(*arguments, command="serve"):
-        server = Server(command, *arguments)
+    def start(*arguments, command="serve", env=None):
+        server = Server(command, *arguments, env=env)
         cleanup.callback(server.stop)
         return server
 
@@ -49,6 +57,118 @@ def serve(cleanup):
 def server(serve):
     """A server with no scene."""
     return serve()
+
+
+@pytest.fixture
+def guarded(serve, tmp_path):
+    """guarded(ARGUMENT...) is `serve` with TOKENS, whose file is the server's `token_file`."""
+
+    def start(*arguments, **options):
+        token_file = write_tokens(tmp_path / "tokens.toml")
+        server = serve(*arguments, "--tokens", token_file, **options)
+        server.token_file = token_file
+        return server
+
+    return start
+
+
+@pytest.fixture
+def limited(guarded):
+    """limited("rooms", 3) is `guarded`, capped in memory and time, and the size of that limit."""
+
+    def start(name, small, *arguments, **caps):
+        size, setting = size_of(name, small)
+        server = guarded(*setting, *arguments)
+        cap(server, **caps)
+        return server, size
+
+    return start
+
+
+@pytest.fixture
+def join(connect):
+    """join(server, "feeder") is a client that has said hello with that role's token."""
+
+    def join_as(server, role, kind=JsonClient, **hello):
+        return connect(server, kind).hello(token=TOKENS[role], **hello)
+
+    return join_as
+
+
+@pytest.fixture
+def _browser(monkeypatch):
+    """Tells the scenarios in tests/web where Chromium and camrig are."""
+    chromium = shutil.which("chromium")
+    assert chromium, "there is no chromium on the PATH"
+    monkeypatch.setenv("CHROMIUM", chromium)
+    monkeypatch.setenv("CAMRIG", str(PROGRAM))
+
+
+@pytest.fixture(scope="session")
+def authority(tmp_path_factory):
+    """A certificate authority that nothing else trusts. Its `path` is the CA file for clients."""
+    return Authority(tmp_path_factory.mktemp("authority"))
+
+
+@pytest.fixture(scope="session")
+def certificate(authority):
+    """For localhost, 127.0.0.1 and ::1."""
+    return authority.issue()
+
+
+@pytest.fixture
+def tls_server(serve, certificate):
+    """A server with that certificate. Being on loopback, it takes plain connections too."""
+    return serve(*certificate.flags)
+
+
+@pytest.fixture(scope="session")
+def baked_log(tmp_path_factory):
+    return bake_log(tmp_path_factory.mktemp("baked"))
+
+
+@pytest.fixture
+def playing(serve, baked_log):
+    """A server that plays the log of replay_scenarios.py, paused."""
+    return serve("play", baked_log, "--paused", command="replay")
+
+
+@contextmanager
+def client_of(*arguments):
+    """A JSON client of a server of its own, for a fixture that outlasts a test."""
+    server = Server(*arguments)
+    try:
+        with closing(JsonClient(server.port)) as client:
+            yield client.hello()
+    finally:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
+def recorded(tmp_path_factory):
+    """The log and the frames of a live room that had an instant replay."""
+    folder = tmp_path_factory.mktemp("recorded")
+    with client_of("serve", "--record", folder) as client:
+        return record_instant_replay(client, folder)
+
+
+@pytest.fixture
+def playing_recorded(serve, recorded):
+    return serve("play", recorded.log, "--paused", command="replay")
+
+
+@pytest.fixture(scope="session")
+def played_case(baked_log):
+    with client_of("replay", "play", baked_log, "--paused") as client:
+        return playback_case(client)
+
+
+@pytest.fixture(scope="session")
+def vectors(tmp_path_factory, recorded, played_case):
+    """A file of the sampler's vectors, with a real server's replays added."""
+    path = tmp_path_factory.mktemp("vectors") / "sampler.json"
+    path.write_text(vectors_text(recorded.case, played_case))
+    return path
 
 
 @pytest.fixture
@@ -100,3 +220,11 @@ def filming(server, client):
     client.place("hero", [0, 0, 0])
     client.set_camera("tv", "follow", target="hero", offset=[0, 5, 10], smoothing=0)
     return server
+
+
+@pytest.fixture
+def deployment(cleanup, tmp_path):
+    """It has NATS running, and can start origins and relays."""
+    made = Deployment(cleanup, tmp_path)
+    made.start_nats()
+    return made

@@ -10,6 +10,13 @@ from processes import PATIENCE
 
 CONNECTING, CONNECTED, LOST, REFUSED = range(4)
 
+OPTIONAL_FIELDS = {
+    "set_playhead": ("back", "time", "source_time", "speed", "duration"),
+    "set_playback": ("paused", "time", "step", "speed", "loop"),
+    "get_timeline": ("from_time",),
+    "save_recording": ("seconds",),
+}
+
 
 def words(value):
     """As words.h reads it: a tuple is a struct, and a list is a vector or an optional."""
@@ -33,7 +40,7 @@ def typed(param):
 def pose_fields(pose):
     shot = pose.direction
     return (
-        (pose.camera, pose.time, pose.fov, pose.cut, pose.rate),
+        (pose.camera, pose.time, pose.fov, pose.cut, pose.rate, pose.replay),
         (*pose.position, *pose.orientation),
         tuple(pose.velocity) or (0, 0, 0),
         tuple(pose.angular_velocity) or (0, 0, 0),
@@ -43,6 +50,10 @@ def pose_fields(pose):
         list(map(obstacle_fields, pose.obstacles)),
         [(shot.source, shot.subject, shot.since)] if pose.HasField("direction") else [],
     )
+
+
+def frame_fields(frame):
+    return frame.tick, list(map(pose_fields, frame.poses))
 
 
 def obstacle_fields(it):
@@ -60,6 +71,7 @@ class Driver:
             [program], stdin=subprocess.PIPE, stdout=subprocess.PIPE, errors="surrogateescape"
         )
         self.errors = []  # All that `poll` has given.
+        self.told_stale = False  # As of the last poll that told of a change.
 
     def close(self):
         """Destroys the client. Fails unless the program then exits with 0."""
@@ -84,12 +96,28 @@ class Driver:
         """The error's code, by the protocol's name for it, then its field and its message."""
         return explain(self.call(*request)["error"])
 
-    def connect(self, port, udp=False, room="main", frame="gltf", tick_rate=None, timeout=PATIENCE):
-        self.call("connect", port, udp, room, frame, [tick_rate] if tick_rate else [], timeout)
+    def connect(
+        self,
+        port,
+        udp=False,
+        room="main",
+        frame="gltf",
+        tick_rate=None,
+        timeout=PATIENCE,
+        host="127.0.0.1",
+        tls_ca=None,
+    ):
+        """With `tls_ca` it uses TLS, and if that is empty the system's authorities."""
+        hello = (room, frame, [tick_rate] if tick_rate else [])
+        self.call(
+            "connect", port, udp, *hello, timeout, host, tls_ca is not None, str(tls_ca or "")
+        )
 
     def poll(self):
         events = self.call("poll", 0.02)
         self.errors += map(explain, events["errors"])
+        if events["staleChanged"]:
+            self.told_stale = events["stale"]
         return events
 
     def until(self, look):
@@ -143,13 +171,20 @@ class Game:
         elif method == "set_level":
             corners = [index for triangle in given["triangles"] for index in triangle]
             fields = [list(map(tuple, given["vertices"])), corners]
+        elif method in OPTIONAL_FIELDS:
+            camera = [given.get("camera", "")] if method in ("set_playhead", "get_timeline") else []
+            fields = [*camera, *(optional(given.get(key)) for key in OPTIONAL_FIELDS[method])]
         else:
             fields = given.values()
         return self._driver.call(method, *fields)
 
     def ask(self, method, **given):
-        error = self.call(method, **given).get("error")
-        return error and error | {"code": explain(error)[0]}
+        reply = self.call(method, **given)
+        error = reply.get("error")
+        return error | {"code": explain(error)[0]} if error else reply["value"]
+
+    def stream(self):
+        return self._driver.poll() | {"told": self._driver.told_stale}
 
     def next(self, _kind):
         return {"field": self._driver.next_error()[1]}

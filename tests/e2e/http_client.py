@@ -1,13 +1,11 @@
 """HTTP and WebSocket on a raw socket, written from the RFCs, and free to break their rules."""
 
 import json
-import socket
 from http.client import parse_headers
 from typing import NamedTuple
 
 from binary_client import parse, serialize
-from json_client import JsonClient
-from processes import PATIENCE
+from json_client import JsonClient, open_stream
 
 CONTINUATION, TEXT, BINARY, CLOSE, PING, PONG = 0, 1, 2, 8, 9, 10
 
@@ -53,9 +51,8 @@ def websocket_frame(opcode, payload=b"", final=True, masked=True):
 
 
 class HttpClient:
-    def __init__(self, port):
-        self.socket = socket.create_connection(("127.0.0.1", port), PATIENCE)
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    def __init__(self, port, **stream):
+        self.socket = open_stream(port, **stream)
         self.stream = self.socket.makefile("rb")
 
     def close(self):
@@ -77,8 +74,8 @@ class TextWebSocket(JsonClient):
     dump = staticmethod(lambda message: json.dumps(message).encode())
     load = staticmethod(json.loads)
 
-    def __init__(self, port, first=b""):
-        super().__init__(port)
+    def __init__(self, port, first=b"", **stream):
+        super().__init__(port, **stream)
         self.send_bytes(request_head("/ws", UPGRADE) + first)
         assert read_response(self._stream).status == 101
 

@@ -8,16 +8,24 @@ from collections import deque
 from processes import PATIENCE
 
 
+def open_stream(port, host="127.0.0.1", tls=None, receive_buffer=None):
+    """A connected socket. `tls` is an ssl.SSLContext, and then a close must come by TLS too."""
+    opened = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
+    if receive_buffer:
+        opened.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
+    opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    opened.settimeout(PATIENCE)
+    opened.connect((host, port))
+    if tls:
+        return tls.wrap_socket(opened, server_hostname=host, suppress_ragged_eofs=False)
+    return opened
+
+
 class JsonClient:
     """Messages are plain dicts. Frames and other messages are read as two separate streams."""
 
-    def __init__(self, port, receive_buffer=None):
-        self.socket = socket.socket()
-        if receive_buffer:
-            self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self.socket.settimeout(PATIENCE)
-        self.socket.connect(("127.0.0.1", port))
+    def __init__(self, port, **stream):
+        self.socket = open_stream(port, **stream)
         self.welcome = None
         self._stream = self.socket.makefile("rb")
         self._frames = deque()

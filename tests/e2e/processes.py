@@ -5,27 +5,41 @@ import re
 import signal
 import subprocess
 import threading
+from contextlib import contextmanager
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("CAMRIG", REPOSITORY / "build" / "camrig")).resolve()
 
+# A developer's own tokens and settings must not reach the programs under test.
+FOR_THE_TESTS = ("DATA", "FULL_SIZE", "GODOT", "OTHERS", "TEST_IN_NAMESPACE")
+for variable in list(os.environ):
+    if variable.startswith("CAMRIG_") and variable.removeprefix("CAMRIG_") not in FOR_THE_TESTS:
+        del os.environ[variable]
+
 # Seconds. Only a failing test waits this long, so it can be generous to a loaded machine.
 PATIENCE = 30
 
 
-def run(*arguments, stdin="", env=None, cwd=None):
+def run(*arguments, stdin="", env=None, cwd=None, program=None, timeout=PATIENCE):
     """Runs camrig to its end, and returns a CompletedProcess with text output."""
     return subprocess.run(
-        [PROGRAM, *map(str, arguments)],
+        [program or PROGRAM, *map(str, arguments)],
         input=stdin,
         capture_output=True,
         text=True,
         env={**os.environ, **(env or {})},
         cwd=cwd,
-        timeout=PATIENCE,
+        timeout=timeout,
         check=False,
     )
+
+
+def output(*arguments, **options):
+    """The standard output of a run that must succeed."""
+    result = run(*arguments, **options)
+    assert result.returncode == 0, result.stderr
+    return result.stdout
 
 
 def succeed(server, *arguments):
@@ -80,14 +94,16 @@ class Output:
 class Process:
     """camrig in the background, with its `stdout` and `stderr` as Outputs."""
 
-    def __init__(self, *arguments):
+    def __init__(self, *arguments, program=None, env=None):
         self._child = subprocess.Popen(
-            [PROGRAM, *map(str, arguments)],
+            [program or PROGRAM, *map(str, arguments)],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
+            env={**os.environ, **(env or {})},
         )
+        self._is_stopping = False
         self.stdout = Output(self._child.stdout)
         self.stderr = Output(self._child.stderr)
 
@@ -95,7 +111,21 @@ class Process:
     def running(self):
         return self._child.poll() is None
 
+    @property
+    def pid(self):
+        return self._child.pid
+
+    @contextmanager
+    def paused(self):
+        """What is sent meanwhile arrives together."""
+        self.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.send_signal(signal.SIGCONT)
+
     def send_signal(self, number):
+        self._is_stopping |= number in (signal.SIGINT, signal.SIGTERM)
         self._child.send_signal(number)
 
     def wait(self):
@@ -111,12 +141,13 @@ class Process:
 
 
 class Server(Process):
-    """`camrig serve` or `camrig demo`, listening on a free port."""
+    """`camrig serve` or `camrig demo`, listening on a free port. A `port` of None gives no flag."""
 
-    def __init__(self, *arguments):
-        super().__init__(*arguments, "--port", 0)
+    def __init__(self, *arguments, program=None, env=None, port=0):
+        flags = () if port is None else ("--port", port)
+        super().__init__(*arguments, *flags, program=program, env=env)
         try:
-            listening = self.stderr.wait_for(r"listening on ([\d.]+):(\d+)")
+            listening = self.stderr.wait_for(r"listening on \[?([\w.:]+)\]?:(\d+)")
         except AssertionError:
             self.kill()
             raise
@@ -126,11 +157,12 @@ class Server(Process):
     @property
     def address(self):
         """As `--server` takes it."""
-        return f"{self.host}:{self.port}"
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     def stop(self, number=signal.SIGTERM):
         """Stops the server if it still runs. Fails unless it exits with 0."""
-        self.send_signal(number)
+        if not self._is_stopping:  # A second signal would cut the stop short.
+            self.send_signal(number)
         try:
             status = self.wait()
         finally:

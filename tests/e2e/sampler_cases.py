@@ -1,9 +1,5 @@
-"""Cameras whose paths are formulas, sent through seeded bad networks.
+"""Cameras whose paths are formulas, sent through seeded bad networks."""
 
-Run as a script, it prints tests/vectors/sampler.json. tests/vectors/README.md has the command.
-"""
-
-import json
 import math
 import random
 from typing import NamedTuple
@@ -12,12 +8,12 @@ from google.protobuf.json_format import MessageToDict, ParseDict
 
 from camrig.sampler import Sampler
 from camrig.v1 import camrig_pb2 as pb
+from sampler_replays import REPLAYS, car_at
 
 # Local time minus room time, for a frame that is not delayed.
 OFFSET = 70.0
 # Room time when each case starts.
 START = 10
-DECIMALS = 6
 NO_TURN = [0, 0, 0, 1]
 
 
@@ -134,6 +130,15 @@ def directing(time):
     return straight(time) | {"direction": shot, "obstacles": [obstacle("crate", [5, 0, 0]), door]}
 
 
+def replaying(camera):
+    def path(time):
+        action = camera.action(time)
+        car = target("car", car_at(action))
+        return pose("a", action, sourceTime=500 + action, targets=[car], **camera.fields(time))
+
+    return path
+
+
 def sent(tick_rate, ticks, *paths, delay=lambda time: 0):
     """The frames of these ticks since START. `delay` gives each one's time on the way."""
     return [
@@ -231,6 +236,14 @@ def cases():
         case("a cut", 10, sent(10, [0, 1, 2, 3, 5], cutting), drawn("a", 0.25, 0.6, 25)),
         case("a teleport", 10, sent(10, [0, 1, 2, 4], teleporting), drawn("a", 0.15, 0.55, 25)),
         case("a long loss", 10, sent(10, [0, 1, 8, 9], slowed), drawn("b", 0.15, 1, 12)),
+        case(
+            "outages",
+            10,
+            sent(10, [0, 1, *range(50, 54), *range(750, 754)], circling),
+            drawn("b", 1, 5, 1),
+            drawn("b", 5, 5.4, 20),
+            drawn("b", 75, 75.4, 20),
+        ),
         disordered(),
         directed(),
         case("quaternion sign", 10, sent(10, range(4), flipping), drawn("b", 0.13, 0.4, 22)),
@@ -275,6 +288,15 @@ def cases():
             drawn("a", 0.7, 8, 2.3),
             buffer=0.6,
         ),
+        *(
+            case(
+                name,
+                10,
+                sent(10, ticks, replaying(camera)),
+                drawn("a", 0.13, 0.1 + ticks[-1] / 10, 14),
+            )
+            for name, (camera, ticks) in REPLAYS.items()
+        ),
     ]
 
 
@@ -285,6 +307,10 @@ def play(case):
         if "frame" in step:
             sampler.add(ParseDict(step["frame"], pb.Frame()), step["arrival"])
             yield step
+        elif "pace" in step:
+            wanted = ParseDict(step["pace"], pb.Subscribe())
+            sampler.pace(wanted.pose_rate, wanted.batch_time, wanted.udp, step["arrival"])
+            yield step
         else:
             yield step | {"expect": _as_json(sampler.sample(step["camera"], step["now"]))}
 
@@ -293,35 +319,6 @@ def _as_json(sample):
     if sample is None:
         return None
     fields = MessageToDict(sample.pose)
-    for unchecked in ("status", "velocity", "angularVelocity", "rate"):
+    for unchecked in ("status", "velocity", "angularVelocity"):
         del fields[unchecked]
-    return fields | {"extrapolated": sample.extrapolated}
-
-
-def _rounded(value):
-    if isinstance(value, dict):
-        return {key: _rounded(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_rounded(item) for item in value]
-    if isinstance(value, float):
-        number = round(value, DECIMALS)
-        return int(number) if number.is_integer() else number
-    return value
-
-
-def vectors_text():
-    """The vectors, with a step on each line so that a change makes a readable diff."""
-
-    def compact(value):
-        return json.dumps(_rounded(value), separators=(",", ":"))
-
-    def case_text(case):
-        head = compact({"name": case.name, "tickRate": case.tick_rate, "buffer": case.buffer})
-        steps = map(compact, play(case._replace(steps=_rounded(case.steps))))
-        return head[:-1] + ',"steps":[\n' + ",\n".join(steps) + "\n]}"
-
-    return '{"tolerance":0.0001,"cases":[\n' + ",\n".join(map(case_text, cases())) + "\n]}\n"
-
-
-if __name__ == "__main__":
-    print(vectors_text(), end="")
+    return fields | {"rate": sample.pose.rate, "extrapolated": sample.extrapolated}

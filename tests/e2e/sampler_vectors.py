@@ -12,7 +12,7 @@ VECTORS = REPOSITORY / "tests" / "vectors" / "sampler.json"
 STEADY_SPEED = 5  # Metres a second.
 MAX_RIPPLE = 0.02
 
-_ALWAYS = ("camera", "time", "position", "orientation", "fov", "cut", "extrapolated")
+_ALWAYS = ("camera", "time", "position", "orientation", "fov", "cut", "rate", "extrapolated")
 
 
 def ripple(timed_positions, true_speed):
@@ -23,9 +23,9 @@ def ripple(timed_positions, true_speed):
     )
 
 
-def check_samples(lines):
+def check_samples(lines, path=VECTORS):
     """Takes a driver's output, a line of JSON for each sample step. Returns the "steady" ripple."""
-    vectors = json.loads(VECTORS.read_text())
+    vectors = json.loads(path.read_text())
     steps = [
         (case["name"], step) for case in vectors["cases"] for step in case["steps"] if "now" in step
     ]
@@ -52,11 +52,13 @@ def _flatten(sample):
         return {}
     fields = {key: sample[key] for key in _ALWAYS}
     fields["sourceTime"] = sample.get("sourceTime")
+    fields["replay"] = sample.get("replay", False)
     fields["localOrientation"] = sample.get("localOrientation") or []
     targets = sorted(sample.get("targets") or [], key=lambda target: target["name"])
     for number, target in enumerate(targets):
-        for key in ("name", "position", "orientation", "cut"):
+        for key in ("name", "position", "orientation"):
             fields[f"targets[{number}].{key}"] = target[key]
+        fields[f"targets[{number}].cut"] = target.get("cut", 0)
     obstacles = sorted(sample.get("obstacles") or [], key=lambda obstacle: obstacle["name"])
     for number, obstacle in enumerate(obstacles):
         for key in ("name", "position", "orientation", "size"):

@@ -29,7 +29,15 @@ def test_the_reference_page_is_up_to_date():
 
 
 def test_every_rig_has_an_example_scene():
-    assert sorted(path.stem for path in SCENES.glob("*.toml")) == sorted(RIGS)
+    assert sorted(path.stem for path in SCENES.glob("*.toml")) == sorted(
+        [*RIGS, "public", "studio"]
+    )
+
+
+def test_the_public_scene_has_a_camera_for_spectators(serve, connect):
+    spectator = connect(serve(SCENES / "public.toml", "--anonymous=spectator")).hello()
+
+    assert [camera["name"] for camera in spectator.describe()["cameras"]] == ["director"]
 
 
 @pytest.mark.parametrize("rig", RIGS)

@@ -54,15 +54,18 @@ def test_blocked_udp_is_named_as_the_cause(filming):
 
 
 @by_each_transport
-def test_feed_and_watch_fail_when_the_server_stops(filming, spawn, track, transport):
-    feed = spawn("feed", track, "--loop", "--server", filming.address, *transport)
-    watch = spawn("watch", "tv", "--server", filming.address, *transport)
+def test_feed_and_watch_give_up_on_a_server_that_stays_away(filming, spawn, track, transport):
+    flags = ("--server", filming.address, *transport)
+    feed = spawn("feed", track, "--loop", "--reconnect", 0.4, *flags)
+    watch = spawn("watch", "tv", "--reconnect", 0, *flags)
     feed.stderr.wait_for(r"\n")
     watch.stdout.wait_for(",tv,")
     filming.stop()
     for command in (feed, watch):
         assert command.wait() == 1
         assert f"lost the server at {filming.address}" in command.stderr.text
+    assert "gave up after 0.4 s" in feed.stderr.text
+    assert "trying again" not in watch.stderr.text
 
 
 @pytest.mark.parametrize(
@@ -72,6 +75,7 @@ def test_feed_and_watch_fail_when_the_server_stops(filming, spawn, track, transp
         ("feed t.csv --speed 0", "--speed"),
         ("feed t.csv --speed nan", "--speed"),
         ("watch", "CAMERA"),
+        ("watch tv --reconnect -1", "--reconnect"),
         ("watch tv --count 0", "--count"),
         ("watch tv --count -1", "--count"),
         ("watch tv --frame blender", "z_up"),
@@ -99,7 +103,7 @@ def test_a_malformed_address_is_wrong_usage():
     [
         ("bkae", "there is no subcommand 'bkae'; did you mean 'bake'?"),
         ("ctl lst", "did you mean 'list'?"),
-        ("replay logs/x", "'camrig replay' needs a subcommand: verify"),
+        ("replay logs/x", "'camrig replay' needs a subcommand: "),
         ("bake lap.csv --rig chase distance=8", "--set distance=8"),
         ("report --rig chase distance=8 lap.csv", "--set distance=8"),
         ("bake lap.csv --rig chase --out - --fps 30/0", "must be a number or ratio"),
@@ -131,6 +135,7 @@ def test_replay_verifies_every_log_and_fails_if_one_does(serve, tmp_path):
     server = serve("--record", tmp_path)
     for room in ("a", "b"):
         succeed(server, "ctl", "set", "tv", "--rig", "fly", "--room", room)
+        succeed(server, "watch", "tv", "--count", 1, "--room", room)  # No tick, no log.
     server.stop()
     logs = sorted(tmp_path.glob("[ab]-*.mcap"))
     broken = tmp_path / "broken.mcap"

@@ -8,6 +8,8 @@ import signal
 import subprocess
 import time
 from collections import Counter
+from itertools import pairwise
+from statistics import mode
 
 import pytest
 from pytest import approx
@@ -167,6 +169,19 @@ def test_watch_prints_every_camera_for_the_ticks_asked(filming, client, transpor
     rows = read_poses(table)
     assert Counter(row["camera"] for row in rows) == dict.fromkeys(names, 5)
     assert all(position(row) == (0, names.index(row["camera"]), 10) for row in rows)
+
+
+@by_each_transport
+def test_watch_prints_each_frame_of_a_batch_at_the_rate_asked(filming, transport):
+    pacing = ("--pose-rate", 20, "--batch-time", 0.2)
+    rows = read_poses(succeed(filming, "watch", "tv", "--count", 8, *pacing, *transport).stdout)
+
+    steps = [round((b["time"] - a["time"]) * 60) for a, b in pairwise(rows)]
+    assert (len(rows), min(steps), mode(steps)) == (8, 3, 3)
+
+
+def test_watch_names_a_batch_time_that_is_too_long(filming):
+    assert "at most 1 s" in failure(filming, "watch", "tv", "--batch-time", 2)
 
 
 def test_watch_prints_in_the_frame_asked(filming):

@@ -7,6 +7,7 @@ import re
 import signal
 import subprocess
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -15,11 +16,13 @@ from pytest import approx
 
 import processes
 from camrig.v1 import camrig_pb2 as pb
-from client_scenarios import check_all
-from cpp_driver import CONNECTED, CONNECTING, LOST, REFUSED, Driver, Game, pose_fields
+from client_scenarios import check_all, check_batching, check_relay
+from cpp_driver import CONNECTED, CONNECTING, LOST, REFUSED, Driver, Game, frame_fields
 from loopback_proxy import LoopbackProxy, hold_port
 from processes import PATIENCE, PROGRAM, REPOSITORY
-from sampler_vectors import VECTORS, check_samples
+from replay_scenarios import check_clocks, check_instant_replay, check_playback, check_recording
+from sampler_vectors import check_samples
+from tokens import TOKENS
 
 BUILD = PROGRAM.parent
 ORBIT = {"target": "hero", "distance": 4, "azimuth": 0, "elevation": 0, "smoothing": 0}
@@ -116,17 +119,21 @@ def test_the_library_shows_only_its_own_classes_and_needs_no_rigs(prefix):
     assert "sleef" not in output_of("readelf", "--dynamic", library)
 
 
-def test_the_sampler_agrees_with_the_vectors(driver):
+def test_the_sampler_agrees_with_the_vectors(driver, vectors):
     samples = []
-    for case in json.loads(VECTORS.read_text())["cases"]:
+    for case in json.loads(vectors.read_text())["cases"]:
         driver.call("new_sampler", case["tickRate"], case["buffer"])
         for step in case["steps"]:
             if "frame" in step:
                 frame = ParseDict(step["frame"], pb.Frame())
-                driver.call("add", frame.tick, list(map(pose_fields, frame.poses)), step["arrival"])
+                earlier = list(map(frame_fields, frame.earlier))
+                driver.call("add", frame_fields(frame), earlier, step["arrival"])
+            elif pace := step.get("pace"):
+                fields = (pace["poseRate"], pace["batchTime"], pace["udp"])
+                driver.call("pace", fields, step["arrival"])
             else:
                 samples.append(driver.call("sample_at", step["camera"], step["now"]))
-    check_samples(map(json.dumps, samples))
+    check_samples(map(json.dumps, samples), vectors)
 
 
 def test_the_example_chases_its_car(programs, server):
@@ -195,6 +202,41 @@ def test_input_adds_up_and_survives_a_bad_number(game):
     game.pose("view", walked_forward)
 
 
+def test_it_replays_and_records(driver, serve, connect, tmp_path):
+    server = serve("--record", tmp_path, "--record-on-request")
+    driver.connect(server.port, udp=True)
+    driver.reach(CONNECTED)
+    check_instant_replay(Game(driver), connect(server).hello())
+    check_recording(Game(driver), tmp_path)
+
+    room = driver.ok("describe")
+    assert (room["history"], room["playback"], room["cameras"][0]["recorded"]) == (60, None, False)
+
+
+def test_it_controls_a_played_log(driver, playing, connect):
+    driver.connect(playing.port)
+    driver.reach(CONNECTED)
+    check_playback(Game(driver), connect(playing).hello())
+
+    room = driver.ok("describe")
+    assert (room["playback"]["speed"], room["cameras"][0]["recorded"]) == (0.125, True)
+
+
+def test_a_recorded_log_has_its_clocks(driver, playing_recorded, recorded):
+    driver.connect(playing_recorded.port)
+    driver.reach(CONNECTED)
+    check_clocks(Game(driver), recorded)
+
+
+def test_it_outlasts_a_relays_stale_stream(driver, deployment):
+    def join(relay):
+        driver.connect(relay.port, udp=True)
+        driver.reach(CONNECTED)
+        return Game(driver)
+
+    check_relay(deployment, join)
+
+
 def test_it_directs_and_sets_the_scene(driver, server, client):
     driver.connect(server.port, udp=True)
     driver.reach(CONNECTED)
@@ -240,6 +282,8 @@ def test_describe_gives_what_was_set_and_what_json_clients_see(driver, server, c
             "name": "tv",
             "rig": "chase",
             "params": {"target": "hero", "height": 250, "enabled": False},
+            "recorded": False,
+            "own": False,
         }
     ]
 
@@ -263,6 +307,57 @@ def test_a_refused_hello_is_final(driver, server):
     assert driver.next_error()[:2] == ("INVALID_ARGUMENT", "frame")
     assert driver.call("poll", 0.6)["state"] == REFUSED
     assert "sideways" in driver.refused("ping")[2]
+
+
+def test_it_takes_camrig_token_and_waits_for_its_room(programs, guarded, join, monkeypatch):
+    server = guarded()
+    monkeypatch.setenv("CAMRIG_TOKEN", TOKENS["spectator"] + "\n")
+    with closing(Driver(programs / "driver")) as driver:
+        driver.connect(server.port, room="final")
+        assert driver.next_error()[:2] == ("NOT_FOUND", "room")
+        join(server, "feeder", room="final")
+        assert driver.reach(CONNECTED)["role"] == pb.SPECTATOR
+        assert driver.refused("remove_target", "hero")[0] == "PERMISSION_DENIED"
+
+        server.token_file.write_text("")
+        server.send_signal(signal.SIGHUP)
+        driver.reach(REFUSED)
+        assert "withdrawn" in driver.next_error()[2]
+
+
+def test_a_spectator_knows_its_delay_and_its_own_cameras(driver, serve, tmp_path):
+    scene = tmp_path / "scene.toml"
+    scene.write_text('[cameras.tv]\nrig = "fly"\ndelay = 1\n')
+    server = serve(
+        scene, "--anonymous=spectator", "--spectator-delay=0.25", "--spectator-cameras=3"
+    )
+    driver.connect(server.port)
+    welcome = driver.reach(CONNECTED)
+    assert (welcome["spectatorDelay"], welcome["ownCameras"]) == (0.25, 3)
+
+    driver.ok("set_camera", "mine", "fly", {})
+    cameras = driver.ok("describe")["cameras"]
+    assert {camera["name"]: camera["own"] for camera in cameras} == {"tv": False, "mine": True}
+
+
+def test_it_takes_camrig_tls_ca_unless_given_a_file_or_a_plain_address(
+    programs, tls_server, authority, tmp_path, monkeypatch
+):
+    absent = tmp_path / "absent.pem"
+    for variable, given in [(authority.path, ""), (absent, authority.path), (absent, None)]:
+        monkeypatch.setenv("CAMRIG_TLS_CA", str(variable))
+        with closing(Driver(programs / "driver")) as driver:
+            driver.connect(tls_server.port, tls_ca=given)
+            driver.reach(CONNECTED)
+
+
+def test_it_plays_batches(game, server, spawn):
+    def subscribe(pose_rate, batch_time):
+        game.ok("subscribe_paced", ["tv"], pose_rate, batch_time)
+
+    check_batching(
+        server, spawn, subscribe, lambda: (game.poll()["frames"], game.call("sample", "tv"))
+    )
 
 
 def test_it_carries_on_after_the_server_restarts(game, server, spawn):
@@ -289,6 +384,41 @@ def test_it_carries_on_after_the_server_restarts(game, server, spawn):
     pose = game.pose("view", is_at([-4, 0, 0]))
     assert [target["name"] for target in pose["targets"]] == ["hero"]
     assert [error[0] for error in game.errors] == ["UNAVAILABLE"]
+
+
+def test_tls_carries_large_messages_and_reconnects(driver, serve, spawn, authority, certificate):
+    first = serve(*certificate.flags)
+    driver.connect(first.port, host="localhost", tls_ca=authority.path)
+    driver.reach(CONNECTED)
+    crowd = [(f"{number:0128}", (0, 0, 0), [], False, []) for number in range(1000)]
+
+    driver.call("send_targets", crowd, [])
+    assert len(driver.ok("describe")["targets"]) == len(crowd)
+
+    first.stop()
+    assert "the server is stopping" in driver.next_error()[2]
+    spawn("serve", "--port", first.port, *certificate.flags)
+    driver.reach(CONNECTED)
+    assert driver.ok("describe")["targets"] == []
+
+
+def test_an_untrusted_certificate_ends_the_tries(driver, tls_server):
+    driver.connect(tls_server.port, tls_ca="")
+
+    driver.reach(REFUSED)
+
+    code, _, message = driver.next_error()
+    assert code == "UNAUTHENTICATED"
+    assert "local issuer" in message
+
+
+def test_a_handshake_that_gets_no_answer_times_out(driver, authority):
+    stream, datagrams = hold_port()
+    with stream, datagrams:
+        stream.listen()
+        driver.connect(stream.getsockname()[1], timeout=0.2, tls_ca=authority.path)
+
+        assert "did not finish the TLS handshake" in driver.next_error()[2]
 
 
 def test_a_request_to_a_stalled_server_times_out_and_the_next_works(driver, server):

@@ -11,9 +11,18 @@ from collections import defaultdict, deque
 import pytest
 from pytest import approx
 
-from client_scenarios import check_all, corners_of, large_level, level_on
+from client_access_cases import AccessCases
+from client_scenarios import (
+    check_all,
+    check_batching,
+    check_relay,
+    corners_of,
+    large_level,
+    level_on,
+)
 from processes import PATIENCE, REPOSITORY
-from sampler_vectors import VECTORS, check_samples
+from replay_scenarios import check_clocks, check_instant_replay, check_playback, check_recording
+from sampler_vectors import check_samples
 
 CLIENT = REPOSITORY / "client_examples" / "csharp"
 DRIVERS = sorted((REPOSITORY / "tests" / "csharp").glob("*.cs"))
@@ -36,7 +45,7 @@ class Puppet:
         self.heard = defaultdict(deque)
 
     def next(self, kind):
-        """The next report of a kind: returned, done, error, state or connected."""
+        """The next report of a kind: returned, done, error, state, stale or connected."""
         while not self.heard[kind]:
             reported, value = json.loads(self._reports.readline())
             self.heard[reported].append(value)
@@ -51,8 +60,10 @@ class Puppet:
         self.call(method, **arguments)
         return self.next("done")
 
-    def dial(self, port, host="127.0.0.1", room="main", frame="gltf", tick_rate=None):
-        self.call("connect", host=host, port=port, room=room, frame=frame, tick_rate=tick_rate)
+    def dial(self, port, host="127.0.0.1", room="main", frame="gltf", **options):
+        self.call(
+            "connect", host=host, port=port, options={"room": room, "frame": frame, **options}
+        )
 
     def join(self, server, **options):
         self.dial(server.port, **options)
@@ -74,11 +85,14 @@ class Puppet:
             assert time.monotonic() < deadline, f"the last pose was {pose}"
         return pose
 
+    def stream(self):
+        return self.call("status") | {"told": (self.heard["stale"] or [False])[-1]}
+
     def pose_at(self, *position, name="tv"):
         return self.pose(lambda pose: pose["position"] == approx(position, abs=1e-3), name)
 
 
-class ClientCases:
+class ClientCases(AccessCases):
     """Subclasses provide the fixture `game`, a Puppet."""
 
     def test_a_fed_target_is_filmed(self, game, server):
@@ -164,6 +178,27 @@ class ClientCases:
         assert game.ask("subscribe", cameras=[]) is None
         assert [target["name"] for target in client.describe()["targets"]] == names
 
+    def test_it_replays_and_records(self, game, serve, connect, tmp_path):
+        server = serve("--record", tmp_path / "recordings", "--record-on-request")
+        game.join(server)
+        check_instant_replay(game, connect(server).hello())
+        check_recording(game, tmp_path / "recordings")
+
+    def test_it_controls_a_played_log(self, game, playing, connect):
+        game.join(playing)
+        check_playback(game, connect(playing).hello())
+
+    def test_a_recorded_log_has_its_clocks(self, game, playing_recorded, recorded):
+        game.join(playing_recorded)
+        check_clocks(game, recorded)
+
+    def test_it_outlasts_a_relays_stale_stream(self, game, deployment):
+        def join(relay):
+            game.join(relay)
+            return game
+
+        check_relay(deployment, join)
+
     def test_it_directs_and_sets_the_scene(self, game, server, client):
         game.join(server)
         check_all(game, client)
@@ -245,6 +280,16 @@ class ClientCases:
         assert [target["name"] for target in game.ask("describe")["targets"]] == ["hero"]
         assert not game.heard["error"]
 
+    def test_it_plays_batches(self, game, server, spawn):
+        def subscribe(pose_rate, batch_time):
+            pacing = {"pose_rate": pose_rate, "batch_time": batch_time}
+            assert game.ask("subscribe", cameras=["tv"], **pacing) is None
+
+        game.join(server)
+        check_batching(
+            server, spawn, subscribe, lambda: (game.call("frames"), game.call("sample", name="tv"))
+        )
+
     def test_it_waits_for_a_server_that_is_not_up_yet(self, game, server, spawn):
         server.stop()
         game.dial(server.port)
@@ -313,8 +358,8 @@ class TestCsharp(ClientCases):
         return Puppet(cleanup, lambda port: subprocess.Popen([*programs["Puppet"], str(port)]))
 
 
-def test_the_sampler_agrees_with_the_vectors(programs):
-    check_samples(output_of([*programs["SampleVectors"], VECTORS]))
+def test_the_sampler_agrees_with_the_vectors(programs, vectors):
+    check_samples(output_of([*programs["SampleVectors"], vectors]), vectors)
 
 
 def test_the_example_chases_its_car(programs, server):

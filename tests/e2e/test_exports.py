@@ -296,7 +296,7 @@ def test_a_chosen_camera_still_sees_the_one_that_it_watches(take, export):
         ("a.glb", "--camera chace", 1, "did you mean 'chase'?"),
         ("a.gltf", "--camera late --duration 0.5", 1, "'late' has no pose"),
         ("a.glb", "--duration 1000 --fps 10000", 1, "the limit for glTF is 16000000"),
-        ("a.fbx", "", 2, ".csv, .gltf, .glb, .chan, .tum or .txt"),
+        ("a.fbx", "", 2, ".csv, .gltf, .glb, .chan, .tum, .txt or .mcap"),
     ],
 )
 def test_a_refused_export_leaves_the_old_file(take, tmp_path, name, arguments, status, cause):

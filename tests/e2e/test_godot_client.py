@@ -10,7 +10,7 @@ import pytest
 from pytest import approx
 
 from processes import PATIENCE, REPOSITORY
-from sampler_vectors import VECTORS, check_samples
+from sampler_vectors import check_samples
 from test_csharp_client import ClientCases, Puppet
 
 PROGRAMS = {
@@ -110,10 +110,10 @@ class TestGodot(ClientCases):
         return Puppet(cleanup, start)
 
 
-def test_the_sampler_agrees_with_the_vectors(project):
+def test_the_sampler_agrees_with_the_vectors(project, vectors):
     # As a script, since the two versions have no way of reading a file in common.
-    project.write("vectors.gd", f"const TEXT = {json.dumps(VECTORS.read_text())}\n")
-    check_samples(project.results("--script", "sample_vectors.gd"))
+    project.write("vectors.gd", f"const TEXT = {json.dumps(vectors.read_text())}\n")
+    check_samples(project.results("--script", "sample_vectors.gd"), vectors)
 
 
 def test_the_example_orbits_its_subject_as_the_mouse_moves(project, server):

@@ -300,16 +300,18 @@ class TestWebSocket:
         assert [camera["name"] for camera in client.describe()["cameras"]] == ["last"]
 
     def test_a_message_may_have_1_mib(self, websocket):
-        websocket.send_bytes(websocket_frame(TEXT, websocket.dump(HELLO).ljust(MAX_MESSAGE_BYTES)))
+        websocket.hello().send_bytes(websocket_frame(TEXT, b'{"ping":{}}'.ljust(MAX_MESSAGE_BYTES)))
 
-        assert "welcome" in websocket.reply()
+        assert "pong" in websocket.reply()
 
     @pytest.mark.parametrize("sizes", [[MAX_MESSAGE_BYTES + 1], [MAX_MESSAGE_BYTES, 1]])
     def test_a_larger_message_closes_with_1009(self, websocket, sizes):
+        websocket.hello()
         for number, size in enumerate(sizes, 1):
             opcode = TEXT if number == 1 else CONTINUATION
             websocket.send_bytes(websocket_frame(opcode, b" " * size, final=number == len(sizes)))
 
+        assert websocket.reply()["error"]["limit"] == "message_bytes"
         assert websocket.close_code() == 1009
 
     @pytest.mark.parametrize(

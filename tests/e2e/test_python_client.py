@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from itertools import islice
 
 import pytest
 from pytest import approx
@@ -212,6 +213,27 @@ def test_controls_add_up_and_survive_a_bad_number(python_client):
         ),
     )
     assert pose.driver == python_client.id
+
+
+def test_a_batch_that_is_overtaken_is_dropped_whole(server):
+    batches = []
+
+    def swap(datagram, from_server):
+        if not from_server or not pb.ServerMessage.FromString(datagram).HasField("frame"):
+            return [datagram]
+        batches.append(datagram)
+        if len(batches) == 4:
+            return [datagram, batches[2]]
+        return [] if len(batches) == 3 else [datagram]
+
+    with BadNetwork(server, swap) as network, camrig.connect(port=network.port, udp=True) as client:
+        client.set_camera("tv", "fly")
+        client.subscribe("tv", batch_time=0.05)
+        ticks = [frame.tick for frame in islice(client.frames(PATIENCE), 18)]
+
+    del batches[2]
+    kept = [pb.ServerMessage.FromString(datagram).frame for datagram in batches]
+    assert ticks == [frame.tick for batch in kept for frame in (*batch.earlier, batch)][:18]
 
 
 def test_repeated_late_and_broken_datagrams_never_reach_the_caller(server):

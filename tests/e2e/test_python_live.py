@@ -14,6 +14,7 @@ from pytest import approx
 
 import camrig
 from camrig import State, _link, _session
+from client_scenarios import check_batching
 from processes import PATIENCE, REPOSITORY
 
 FRAMES = ["gltf", "unity", "unreal", "z_up", "source"]
@@ -91,6 +92,27 @@ def test_samples_lie_on_a_turntables_circle_between_its_ticks(join, udp):
         assert math.hypot(*pose.position) == approx(10, abs=0.01)
         if pose.cut == start.cut:  # A busy machine can stall the server, which cuts.
             assert azimuth(pose) - azimuth(start) == approx(20 * (shown - start.time), abs=0.01)
+
+
+@either_transport
+def test_it_plays_batches(join, udp, server, spawn):
+    client = join(udp=udp)
+
+    def subscribe(pose_rate, batch_time):
+        client.subscribe("tv", pose_rate=pose_rate, batch_time=batch_time)
+
+    def look():
+        frames = [
+            {"tick": frame.tick, "time": frame.poses[0].time, "earlier": len(frame.earlier)}
+            for frame in client.poll()
+        ]
+        sample = client.sample("tv")
+        if sample is None:
+            return frames, None
+        pose, seconds = sample
+        return frames, {"time": pose.time, "position": pose.position, "extrapolated": seconds}
+
+    check_batching(server, spawn, subscribe, look)
 
 
 @pytest.mark.parametrize("frame", FRAMES)

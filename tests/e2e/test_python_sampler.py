@@ -8,7 +8,9 @@ from pytest import approx
 
 import camrig
 import sampler_cases as streams
+from make_vectors import vectors_text
 from sampler_cases import OFFSET, START
+from sampler_replays import REPLAYS, car_at
 from sampler_vectors import STEADY_SPEED, VECTORS, check_samples, ripple
 
 CASES = {case.name: case for case in streams.cases()}
@@ -47,7 +49,7 @@ def driver_output(nudge=0):
 
 
 def test_the_vectors_are_up_to_date():
-    fresh = VECTORS.read_text() == streams.vectors_text()
+    fresh = VECTORS.read_text() == vectors_text()
     assert fresh, "tests/vectors/sampler.json is stale; the README beside it says how to remake it"
 
 
@@ -135,6 +137,20 @@ def test_through_a_loss_camera_and_subject_go_on_together_for_a_quarter_second()
         assert pose["targets"][0]["position"] == approx(true["targets"][0]["position"])
 
 
+def test_it_holds_through_an_outage_and_then_takes_up_the_path():
+    held = [pose for now, pose in samples("outages") if now < 5]
+    resumed = [(now, pose) for now, pose in samples("outages") if now > 5]
+
+    assert held == [held[0]] * 4
+    assert shown(held[0]) == approx(0.1 + 0.25)
+    assert len(resumed) == 16
+    for now, pose in resumed:
+        assert (shown(pose), pose["extrapolated"]) == (approx(now - 0.1), 0)
+        # For one buffer it is on the gap's chord. That and the path each go at 5 m/s at most.
+        astray = 2 * 5 * max(0.1 - now % 5, 0)
+        assert math.dist(pose["position"], streams.circling(now - 0.1)["position"]) < astray + 0.01
+
+
 def test_reordered_repeated_and_split_frames_make_whole_poses():
     # From the moment that the overtaken tick arrives, until the tick that lacks a part.
     for now, pose in samples("reordered, repeated and split")[2:5]:
@@ -152,6 +168,62 @@ def test_a_direction_changes_with_its_pose_and_obstacles_move_between_poses():
         assert len(crate) == (time >= 0.2)
         assert door["position"] == approx([2 * min(time, 0.3), 1, 0])
         assert degrees_between(door["orientation"], streams.yawed(90 * min(time, 0.3))) < 0.01
+
+
+def replayed(case):
+    """The camera, and pairs of each instant that is drawn and its sample."""
+    return REPLAYS[case][0], [(now - 0.1, pose) for now, pose in samples(case)]
+
+
+@pytest.mark.parametrize(
+    "case", ["sent back, slowed and live again", "catching up", "a log paused, stepped and sought"]
+)
+def test_a_replay_shows_the_true_instant_at_the_true_rate(case):
+    camera, drawn = replayed(case)
+    for time, pose in drawn:
+        number = camera.stretch(time)
+        assert shown(pose) == approx(camera.action(time))
+        assert pose["sourceTime"] == approx(500 + camera.action(time))
+        assert pose["position"] == approx(camera.position(time))
+        assert pose["rate"] == camera.stretches[number][2]
+        assert pose.get("replay", False) == (number not in camera.live)
+    assert {camera.stretch(time) for time, _ in drawn} == set(range(len(camera.stretches)))
+
+
+@pytest.mark.parametrize("change", ["frozen", "thawed", "reversed"])
+def test_through_a_loss_targets_move_with_the_playhead_and_not_with_the_clock(change):
+    camera, drawn = replayed(f"{change} during a loss")
+    changed_at = camera.stretches[1][0]
+    after = [
+        (time, pose)
+        for time, pose in drawn
+        if 0 < pose["extrapolated"] < 0.25 and time > changed_at + 0.1
+    ]
+
+    assert len(after) >= 2
+    for time, pose in after:
+        assert shown(pose) == approx(camera.action(time))
+        assert pose["position"] == approx(camera.position(time))
+        assert pose["targets"][0]["position"] == approx(car_at(camera.action(time)))
+
+
+def test_targets_wait_if_the_last_two_poses_show_one_instant():
+    _, drawn = replayed("back where it was")
+    lost = [pose for time, pose in drawn if time > 0.3 and pose["extrapolated"]]
+
+    assert len(lost) >= 2
+    for pose in lost:
+        assert pose["targets"][0]["position"] == approx(car_at(-2.9))
+
+
+def test_fast_forward_guesses_no_more_than_a_quarter_second_of_action():
+    camera, drawn = replayed("fast forward and a loss")
+    lost = [pose for time, pose in drawn if 0.24 < time < 0.5]
+
+    assert len(lost) >= 2
+    for pose in lost:
+        assert shown(pose) == approx(camera.action(0.2) + 0.25)
+        assert pose["targets"][0]["position"] == approx(car_at(shown(pose)))
 
 
 def test_a_camera_is_forgotten_after_a_minute_without_poses():

@@ -106,6 +106,16 @@ def test_after_a_stall_the_server_skips_ticks_cuts_and_says_so(serve, connect, s
     assert_log_verifies(tmp_path / "logs")
 
 
+def test_a_stopping_server_says_nothing_to_a_browsers_spare_connection(serve, connect):
+    server = serve()
+    spare = connect(server)
+    connect(server).hello()  # So the spare has been accepted.
+
+    server.send_signal(signal.SIGTERM)
+
+    assert spare.receive() is None
+
+
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=["SIGINT", "SIGTERM"])
 def test_a_signal_tells_the_clients_and_completes_the_log(serve, connect, tmp_path, number):
     server = serve("--record", tmp_path)

@@ -41,13 +41,18 @@ def target_names(client):
 
 
 def whole_frame(peer, after):
-    """The parts of the first frame after a tick."""
-    while int((first := peer.receive()["frame"])["tick"]) <= after:
-        pass
-    parts = [first, *(peer.receive()["frame"] for _ in range(first.get("parts", 1) - 1))]
-    assert [part.get("part", 0) for part in parts] == list(range(len(parts)))
-    assert {part["tick"] for part in parts} == {first["tick"]}
-    return parts
+    """The parts of the first whole frame that is newer than the tick `after`.
+
+    A test that is kept waiting overflows its socket, and so loses parts of some.
+    """
+    parts = []
+    for _ in range(PATIENCE * 60):
+        part = peer.receive()["frame"]
+        parts = [*(each for each in parts if each["tick"] == part["tick"]), part]
+        if int(part["tick"]) > after and len(parts) == part.get("parts", 1):
+            assert [each.get("part", 0) for each in parts] == list(range(len(parts)))
+            return parts
+    raise AssertionError("no frame came whole")
 
 
 def test_targets_go_up_and_a_frame_for_every_tick_comes_down(server, client, peer):

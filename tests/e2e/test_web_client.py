@@ -7,8 +7,17 @@ import pytest
 from pytest import approx
 
 from processes import PATIENCE
-from sampler_vectors import VECTORS, check_samples
-from web_scenarios import PACKAGE, bundle, node_environment, play, scenario_names
+from sampler_vectors import check_samples
+from tokens import write_tokens
+from web_scenarios import (
+    PACKAGE,
+    ObedientRelay,
+    bundle,
+    node_environment,
+    obey,
+    play,
+    scenario_names,
+)
 
 SOURCES = ("client.ts", "directing.ts")
 
@@ -30,9 +39,31 @@ def test_scenario(scripts, source, name):
     play(scripts[source], name, "serve")
 
 
-def test_the_sampler_agrees_with_the_vectors(tmp_path):
-    lines = output_of("node", bundle("sample.ts", tmp_path), VECTORS).splitlines()
-    check_samples(lines)
+@pytest.mark.parametrize("name", scenario_names("replaying.ts"))
+def test_replay_scenario(name, tmp_path):
+    script = bundle("replaying.ts", tmp_path)
+    play(script, name, "serve", "--record", tmp_path / "logs", "--record-on-request")
+
+
+@pytest.mark.parametrize("name", scenario_names("access.ts"))
+def test_access_scenario(name, tmp_path, certificate, authority, monkeypatch):
+    monkeypatch.setenv("CAMRIG_TLS_CA", str(authority.path))
+    play(
+        *(bundle("access.ts", tmp_path), name, "serve", "--host", "::1", *certificate.flags),
+        *("--tokens", write_tokens(tmp_path / "tokens.toml"), "--limit=idle_time=1.5"),
+        *("--spectator-delay=0.25", "--spectator-cameras=1"),
+        *("--record", tmp_path / "logs", "--resume"),
+    )
+
+
+@pytest.mark.parametrize("name", scenario_names("relayed.ts"))
+def test_relay_scenario(name, tmp_path, deployment):
+    obey(bundle("relayed.ts", tmp_path), name, ObedientRelay(deployment))
+
+
+def test_the_sampler_agrees_with_the_vectors(tmp_path, vectors):
+    lines = output_of("node", bundle("sample.ts", tmp_path), vectors).splitlines()
+    check_samples(lines, vectors)
 
 
 def test_the_example_chases_its_car(server):

@@ -1,5 +1,6 @@
 """Runs the TypeScript in tests/web under Node. harness.ts there is the other half."""
 
+import json
 import os
 import re
 import signal
@@ -7,13 +8,15 @@ import subprocess
 import threading
 
 from processes import PATIENCE, REPOSITORY, Process, Server
+from tokens import TOKENS
 
 PACKAGE = REPOSITORY / "client_examples" / "web"
 SOURCES = REPOSITORY / "tests" / "web"
 
 
 def node_environment():
-    return {**os.environ, "NODE_PATH": str(PACKAGE / "node_modules")}
+    modules = str(PACKAGE / "node_modules")
+    return {**os.environ, "NODE_PATH": modules, "TEST_TOKENS": json.dumps(TOKENS)}
 
 
 def bundle(source, folder):
@@ -39,6 +42,7 @@ class ObedientServer:
         self._arguments = arguments
         self._process = Server(*arguments)
         self.port = self._process.port
+        self.addresses = (self._process.address,)
 
     def start(self):
         self._process = Process(*self._arguments, "--port", self.port)
@@ -48,6 +52,12 @@ class ObedientServer:
         self.thaw()
         self._process.send_signal(signal.SIGTERM)
         assert self._process.wait() == 0, self._process.stderr.text
+
+    def play(self, log):
+        folder = self._arguments[self._arguments.index("--record") + 1]
+        self.stop()
+        self._arguments = ("replay", "play", folder / log)
+        self.start()
 
     def kill(self):
         self._process.kill()
@@ -59,22 +69,52 @@ class ObedientServer:
         self._process.send_signal(signal.SIGCONT)
 
 
+class ObedientRelay:
+    """A relay, whose origin and NATS do as a scenario asks. The deployment ends all three."""
+
+    def __init__(self, deployment, origin_flags=(), relay_flags=()):
+        self._deployment = deployment
+        self._flags = origin_flags
+        self._origin = deployment.origin(*origin_flags)
+        self.addresses = (deployment.relay(*relay_flags).address, self._origin.address)
+
+    def start(self):
+        self._origin = self._deployment.origin(*self._flags, port=self._origin.port)
+
+    def stop(self):
+        self._origin.stop()
+
+    def kill_nats(self):
+        self._deployment.nats.kill()
+
+    def start_nats(self):
+        self._deployment.start_nats()
+
+
 def play(script, name, *server_arguments, patience=2 * PATIENCE):
-    """Runs one scenario against a server of its own. Node prints why a scenario fails."""
+    """Runs one scenario against a server of its own."""
     server = ObedientServer(*server_arguments)
-    command = ["node", "--enable-source-maps", script, name, f"127.0.0.1:{server.port}"]
+    try:
+        obey(script, name, server, patience)
+        server.stop()
+    finally:
+        server.kill()
+
+
+def obey(script, name, server, patience=2 * PATIENCE):
+    """Runs one scenario, and has `server` do as it asks. Node prints why a scenario fails."""
+    command = ["node", "--enable-source-maps", script, name, *server.addresses]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     node = subprocess.Popen(command, env=node_environment(), **pipes)
     watchdog = threading.Timer(patience, node.terminate)
     watchdog.start()
     try:
         while (request := node.stdout.readline().strip()) not in ("passed", ""):
-            getattr(server, request)()
+            action, *arguments = request.split()
+            getattr(server, action)(*arguments)
             print("done", file=node.stdin, flush=True)
         node.communicate()
         assert (request, node.returncode) == ("passed", 0)
-        server.stop()
     finally:
         watchdog.cancel()
         node.kill()
-        server.kill()

@@ -9,13 +9,16 @@ const JsonWriter = preload("camrig/json_writer.gd")
 var test = Connection.new("127.0.0.1", int(OS.get_environment("PUPPET_PORT")))
 var client = Client.new()
 var skipped = 0.0
+var frames = []
 
 
 func _ready():
 	add_child(client)
 	client.set_process(false)
 	listen(client, "state_changed")
+	listen(client, "stale_changed")
 	listen(client, "connected")
+	listen(client, "frame_received")
 	listen(client, "error_received")
 
 
@@ -44,8 +47,17 @@ func on_state_changed(state):
 		tell("state", Client.State.keys()[state].to_lower())
 
 
+func on_stale_changed(stale):
+	tell("stale", stale)
+
+
 func on_connected():
 	tell("connected", client.tick_rate)
+
+
+func on_frame_received(frame):
+	var earlier = frame.get("earlier", []).size()
+	frames.append({"tick": frame.tick, "time": frame.poses[0].time, "earlier": earlier})
 
 
 func on_error_received(error):
@@ -53,14 +65,16 @@ func on_error_received(error):
 
 
 func on_done(reply):
-	tell("done", reply.get("error", reply.get("description")))
+	var answer = null
+	for key in ["description", "playback", "timeline", "recording", "error"]:
+		answer = reply.get(key, answer)
+	tell("done", answer)
 
 
 func obey(method, with):
 	match method:
 		"connect":
-			var options = {"room": with.room, "frame": with.frame, "tick_rate": with.tick_rate}
-			client.connect_to_server(with.host, int(with.port), options)
+			client.connect_to_server(with.host, int(with.port), with.options)
 		"close":
 			client.close()
 		"skip":
@@ -70,9 +84,7 @@ func obey(method, with):
 				update.position = vector(update.position)
 			client.send_targets(with.updates, with.get("time"))
 		"send_event":
-			var options = with.duplicate()
-			for key in ["call", "kind", "subject", "other"]:
-				options.erase(key)
+			var options = without(with, ["call", "kind", "subject", "other"])
 			client.send_event(with.kind, with.get("subject", ""), with.get("other", ""), options)
 		"set_obstacle":
 			with.obstacle.position = vector(with.obstacle.position)
@@ -81,8 +93,16 @@ func obey(method, with):
 			drive(client.controls(with.get("camera", ""), with.get("target", "")), with)
 		"sample":
 			return report(client.sample(with.name))
+		"frames":
+			var taken = frames
+			frames = []
+			return taken
+		"welcome":
+			var role = client.role.to_lower()
+			return [role, client.spectator_delay, client.own_cameras, client.idle_time]
 		"status":
-			return {"id": client.id, "reason": client.reason}
+			var cause = client.stale_cause
+			return {"id": client.id, "reason": client.reason, "stale": client.stale, "cause": cause}
 		_:
 			var request = ask(method, with)
 			if not with.get("unheard"):
@@ -101,10 +121,27 @@ func ask(method, with):
 		"set_level":
 			return set_level(with.vertices, with.triangles)
 		"subscribe":
-			return client.subscribe(with.cameras, {"targets": with.get("targets", false)})
-		"describe":
-			return client.describe()
+			return client.subscribe(with.cameras, without(with, ["call", "cameras", "unheard"]))
+		"describe", "start_recording", "stop_recording", "get_recording":
+			return client.call(method)
+		"set_playhead":
+			return client.set_playhead(with.camera, without(with, ["call", "camera"]))
+		"go_live":
+			return client.go_live(with.camera)
+		"set_playback":
+			return client.set_playback(without(with, ["call"]))
+		"get_timeline":
+			return client.get_timeline(with.get("camera", ""), with.get("from_time", -INF))
+		"save_recording":
+			return client.save_recording(with.get("seconds"))
 	return client.call(method, with.name)
+
+
+func without(fields, keys):
+	var rest = fields.duplicate()
+	for key in keys:
+		rest.erase(key)
+	return rest
 
 
 func set_level(points, triangles):
@@ -139,6 +176,8 @@ func report(pose):
 		return null
 	var fields = {"sourceTime": pose.source_time, "inputSequence": pose.input_sequence}
 	for key in ["camera", "position", "orientation", "fov", "cut", "status", "driver", "direction"]:
+		fields[key] = pose.get(key)
+	for key in ["time", "rate", "replay", "extrapolated"]:
 		fields[key] = pose.get(key)
 	fields["targets"] = []
 	for key in pose.targets:

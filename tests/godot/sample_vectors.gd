@@ -13,6 +13,8 @@ func _initialize():
 		for step in each.steps:
 			if step.has("frame"):
 				sampler.add(step.frame, step.arrival)
+			elif step.has("pace"):
+				sampler.pace(step.pace.poseRate, step.pace.batchTime, step.pace.udp, step.arrival)
 			else:
 				print("result ", JsonWriter.write(sampler.sample(step.camera, step.now)))
 	quit()

@@ -3,7 +3,9 @@
 import re
 from dataclasses import dataclass
 
-SOCKETS = r"asio|sys/(socket|epoll|select|un)\.h|netinet/|arpa/|netdb\.h|poll\.h|unistd\.h"
+SOCKETS = (
+    r"asio|sys/(socket|epoll|select|un)\.h|netinet/|net/if\.h|arpa/|netdb\.h|poll\.h|unistd\.h"
+)
 CLOCKS = r"(chrono|ctime)\b|time\.h|sys/time|fmt/chrono\.h"
 THREADS = r"(thread|mutex|shared_mutex|atomic|future|condition_variable|semaphore)\b|pthread\.h"
 LOGGERS = r"spdlog/|iostream\b|syslog\.h"
@@ -83,7 +85,8 @@ def rules_for(layer, layers):
     rules = [header_rule(r'[^>"]*\.\./', "includes are written from server/, to show their layer")]
     if others := sorted(layers.keys() - layers[layer]):
         reason = f"{layer} may use only {', '.join(sorted(layers[layer]))}"
-        rules.append(header_rule(f"({'|'.join(others)})/", reason))
+        # <net/if.h> is the system's, not the net layer's.
+        rules.append(header_rule(rf"(?!net/if\.h>)({'|'.join(others)})/", reason))
     if layer in layers["room"]:
         rules += ROOM_RULES
     if layer == "service":

@@ -40,7 +40,7 @@ TEST(Walker, ClimbsStepsAndSlopesUpToItsLimits) {
   EXPECT_LT(walk_over({{{-1, 0}, {2, 0}, {2, 0.45}, {9, 0.45}}}).x, 2);
   EXPECT_TRUE(near(walk_over({{{-1, 0}, {2, 0}, {9, 7}}}), {6, 4, 0}, 1e-6));
   EXPECT_TRUE(near(walk_over({{{-1, 0}, {2, 0}, {9, -7}}}), {6, -4, 0}, 1e-6));
-  EXPECT_LE(walk_over({{{-1, 0}, {2, 0}, {9, 7}}}, {{"body.slope", 40}}).y, 0.4);
+  EXPECT_LE(walk_over({{{-1, 0}, {2, 0}, {9, 7}}}, {{"body.max_slope", 40}}).y, 0.4);
 }
 
 TEST(Walker, IsStoppedByAThinWallAtAnySpeedUnlessItIsNotSolid) {

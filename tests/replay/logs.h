@@ -1,14 +1,15 @@
 #pragma once
 
+#include <deque>
 #include <memory>
+#include <mutex>
 #include <sstream>
 #include <string>
 #include <vector>
 
 #include <gtest/gtest.h>
 
-#include "camrig/v1/log.pb.h"
-#include "replay/log_format.h"
+#include "replay/log_player.h"
 #include "replay/log_writer.h"
 #include "replay/recorder.h"
 #include "replay/verify.h"
@@ -23,8 +24,12 @@ inline mcap::Sink sink_into(std::string& bytes) {
 }
 
 inline Result<Verified> verify_bytes(const std::string& bytes) {
-  std::istringstream log(bytes);
-  return verify_log(log);
+  return verify_log(std::make_unique<std::istringstream>(bytes));
+}
+
+inline Result<std::unique_ptr<LogPlayer>> player_of(const std::string& bytes,
+                                                    RerunScope scope = RerunScope::Cameras) {
+  return LogPlayer::open(std::make_unique<std::istringstream>(bytes), scope);
 }
 
 template <typename T>
@@ -32,91 +37,106 @@ std::string error_of(const Result<T>& result) {
   return result ? "no error" : result.error().message;
 }
 
-// A room with a journal, driven as the service drives it: two cameras film one fed target.
-class Shoot {
+// Keeps a recorder's files in memory. It must outlive the recorder.
+class Disk {
  public:
-  explicit Shoot(Recorder& recorder, const std::string& name = "main")
-      : room_(RoomSettings{}), journal_(recorder.journal(name, room_.settings())) {
-    apply(SetCamera{.name = "close", .rig = "orbit", .params = {{"target", "hero"}}});
-    apply(SetCamera{.name = "tv", .rig = "chase", .params = {{"target", "hero"}}});
+  Recorder recorder(const RecordOptions& options = {}, std::size_t queue_bytes = 1U << 26U) {
+    return {std::make_unique<LogWriter>(std::bind_front(&Disk::create, this), queue_bytes),
+            options};
+  }
+
+  // In order of creation, without those that no write reached.
+  std::vector<std::string> files() {
+    const std::scoped_lock lock(mutex_);
+    std::vector<std::string> written;
+    std::ranges::copy_if(files_, std::back_inserter(written), std::not_fn(&std::string::empty));
+    return written;
+  }
+
+  // Runs before each write, on the writer's thread, and can hold it up or fail it.
+  std::function<Result<>()> on_write = [] { return Result<>(); };
+
+ private:
+  Result<LogFile> create(std::string_view stem) {
+    const std::scoped_lock lock(mutex_);
+    const auto write = [this, file = &files_.emplace_back()](std::string_view bytes) -> Result<> {
+      CAMRIG_TRY(on_write());
+      const std::scoped_lock writing(mutex_);
+      *file += bytes;
+      return {};
+    };
+    return LogFile{.path = std::filesystem::path("/nowhere") / stem, .sink = write};
+  }
+
+  std::mutex mutex_;
+  std::deque<std::string> files_;
+};
+
+// A room with a journal, driven as the service drives it.
+class RecordedRoom {
+ public:
+  RecordedRoom(Recorder& recorder, const std::string& name, const RoomSettings& settings)
+      : room_(settings), journal_(recorder.journal(name, settings)) {}
+
+  Result<> offer(const Action& action, ClientId client = 7) {
+    return offer_at(now(), action, client);
+  }
+
+  Result<> offer_at(Seconds time, const Action& action, ClientId client = 7) {
+    const Command command{.action = action, .client = client, .time = time};
+    return room_.apply(command).map([&] { journal_->applied(command); });
   }
 
   void apply(const Action& action) {
-    const Command command{.action = action, .client = 7, .time = room_.time_of(room_.tick())};
-    const auto applied = room_.apply(command);
+    const Result<> applied = offer(action);
     ASSERT_TRUE(applied) << error_of(applied);
-    journal_->applied(command);
   }
 
-  // One command a tick.
-  void run(int ticks, Tick stride = 1) {
-    for (int i = 0; i < ticks; ++i) {
-      const double t = room_.time_of(room_.tick());
-      apply(FeedTargets{.time = 100 + t, .updates = {{.name = "hero", .position = {t, 0, t * t}}}});
-      room_.step(room_.tick() + stride);
-      journal_->stepped(room_);
-    }
+  void step(Tick stride = 1) {
+    room_.step(room_.tick() + stride);
+    journal_->stepped(room_);
   }
+
+  [[nodiscard]] Seconds now() const { return room_.time_of(room_.tick()); }
+  [[nodiscard]] const Room& room() const { return room_; }
+  Journal& journal() { return *journal_; }
 
  private:
   Room room_;
   std::unique_ptr<Journal> journal_;
 };
 
-// Every log goes to `sink`.
-inline Recorder recorder_into(const mcap::Sink& sink, std::size_t queue_bytes = 1U << 24U) {
-  const auto create = [sink](std::string_view stem) { return LogFile{.path = stem, .sink = sink}; };
-  return Recorder(std::make_unique<LogWriter>(create, queue_bytes));
-}
-
-// A recorded shoot taken apart, so that it can be doctored and written again with true CRCs.
-struct LogParts {
-  static constexpr int kTicksPerChunk = 4;
-
-  // Ticks 1 to `count`.
-  explicit LogParts(int count) {
-    std::string bytes;
-    {
-      Recorder recorder = recorder_into(sink_into(bytes));
-      Shoot(recorder).run(count);
-    }
-    std::istringstream log(bytes);
-    mcap::Reader reader(log);
-    while (const auto message = reader.next().value()) {
-      const std::string data(message->data);
-      EXPECT_TRUE(message->topic == kHeaderChannel.topic
-                      ? header.ParseFromString(data)
-                      : ticks.emplace_back().ParseFromString(data));
-    }
-    header.clear_start_unix_nanos();  // So that every run writes the same bytes.
+// Two cameras film one fed target.
+class Shoot : public RecordedRoom {
+ public:
+  explicit Shoot(Recorder& recorder, const std::string& name = "main",
+                 const RoomSettings& settings = {})
+      : RecordedRoom(recorder, name, settings) {
+    apply(SetCamera{.name = "close", .rig = "orbit", .params = {{"target", "hero"}}});
+    apply(SetCamera{.name = "tv", .rig = "chase", .params = {{"target", "hero"}}});
   }
 
-  v1::LogTick& tick(Tick number) { return ticks.at(number - 1); }
-
-  // Also fills `chunk_ends`. The first chunk holds the header alone.
-  std::string write() {
-    std::string bytes;
-    mcap::Writer writer = start_log(sink_into(bytes));
-    chunk_ends.clear();
-    const auto close_chunk = [&] {
-      EXPECT_TRUE(writer.close_chunk());
-      chunk_ends.push_back(bytes.size());
-    };
-    EXPECT_TRUE(writer.add_message(kHeaderChannel.id, 0, header.SerializeAsString()));
-    close_chunk();
-    for (int written = 0; const auto& logged : ticks) {
-      EXPECT_TRUE(writer.add_message(kTickChannel.id, ++written, logged.SerializeAsString()));
-      if (written % kTicksPerChunk == 0) {
-        close_chunk();
-      }
+  // One command a tick.
+  void run(int ticks, Tick stride = 1) {
+    for (int i = 0; i < ticks; ++i) {
+      const double t = now();
+      const Vec3 position{t, 0, 9 * std::sin(t / 3)};
+      apply(FeedTargets{.time = 100 + t, .updates = {{.name = "hero", .position = position}}});
+      step(stride);
     }
-    EXPECT_TRUE(writer.finish());
-    return bytes;
   }
-
-  v1::LogHeader header;
-  std::vector<v1::LogTick> ticks;
-  std::vector<std::size_t> chunk_ends;  // Each is just past the chunk's message index.
 };
+
+// A fence of `triangles` along the x axis.
+inline SetLevel fence(std::uint32_t triangles, Metres z = 6) {
+  Mesh mesh;
+  for (std::uint32_t at = 0; at < triangles + 2; ++at) {
+    mesh.vertices.emplace_back(at, 3 * (at % 2), z);
+    if (at >= 2) {
+      mesh.triangles.push_back({at - 2, at - 1, at});
+    }
+  }
+  return {Level::build(mesh).value()};
+}
 
 }  // namespace camrig

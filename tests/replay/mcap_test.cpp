@@ -93,9 +93,9 @@ TEST(Mcap, RefusesLengthsThatCannotBeTrue) {
   EXPECT_THAT(read_all(spec_file(spec_chunk(huge, huge.size()))),
               ElementsAre(HasSubstr("past the end of its chunk")));
   EXPECT_THAT(read_all(spec_file(spec_chunk("", std::uint64_t{1} << 40U, "zstd"))),
-              ElementsAre(HasSubstr("sizes are wrong")));
+              ElementsAre(HasSubstr("a chunk claims")));
   EXPECT_THAT(read_all(spec_file(spec_channel(1, std::string(2000, 'a')))),
-              ElementsAre(HasSubstr("channel is malformed")));
+              ElementsAre(HasSubstr("a topic has 2000 bytes")));
 }
 
 TEST(Mcap, NamesAnUnknownCompressionAnUndeclaredChannelAndTrailingBytes) {
@@ -104,13 +104,16 @@ TEST(Mcap, NamesAnUnknownCompressionAnUndeclaredChannelAndTrailingBytes) {
   EXPECT_THAT(read_all(spec_file("") + "\n"), ElementsAre(HasSubstr("does not end")));
 }
 
-TEST(Mcap, AFullChunkIsWrittenWithoutBeingAskedFor) {
+TEST(Mcap, AChunkIsDueAfterASecondOrAMebibyte) {
   std::string bytes;
   Writer writer(sink_into(bytes), "test");
   writer.add_channel({.id = 1, .topic = "a"});
-  ASSERT_TRUE(writer.add_message(1, 0, "small"));
-  EXPECT_EQ(bytes, "");
-  ASSERT_TRUE(writer.add_message(1, 1, std::string(2'000'000, 'x')));
+  writer.add_message(1, 5, "small");
+  EXPECT_FALSE(writer.is_chunk_due(1'000'000'004));
+  EXPECT_TRUE(writer.is_chunk_due(1'000'000'005));
+  writer.add_message(1, 6, std::string(std::size_t{1} << 20U, 'x'));
+  EXPECT_TRUE(writer.is_chunk_due(6));
+  ASSERT_TRUE(writer.close_chunk());
   EXPECT_THAT(read_all(bytes), ElementsAre("a=small", StartsWith("a=xxx")));
 }
 
@@ -118,11 +121,11 @@ TEST(Mcap, TheSummaryCountsMessagesAndLeadsToEachChunk) {
   std::string bytes;
   Writer writer(sink_into(bytes), "test");
   writer.add_channel({.id = 1, .topic = "a"});
-  ASSERT_TRUE(writer.add_message(1, 10, "one"));
+  writer.add_message(1, 10, "one");
   ASSERT_TRUE(writer.close_chunk());
   const std::size_t second_chunk = bytes.size();
-  ASSERT_TRUE(writer.add_message(1, 20, "two"));
-  ASSERT_TRUE(writer.add_message(1, 30, "three"));
+  writer.add_message(1, 20, "two");
+  writer.add_message(1, 30, "three");
   ASSERT_TRUE(writer.finish());
 
   EXPECT_THAT(read_all(bytes), ElementsAre("a=one", "a=two", "a=three"));

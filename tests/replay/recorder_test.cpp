@@ -1,19 +1,12 @@
 #include "replay/recorder.h"
 
-#include <chrono>
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
-#include <future>
-#include <thread>
 
 #include <gmock/gmock.h>
-#include <spdlog/sinks/ringbuffer_sink.h>
-#include <spdlog/spdlog.h>
-#include <sys/resource.h>
 
-#include "replay/log_file.h"
-#include "replay/logs.h"
+#include "replay/log_player.h"
+#include "replay/recorded.h"
+#include "replay/recover.h"
 
 namespace camrig {
 namespace {
@@ -21,67 +14,12 @@ namespace {
 namespace fs = std::filesystem;
 using testing::AllOf;
 using testing::ElementsAre;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::UnorderedElementsAre;
 
-class Recorded : public testing::Test {
- protected:
-  void SetUp() override {
-    std::string name = (fs::temp_directory_path() / "camrig-XXXXXX").string();
-    ASSERT_NE(mkdtemp(name.data()), nullptr);
-    folder = name;
-    spdlog::set_default_logger(std::make_shared<spdlog::logger>("test", messages));
-  }
-
-  void TearDown() override { fs::remove_all(folder); }
-
-  std::vector<std::string> said(spdlog::level::level_enum level) {
-    std::vector<std::string> lines;
-    for (const auto& message : messages->last_raw()) {
-      if (message.level == level) {
-        lines.emplace_back(message.payload.data(), message.payload.size());
-      }
-    }
-    return lines;
-  }
-
-  [[nodiscard]] std::vector<fs::path> files() const {
-    return {fs::directory_iterator(folder), fs::directory_iterator()};
-  }
-
-  static Result<Verified> verify_path(const fs::path& path) {
-    std::ifstream log(path, std::ios::binary);
-    return verify_log(log);
-  }
-
-  // Of every file in the folder: "room ticks", and "cut" if it is.
-  [[nodiscard]] std::vector<std::string> outcomes() const {
-    std::vector<std::string> found;
-    for (const auto& path : files()) {
-      const auto log = verify_path(path);
-      found.push_back(
-          log ? fmt::format("{} {}{}", log->origin.room, log->ticks, log->cut_short ? " cut" : "")
-              : error_of(log));
-    }
-    return found;
-  }
-
-  // The deadline only ends a test that has already failed.
-  static bool eventually(const std::function<bool()>& condition) {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
-    while (!condition() && std::chrono::steady_clock::now() < deadline) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-    return condition();
-  }
-
-  fs::path folder;
-  std::shared_ptr<spdlog::sinks::ringbuffer_sink_mt> messages =
-      std::make_shared<spdlog::sinks::ringbuffer_sink_mt>(100);
-};
-
-TEST_F(Recorded, EveryKindOfCommandAndAStallRunAgainExactly) {
+TEST_F(Recorded, CommandsInAnotherFrameAndAStallRunAgainExactly) {
   {
     const auto recorder = Recorder::open(folder).value();
     Shoot shoot(*recorder);
@@ -131,8 +69,9 @@ TEST_F(Recorded, AFileIsNamedForItsRoomAndTheUtcTimeAndNeverReplacesAnother) {
   const mcap::Nanos billionth_second = 1'000'000'000'000'000'000;
   EXPECT_EQ(log_stem("pit-2", billionth_second), "pit-2-20010909T014640Z");
   EXPECT_EQ(log_stem("-rf ../$x", 0), "_rf_x-19700101T000000Z");
-  ASSERT_TRUE(create_log_file(folder, "a").value().sink("first"));
-  EXPECT_EQ(create_log_file(folder, "a").value().path, folder / "a-2.mcap");
+  const auto logs = LogFolder::open(folder).value();
+  ASSERT_TRUE(logs->create("a").value().sink("first"));
+  EXPECT_EQ(logs->create("a").value().path, folder / "a-2.mcap");
   EXPECT_EQ(fs::file_size(folder / "a.mcap"), 5U);
 }
 
@@ -149,72 +88,144 @@ TEST_F(Recorded, AFolderThatCannotBeMadeOrWrittenIsRefusedByName) {
   EXPECT_THAT(error_of(Recorder::open("/proc")), HasSubstr("cannot record to '/proc'"));
 }
 
-TEST_F(Recorded, AFolderThatVanishesCostsOneErrorAndTheRoomRunsOn) {
-  {
-    const auto recorder = Recorder::open(folder / "gone").value();
-    fs::remove(folder / "gone");
-    Shoot(*recorder).run(50);
-  }
-  EXPECT_THAT(said(spdlog::level::err),
-              ElementsAre(AllOf(HasSubstr("room 'main'"), HasSubstr("No such file"))));
+TEST_F(Recorded, FilesRotateByTimeWithNoTickLostOrRepeated) {
+  Shoot(*Recorder::open(folder, {.rotate_seconds = 4}).value(), "main", kSlowRoom).run(100);
+  EXPECT_THAT(outcomes(), UnorderedElementsAre("main 40", "main 40", "main 20"));
 }
 
-TEST_F(Recorded, AFailedWriteEndsOnlyThatRoomsRecordingAndWhatWasWrittenVerifies) {
-  rlimit usual{};
-  ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);
-  {
-    const auto recorder = Recorder::open(folder).value();
-    Shoot busy(*recorder, "busy");
-    Shoot quiet(*recorder, "quiet");
-    busy.run(10);
-    const auto written = testing::Matches(UnorderedElementsAre("busy 10 cut", "quiet 0 cut"));
-    ASSERT_TRUE(eventually([&] { return written(outcomes()); }));
-    const rlimit small{.rlim_cur = 64'000, .rlim_max = usual.rlim_max};
-    ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &small), 0);
-    busy.run(3000);
-    EXPECT_TRUE(eventually([&] { return !said(spdlog::level::err).empty(); }));
-    busy.run(10);
-    quiet.run(10);
-  }
-  ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &usual), 0);
-  EXPECT_THAT(said(spdlog::level::err),
-              ElementsAre(AllOf(HasSubstr("room 'busy'"), HasSubstr("File too large"))));
-  EXPECT_THAT(outcomes(),
-              UnorderedElementsAre("quiet 10", testing::MatchesRegex("busy [1-9][0-9]+ cut")));
+TEST_F(Recorded, ARoomIsRecordedOnlyBetweenStartAndStop) {
+  const auto recorder = Recorder::open(folder, {.on_request = true}).value();
+  Shoot shoot(*recorder, "main", kSlowRoom);
+  shoot.run(120);
+  EXPECT_FALSE(ask(shoot, RecordAction::Status).value().active);
+  EXPECT_THAT(files(), IsEmpty());
+
+  const Tick started_at = shoot.room().tick() + 1;
+  const RecordingStatus started = ask(shoot, RecordAction::Start).value();
+  EXPECT_TRUE(started.active);
+  EXPECT_EQ(ask(shoot, RecordAction::Start).value().file, started.file);
+  shoot.run(30);
+  const Tick stopped_at = shoot.room().tick() + 1;
+  EXPECT_EQ(ask(shoot, RecordAction::Stop).value().file, started.file);
+  shoot.run(30);
+
+  EXPECT_THAT(files(), ElementsAre(folder / started.file));
+  EXPECT_THAT(outcomes(), ElementsAre(fmt::format("main {}", stopped_at - started_at)));
 }
 
-TEST_F(Recorded, AStalledDiskNeverHoldsUpATickAndAFullQueueEndsTheRecording) {
-  std::promise<void> unstall;
-  std::string bytes;
-  {
-    const auto stalled = [&, ready = unstall.get_future().share()](std::string_view more) {
-      ready.wait();
-      return sink_into(bytes)(more);
-    };
-    Recorder recorder = recorder_into(stalled, 20'000);
-    Shoot shoot(recorder);
-    shoot.run(500);
-    unstall.set_value();
-    shoot.run(50);
+TEST_F(Recorded, StopAndSaveKeepTheCommandsThatCameSinceTheLastTick) {
+  // The file is also due to rotate in the tick that ends it.
+  const auto recorder = Recorder::open(folder, {.rotate_seconds = 1}).value();
+  for (const RecordAction action : {RecordAction::Stop, RecordAction::Save}) {
+    Shoot shoot(*recorder, action == RecordAction::Stop ? "stopped" : "saved", kSlowRoom);
+    shoot.run(9);
+    shoot.apply(AddEvent{{.kind = "last"}});
+    const auto file = folder / ask(shoot, action, 60).value().file;
+    const auto player = LogPlayer::open(open_log_file(file).value(), RerunScope::World).value();
+    ASSERT_TRUE(player->seek(10).value());
+    EXPECT_THAT(player->logged().DebugString(), testing::HasSubstr("kind: \"last\""));
   }
-  EXPECT_THAT(said(spdlog::level::err), ElementsAre(HasSubstr("not keeping up")));
-  const Verified log = verify_bytes(bytes).value();
-  EXPECT_TRUE(log.cut_short);
-  EXPECT_THAT(log.ticks, AllOf(testing::Gt(10U), testing::Lt(500U)));
 }
 
-TEST_F(Recorded, TheQueueEmptiesAsItIsWrittenSoALogCanOutgrowIt) {
+TEST_F(Recorded, RotatedFilesPutEndToEndAreJoinedOrSaidToBeLeftOut) {
+  Disk disk;
   {
-    const auto create = [&](std::string_view stem) { return create_log_file(folder, stem); };
-    Recorder recorder(std::make_unique<LogWriter>(create, 20'000));
-    std::vector<std::string> expected;
-    for (int room = 0; room < 10; ++room) {
-      Shoot(recorder).run(10);
-      expected.emplace_back("main 10");
-      ASSERT_TRUE(eventually([&] { return outcomes() == expected; }));
-    }
+    Recorder recorder = disk.recorder({.rotate_seconds = 6});
+    Shoot shoot(recorder, "main", kSlowRoom);
+    shoot.apply(fence(20));
+    shoot.run(170);
   }
-  EXPECT_THAT(said(spdlog::level::err), IsEmpty());
+  const auto parts = disk.files();
+  ASSERT_EQ(parts.size(), 3U);
+  std::string joined;
+  const auto join = [&](const std::string& bytes) {
+    joined.clear();
+    return recover_log(bytes, sink_into(joined)).value();
+  };
+
+  EXPECT_EQ(join(parts[0] + parts[1] + parts[2]).joins, 2U);
+  EXPECT_EQ(verify_bytes(joined).value().ticks, 170U);
+
+  EXPECT_EQ(join(parts[0] + parts[2]).ticks, 110U);
+  EXPECT_EQ(verify_bytes(joined).value().missing_ticks, 60U);
+
+  const Recovered backwards = join(parts[1] + parts[0] + parts[2]);
+  EXPECT_THAT(backwards.left_out, ElementsAre(testing::FieldsAre(testing::Le(parts[1].size()),
+                                                                 std::nullopt, 60U, 1U, 60U)));
+  EXPECT_EQ(verify_bytes(joined).value().ticks, 110U);
+}
+
+TEST_F(Recorded, TheLastMinuteOfARoomThatIsNotRecordedCanBeSaved) {
+  const auto recorder = Recorder::open(folder, {.on_request = true}).value();
+  Shoot shoot(*recorder, "main", kSlowRoom);
+  shoot.apply(fence(20));
+  shoot.run(30);
+  const RecordingStatus young = ask(shoot, RecordAction::Save, 60).value();
+  EXPECT_EQ(verify_path(folder / young.file).value().ticks, 31U);
+
+  shoot.run(900);
+  const Tick asked_at = shoot.room().tick();
+  const RecordingStatus saved = ask(shoot, RecordAction::Save, 60).value();
+  EXPECT_FALSE(saved.active);
+  EXPECT_THAT(saved.file, EndsWith("-saved.mcap"));
+  const Verified log = verify_path(folder / saved.file).value();
+  EXPECT_EQ(log.last_tick, asked_at + 1);
+  EXPECT_THAT(log.ticks, AllOf(testing::Ge(600U), testing::Lt(650U)));
+  EXPECT_EQ(log.unchecked_ticks, 0U);
+}
+
+TEST_F(Recorded, ShortOfMemoryARoomSavesLessAndWhatItSavesVerifies) {
+  const auto recorder =
+      Recorder::open(folder, {.on_request = true, .recent_bytes = 150'000}).value();
+  Shoot shoot(*recorder, "main", kSlowRoom);
+  shoot.run(700);
+  const RecordingStatus saved = ask(shoot, RecordAction::Save, 60).value();
+  EXPECT_THAT(verify_path(folder / saved.file).value().ticks,
+              AllOf(testing::Gt(50U), testing::Lt(600U)));
+}
+
+TEST_F(Recorded, FilesRotateBySizeAndTheOldestGoToKeepWithinTheCap) {
+  constexpr std::uint64_t kCap = 400'000;
+  std::ofstream(folder / "notes.mcap") << "not the recorder's";
+  Tick last = 0;
+  {
+    const auto recorder = Recorder::open(folder, {.disk_bytes = kCap}).value();
+    Shoot shoot(*recorder, "main", kSlowRoom);
+    const auto has_deleted = testing::Matches(testing::Contains(HasSubstr("deleted")));
+    ASSERT_TRUE(eventually([&] {
+      shoot.run(10);
+      return has_deleted(said(spdlog::level::info));
+    }));
+    last = shoot.room().tick();
+  }
+  ASSERT_TRUE(fs::remove(folder / "notes.mcap"));
+  std::uint64_t bytes = 0;
+  std::map<Tick, Tick> firsts_by_last;
+  for (const fs::path& path : files()) {
+    bytes += fs::file_size(path);
+    const Verified log = verify_path(path).value();
+    firsts_by_last[log.last_tick] = log.last_tick + 1 - log.ticks;
+  }
+  EXPECT_LE(bytes, kCap);
+  EXPECT_GT(firsts_by_last.begin()->second, 1U);
+  EXPECT_EQ(firsts_by_last.rbegin()->first, last);
+}
+
+TEST_F(Recorded, TheCapSparesSavedLogsUntilLastAndOpenOnesAlways) {
+  const auto logs = LogFolder::open(folder, 30).value();
+  const auto write = [&](const std::string& stem) {
+    LogFile file = logs->create(stem).value();
+    EXPECT_TRUE(file.sink("ten bytes."));
+    return file;
+  };
+  const fs::path saved = write(log_stem("a", 0) + "-saved").path;
+  const LogFile open = write(log_stem("b", 0));
+  write(log_stem("c", 0));
+  const LogFile newest = write(log_stem("d", 0));
+  EXPECT_THAT(files(), UnorderedElementsAre(saved, open.path, newest.path));
+  EXPECT_TRUE(newest.sink("ten bytes."));
+  EXPECT_THAT(error_of(newest.sink("more")), HasSubstr("have filled the limit of 30 bytes"));
+  EXPECT_THAT(files(), UnorderedElementsAre(open.path, newest.path));
 }
 
 }  // namespace

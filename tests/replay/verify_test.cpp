@@ -1,95 +1,138 @@
 #include "replay/verify.h"
 
-#include <algorithm>
 #include <cmath>
-#include <random>
 
 #include <gmock/gmock.h>
 
-#include "replay/logs.h"
-#include "support/effort.h"
+#include "replay/log_parts.h"
 
 namespace camrig {
 namespace {
 
 using testing::AllOf;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
 
 class DoctoredLog : public testing::Test {
  protected:
-  std::string error() { return error_of(verify_bytes(log.write())); }
+  [[nodiscard]] std::string error() const { return error_of(verify_bytes(log.write())); }
 
-  LogParts log{40};
+  LogParts log = LogParts::of_shoot(60);
 };
+
+void nudge_tv(v1::Frame& frame) {
+  v1::Pose& pose = *frame.mutable_poses(1);
+  pose.set_position(1, std::nextafter(pose.position(1), 1e9));
+}
 
 TEST_F(DoctoredLog, VerifiesWhenNothingWasChanged) {
   const auto verified = verify_bytes(log.write());
   ASSERT_TRUE(verified) << error_of(verified);
   EXPECT_THAT(to_report(*verified),
-              AllOf(StartsWith("Room 'main' verified bit for bit: 40 ticks (0.7 s), 42 commands"),
+              AllOf(StartsWith("Room 'main' verified bit for bit: 60 ticks (6.0 s), 63 commands"),
                     Not(HasSubstr("\n"))));
 }
 
-TEST_F(DoctoredLog, OneBitOfAPoseIsCaughtAtTheFirstTickThatDiffers) {
-  for (const Tick tick : {30, 35}) {
-    v1::Pose& pose = *log.tick(tick).mutable_poses(1);
-    pose.set_position(1, std::nextafter(pose.position(1), 1e9));
-  }
-  EXPECT_THAT(error(), StartsWith("tick 30 differs: camera 'tv' has position ["));
+TEST_F(DoctoredLog, OneBitOfAPoseIsATrueFaultAtTheFirstTickThatDiffers) {
+  log.edit_poses(30, nudge_tv);
+  log.edit_poses(35, nudge_tv);
+  EXPECT_THAT(error(), AllOf(StartsWith("tick 30 differs: camera 'tv' has position ["),
+                             EndsWith("a true fault.")));
 }
 
 TEST_F(DoctoredLog, TheSignOfAZeroCounts) {
-  v1::Pose& pose = *log.tick(30).mutable_poses(1);
-  ASSERT_EQ(pose.velocity(1), 0);
-  pose.set_velocity(1, -pose.velocity(1));
-  EXPECT_THAT(error(), StartsWith("tick 30 differs: camera 'tv' has velocity ["));
+  log.edit_poses(2, [](v1::Frame& frame) {
+    v1::Pose& pose = *frame.mutable_poses(0);
+    ASSERT_EQ(pose.velocity(1), 0);
+    pose.set_velocity(1, -pose.velocity(1));
+  });
+  EXPECT_THAT(error(), StartsWith("tick 2 differs: camera 'close' has velocity ["));
 }
 
 TEST_F(DoctoredLog, AFieldThatIsAbsentIsNamed) {
-  log.tick(30).mutable_poses(0)->clear_source_time();
+  log.edit_poses(30, [](v1::Frame& frame) { frame.mutable_poses(0)->clear_source_time(); });
   EXPECT_THAT(error(), HasSubstr("camera 'close' has source_time absent in the log"));
 }
 
 TEST_F(DoctoredLog, AMissingPoseIsNamed) {
-  log.tick(31).mutable_poses()->DeleteSubrange(1, 1);
-  EXPECT_EQ(error(), "tick 31 differs: camera 'tv' has no pose in the log and has one now");
-  log.tick(30).mutable_poses()->DeleteSubrange(0, 1);
-  EXPECT_EQ(error(), "tick 30 differs: camera 'close' has no pose in the log and has one now");
+  log.edit_poses(31, [](v1::Frame& frame) { frame.mutable_poses()->DeleteSubrange(1, 1); });
+  EXPECT_THAT(error(), StartsWith("tick 31 differs: camera 'tv' has no pose in the log and has"));
+  log.edit_poses(30, [](v1::Frame& frame) { frame.mutable_poses()->DeleteSubrange(0, 1); });
+  EXPECT_THAT(error(), StartsWith("tick 30 differs: camera 'close' has no pose in the log"));
 }
 
 TEST_F(DoctoredLog, AnExtraPoseIsNamed) {
-  log.tick(31).add_poses()->set_camera("wide");
-  EXPECT_EQ(error(), "tick 31 differs: camera 'wide' has a pose in the log and none now");
-  log.tick(30).mutable_poses(0)->set_camera("aerial");
-  EXPECT_EQ(error(), "tick 30 differs: camera 'aerial' has a pose in the log and none now");
+  log.edit_poses(31, [](v1::Frame& frame) { frame.add_poses()->set_camera("wide"); });
+  EXPECT_THAT(error(), StartsWith("tick 31 differs: camera 'wide' has a pose in the log and none"));
+  log.edit_poses(30, [](v1::Frame& frame) { frame.mutable_poses(0)->set_camera("aerial"); });
+  EXPECT_THAT(error(), StartsWith("tick 30 differs: camera 'aerial' has a pose in the log"));
 }
 
 TEST_F(DoctoredLog, AChangedStateHashIsCaught) {
-  log.tick(17).set_state_hash(log.tick(17).state_hash() ^ 1U);
+  log.edit_tick(17, [](v1::LogTick& tick) { tick.set_state_hash(tick.state_hash() ^ 1U); });
   EXPECT_THAT(error(), StartsWith("tick 17 differs: the poses agree, but the state hash is"));
 }
 
+void lift_hero(v1::LogTick& tick) {
+  tick.mutable_commands(0)->mutable_targets()->mutable_updates(0)->set_position(1, 0.001);
+}
+
 TEST_F(DoctoredLog, AChangedSampleIsCaughtAtTheTickThatAppliedIt) {
-  log.tick(20).mutable_commands(0)->mutable_targets()->mutable_updates(0)->set_position(1, 0.001);
+  log.edit_tick(20, lift_hero);
   EXPECT_THAT(error(), StartsWith("tick 20 differs: "));
 }
 
+// Only a seek or a playback reads these, so nothing else would show that they are wrong.
+TEST_F(DoctoredLog, AMovedTargetThatNoMoverPutThereIsCaught) {
+  log.edit_tick(17, [](v1::LogTick& tick) { tick.add_moved()->set_name("hero"); });
+  EXPECT_THAT(error(), StartsWith("tick 17 differs: the poses agree, but the log has the movers'"));
+}
+
+TEST_F(DoctoredLog, AHistoryThatTheRoomDidNotKeepIsCaught) {
+  log.edit_tick(17, [](v1::LogTick& tick) { tick.set_history(0.5); });
+  EXPECT_THAT(error(), HasSubstr("0.5 s of history in the log and 4 s now"));
+}
+
+TEST_F(DoctoredLog, ALogWithoutPosesIsSmallerAndVerifiesByItsHashes) {
+  const std::size_t with_poses = log.write().size();
+  log = LogParts::of_shoot(60, {.with_poses = false});
+  EXPECT_LT(log.write().size(), with_poses);
+  EXPECT_THAT(to_report(verify_bytes(log.write()).value()),
+              AllOf(HasSubstr("60 ticks"), HasSubstr("poses (by their hashes)")));
+  log.edit_tick(20, lift_hero);
+  EXPECT_THAT(error(), StartsWith("tick 20 differs: the state hash is"));
+}
+
+TEST_F(DoctoredLog, ACheckpointThatIsNotTheRoomsStateIsCaught) {
+  log.edit_checkpoint(50, [](v1::LogCheckpoint& checkpoint) {
+    Room other({});
+    ASSERT_TRUE(other.apply({SetCamera{"tv", "chase", {{"target", "villain"}}}}));
+    checkpoint.set_cameras(other.save_cameras());
+  });
+  EXPECT_THAT(error(), StartsWith("tick 50 differs: the poses agree, but camera 'tv' has another"));
+  log.edit_checkpoint(50, [](auto& checkpoint) { checkpoint.set_world(Room({}).save_world()); });
+  EXPECT_THAT(error(), HasSubstr("the checkpoint has other targets"));
+}
+
 TEST_F(DoctoredLog, ACommandThatIsNowRefusedIsNamedWithTheReason) {
-  v1::LogCommand& added = *log.tick(12).add_commands();
-  added = log.tick(1).commands(0);
-  added.mutable_set_camera()->set_rig("zeppelin");
+  log.edit_tick(12, [](v1::LogTick& tick) {
+    v1::LogCommand& added = *tick.add_commands();
+    added.set_frame("gltf");
+    added.mutable_set_camera()->set_name("blimp");
+    added.mutable_set_camera()->set_rig("zeppelin");
+  });
   EXPECT_THAT(error(), AllOf(StartsWith("tick 12 differs: command 2 (set_camera) was accepted"),
                              HasSubstr("'zeppelin'")));
-  added.clear_body();
+  log.edit_tick(12, [](v1::LogTick& tick) { tick.mutable_commands(1)->clear_body(); });
   EXPECT_THAT(error(), StartsWith("tick 12 differs: command 2 (unknown)"));
 }
 
 TEST_F(DoctoredLog, TicksThatDoNotRiseOrAreAbsurdAreDamage) {
-  log.tick(11).set_tick(~Tick{0});
+  log.edit_tick(11, [](v1::LogTick& tick) { tick.set_tick(~Tick{0}); });
   EXPECT_THAT(error(), HasSubstr("is out of order; it verifies up to tick 10"));
-  log.tick(9).set_tick(8);
+  log.edit_tick(9, [](v1::LogTick& tick) { tick.set_tick(8); });
   EXPECT_EQ(error(), "damaged: tick 8 is out of order; it verifies up to tick 8");
 }
 
@@ -100,35 +143,55 @@ TEST_F(DoctoredLog, ANewerFormatOrAnImpossibleTickRateIsRefused) {
   EXPECT_THAT(error(), AllOf(HasSubstr("in log format 2"), HasSubstr("only up to format 1")));
 }
 
-TEST_F(DoctoredLog, AnotherReleaseIsMentionedWhetherOrNotItVerifies) {
+TEST_F(DoctoredLog, AnotherBuildsLogIsToldFromATrueFaultAndFromDamage) {
   log.header.set_server_version("99.0.0");
-  EXPECT_THAT(to_report(verify_bytes(log.write()).value()), HasSubstr("from camrig 99.0.0"));
-  log.tick(5).set_state_hash(0);
-  EXPECT_THAT(error(), AllOf(StartsWith("tick 5 differs"), HasSubstr("from camrig 99.0.0")));
+  log.header.set_build("f00d");
+  log.edit_checkpoint(50, [](auto& checkpoint) { checkpoint.set_world("of another layout"); });
+  EXPECT_THAT(to_report(verify_bytes(log.write()).value()),
+              AllOf(HasSubstr("60 ticks"), HasSubstr("another build (camrig 99.0.0, f00d)")));
+  log.edit_poses(5, nudge_tv);
+  EXPECT_THAT(error(), AllOf(StartsWith("tick 5 differs"), HasSubstr("whose rigs may differ"),
+                             Not(HasSubstr("fault"))));
+  log.edit_tick(55, [](v1::LogTick& tick) { tick.set_tick(1); });
+  EXPECT_THAT(error(), StartsWith("damaged"));
 }
 
 TEST_F(DoctoredLog, ALevelThatTheLogDoesNotHoldIsNamed) {
-  log.tick(5).add_commands()->mutable_set_level()->set_level(0xabc);
-  EXPECT_THAT(error_of(verify_bytes(log.write())),
-              testing::HasSubstr("does not hold level 0000000000000abc"));
+  log.edit_tick(5, [](auto& tick) { tick.add_commands()->mutable_set_level()->set_level(0xabc); });
+  EXPECT_THAT(error(), HasSubstr("does not hold level 0000000000000abc"));
+}
+
+TEST_F(DoctoredLog, TopicsAndFieldsFromALaterReleaseAreSkipped) {
+  log.edit_poses(30, [](v1::Frame& frame) {
+    v1::Pose::GetReflection()->MutableUnknownFields(frame.mutable_poses(0))->AddVarint(999, 1);
+  });
+  std::string bytes;
+  mcap::Writer writer(sink_into(bytes), "a later camrig");
+  mcap::ChannelId id = 0;
+  for (const std::string_view topic : kLogTopicNames) {
+    writer.add_channel({.id = ++id, .topic = std::string(topic)});
+  }
+  writer.add_channel({.id = ++id, .topic = "/camrig/later"});
+  writer.add_message(id_of(LogTopic::Header), 0, log.header.SerializeAsString());
+  for (const LogParts::Part& part : log.parts) {
+    writer.add_message(id, part.tick, "\xff");
+    writer.add_message(id_of(part.topic), part.tick, part.data);
+  }
+  ASSERT_TRUE(writer.finish());
+  EXPECT_EQ(verify_bytes(bytes).value().ticks, 60U);
 }
 
 TEST(Verify, ALevelLargerThanTheQueueIsLogged) {
-  Mesh mesh{.vertices = {{0, 50, 0}, {1, 50, 0}}};
-  for (std::uint32_t at = 2; at < 5000; ++at) {
-    mesh.vertices.emplace_back(at, 50, at % 2);
-    mesh.triangles.push_back({at - 2, at - 1, at});
-  }
-  const SetLevel set{Level::build(mesh).value()};
-  std::string bytes;
+  Disk disk;
   {
-    Recorder recorder = recorder_into(sink_into(bytes), 64 * limits::kKiB);
+    Recorder recorder = disk.recorder({}, 64 * limits::kKiB);
     Shoot shoot(recorder);
+    shoot.run(1);
     shoot.apply(SetLevel());
-    shoot.apply(set);
+    shoot.apply(fence(5000));
     shoot.run(3);
   }
-  EXPECT_EQ(verify_bytes(bytes).value().ticks, 3U);
+  EXPECT_EQ(verify_bytes(disk.files().at(0)).value().ticks, 4U);
 }
 
 TEST(Verify, TheStateHashTellsLevelsAndObstaclesApart) {
@@ -138,36 +201,11 @@ TEST(Verify, TheStateHashTellsLevelsAndObstaclesApart) {
     room.step(0);
     return room.state_hash();
   };
-  const auto level = [](double size) {
-    return SetLevel{Level::build({{Vec3(0), kUp, kRight * size}, {{0, 1, 2}}}).value()};
-  };
   const auto ball = [](Metres radius) {
     return SetObstacle{{.name = "ball", .shape = Obstacle::Shape::Sphere, .radius = radius}};
   };
-  EXPECT_NE(hash_after(level(1)), hash_after(level(2)));
+  EXPECT_NE(hash_after(fence(1, 1)), hash_after(fence(1, 2)));
   EXPECT_NE(hash_after(ball(1)), hash_after(ball(2)));
-}
-
-TEST_F(DoctoredLog, TopicsAndFieldsFromALaterReleaseAreSkipped) {
-  v1::Pose::GetReflection()->MutableUnknownFields(log.tick(30).mutable_poses(0))->AddVarint(999, 1);
-  std::string bytes;
-  mcap::Writer writer = start_log(sink_into(bytes));
-  writer.add_channel({.id = 4, .topic = "/camrig/later"});
-  ASSERT_TRUE(writer.add_message(kHeaderChannel.id, 0, log.header.SerializeAsString()));
-  for (const auto& tick : log.ticks) {
-    ASSERT_TRUE(writer.add_message(4, 0, "\xff"));
-    ASSERT_TRUE(writer.add_message(kTickChannel.id, 0, tick.SerializeAsString()));
-  }
-  ASSERT_TRUE(writer.finish());
-  EXPECT_EQ(verify_bytes(bytes).value().ticks, 40U);
-}
-
-TEST_F(DoctoredLog, AChunkTakenOutOfACutLogIsMissed) {
-  std::string bytes = log.write();
-  bytes.resize(log.chunk_ends.back());
-  bytes.erase(log.chunk_ends[2], log.chunk_ends[3] - log.chunk_ends[2]);
-  EXPECT_EQ(error_of(verify_bytes(bytes)),
-            "damaged: ticks are missing or repeated before tick 13; it verifies up to tick 8");
 }
 
 TEST(Verify, OtherFilesAreNotLogs) {
@@ -176,64 +214,9 @@ TEST(Verify, OtherFilesAreNotLogs) {
   std::string bytes;
   mcap::Writer writer(sink_into(bytes), "a robot");
   writer.add_channel({.id = 1, .topic = "/lidar"});
-  ASSERT_TRUE(writer.add_message(1, 0, "points"));
+  writer.add_message(1, 0, "points");
   ASSERT_TRUE(writer.finish());
   EXPECT_THAT(error_of(verify_bytes(bytes)), StartsWith("not a replay log: it is an MCAP file"));
-}
-
-// A message index is a prefix, a channel, a length, and 16 bytes for each message.
-constexpr std::size_t message_index_bytes(std::size_t messages) {
-  return 9 + 2 + 4 + (16 * messages);
-}
-
-TEST(Verify, ALogCutAtAnyByteVerifiesEveryWholeChunk) {
-  LogParts log(2 * LogParts::kTicksPerChunk);
-  const std::string bytes = log.write();
-  const std::size_t header_end = log.chunk_ends[0] - message_index_bytes(1);
-  for (std::size_t size = 0; size < header_end; ++size) {
-    ASSERT_THAT(error_of(verify_bytes(bytes.substr(0, size))),
-                StartsWith(size < 8 ? "not a replay log" : "cut short before"));
-  }
-  for (std::size_t size = header_end; size < bytes.size(); size += test::kSampleOnly ? 13 : 1) {
-    const auto whole_chunks =
-        std::count_if(log.chunk_ends.begin() + 1, log.chunk_ends.end(), [&](std::size_t end) {
-          return end - message_index_bytes(LogParts::kTicksPerChunk) <= size;
-        });
-    const auto verified = verify_bytes(bytes.substr(0, size));
-    ASSERT_TRUE(verified) << size << ": " << error_of(verified);
-    ASSERT_EQ(verified->ticks, whole_chunks * LogParts::kTicksPerChunk) << size;
-    ASSERT_THAT(to_report(*verified), HasSubstr("The log is cut short")) << size;
-  }
-}
-
-std::string with_bit_flipped(std::string bytes, std::size_t bit) {
-  bytes.at(bit / 8) = static_cast<char>(bytes.at(bit / 8) ^ (1U << (bit % 8)));
-  return bytes;
-}
-
-TEST(Verify, AFlippedBitAnywhereInAWholeLogIsDamage) {
-  const std::string bytes = LogParts(2 * LogParts::kTicksPerChunk).write();
-  const std::size_t bits = bytes.size() * 8;
-  std::mt19937_64 random(1);
-  // Then every bit of the footer and the closing magic, which no CRC wholly covers.
-  const std::size_t ending_bits = std::size_t{29 + 8} * 8;
-  for (std::size_t i = 0; i < 2000 + ending_bits; ++i) {
-    const std::size_t bit = i < ending_bits ? bits - 1 - i : random() % bits;
-    ASSERT_THAT(error_of(verify_bytes(with_bit_flipped(bytes, bit))),
-                StartsWith(bit < 64 ? "not a replay log" : "damaged"))
-        << "byte " << bit / 8;
-  }
-}
-
-TEST(Verify, AFlippedBitInAChunksLengthDoesNotPassForTheCutOfACutLog) {
-  LogParts log(2 * LogParts::kTicksPerChunk);
-  std::string bytes = log.write();
-  bytes.resize(log.chunk_ends.back());
-  for (std::size_t bit = 16; bit < 64; ++bit) {
-    const std::size_t length_at = log.chunk_ends[1] + 1;
-    ASSERT_THAT(error_of(verify_bytes(with_bit_flipped(bytes, (length_at * 8) + bit))),
-                AllOf(StartsWith("damaged"), HasSubstr("verifies up to tick 4")));
-  }
 }
 
 }  // namespace

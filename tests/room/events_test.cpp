@@ -78,9 +78,9 @@ TEST_F(RoomEvents, AFullRoomRefusesMoreUntilItHasForgottenThem) {
   for (std::size_t count = 0; count < limits::kEventsPerRoom; ++count) {
     ASSERT_TRUE(send(0, std::nullopt));
   }
-  studio.run_to(limits::kHistorySeconds - 1);
+  studio.run_to(RoomSettings().history - 1);
   EXPECT_TRUE(refused(send(studio.next_time(), std::nullopt), "", "limit of 16384 events"));
-  studio.run_to(limits::kHistorySeconds + 2);
+  studio.run_to(RoomSettings().history + 4);
   EXPECT_EQ(studio.room().events().size(), 0U);
 }
 

@@ -223,7 +223,7 @@ TEST(Room, TargetsAreLimitedAndRemovedOnesFreeTheirPlaceWhenTheirHistoryEnds) {
   EXPECT_TRUE(refused(studio.apply(one_more), "", "limit of 16384 targets"));
   EXPECT_TRUE(refused(studio.apply(SetTarget{"late", "steer"}), "", "limit of 16384 targets"));
   studio.must(RemoveTarget{"7"});
-  studio.run_to(limits::kHistorySeconds + 2);
+  studio.run_to(RoomSettings().history + 4);
   EXPECT_TRUE(accepted(studio.apply(one_more)));
 }
 

@@ -20,6 +20,7 @@ struct MemoryLink final : Link {
     frames.push_back(message);
   }
   void resume() override { ++resumes; }
+  void close(const Error& error) override { farewell = error; }
   [[nodiscard]] bool is_backed_up() const override { return backed_up; }
   [[nodiscard]] bool is_busy() const override { return busy; }
   [[nodiscard]] bool is_gone() const override { return gone; }
@@ -38,6 +39,7 @@ struct MemoryLink final : Link {
   std::string key;
   std::vector<v1::ServerMessage> replies;
   std::vector<std::shared_ptr<const std::string>> frames;
+  std::optional<Error> farewell;
   int resumes = 0;
   bool backed_up = false;
   bool busy = false;
@@ -73,7 +75,7 @@ class ServiceTest : public testing::Test {
   }
 
   void join(MemoryLink& link, const std::string& more = "") {
-    link.id = service.connect(link, Encoding::Binary);
+    link.id = service.connect(link, Encoding::Binary, {});
     link.key = ask(link, R"({"hello":{"version":1)" + more + "}}").welcome().udp_key();
   }
 
@@ -115,6 +117,28 @@ TEST_F(ServiceTest, TicksFallOnAbsoluteDeadlinesHoweverLateTheWakeUpsAre) {
   }
   EXPECT_EQ(alice.frames.size(), 600);
   EXPECT_DOUBLE_EQ(service.next_deadline(), 10);
+}
+
+TEST_F(ServiceTest, AWithdrawnTokenFeedsNothingWhileItsLinkIsStillClosing) {
+  const Token token{
+      .name = "game", .digest = token_digest("0123456789abcdef"), .role = Role::Feeder};
+  service.set_access({.tokens = Tokens{token}});
+  join(alice, R"(,"token":"0123456789abcdef")");
+  join(bob);
+  const auto feed = [&](std::uint64_t sequence, const std::string& name) {
+    send_udp(alice, 1, sequence,
+             binary_of(R"({"targets":{"updates":[{"position":[1,2,3],"name":")" + name + "\"}]}}"));
+  };
+
+  feed(1, "early");
+  service.set_access({.tokens = Tokens()});
+  feed(2, "late");
+
+  EXPECT_EQ(alice.farewell.value_or(Error()).code, ErrorCode::Unauthenticated);
+  EXPECT_FALSE(bob.farewell);
+  const auto targets = ask(bob, R"({"describe":{}})").description().targets();
+  ASSERT_EQ(targets.size(), 1);
+  EXPECT_EQ(targets[0].name(), "early");
 }
 
 TEST_F(ServiceTest, AShortDelayIsCaughtUpAndALongStallIsSkipped) {
@@ -208,11 +232,11 @@ TEST_F(ServiceTest, ARoomRunsAtItsOwnRateAndClosesOnlyWhenNothingIsLeftInIt) {
 }
 
 TEST_F(ServiceTest, RoomsAreLimited) {
-  std::vector<MemoryLink> links(limits::kRooms);
+  std::vector<MemoryLink> links(Limits().rooms);
   for (std::size_t number = 0; number < links.size(); ++number) {
     join(links[number], fmt::format(R"(,"room":"r{}")", number));
   }
-  EXPECT_TRUE(links[limits::kRooms - 2].replies.at(0).has_welcome());
+  EXPECT_TRUE(links[Limits().rooms - 2].replies.at(0).has_welcome());
   EXPECT_EQ(links.back().replies.at(0).error().code(), v1::Error::RESOURCE_EXHAUSTED);
 }
 

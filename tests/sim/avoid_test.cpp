@@ -11,7 +11,7 @@ Params level_boom(Params more = {}) {
 }
 
 Params straight_boom(Params more = {}) {
-  more.merge(Params{{"avoid.slide", 0}, {"avoid.rise", 0}});
+  more.merge(Params{{"avoid.max_slide", 0}, {"avoid.max_rise", 0}});
   return level_boom(more);
 }
 

@@ -61,6 +61,28 @@ TEST_P(LevelContract, PosesKeepTheirClearanceThroughChangesAndNoStepCrossesATria
   }
 }
 
+TEST_P(LevelContract, PosesKeepTheirClearanceAtEverySpeedOfAReplay) {
+  if (type().poses_bone) {
+    GTEST_SKIP() << "a bone stays on its body";
+  }
+  for (unsigned seed = 1; seed <= kSeeds / 2; ++seed) {
+    const RandomTake take = take_for(seed);
+    const Mesh mesh = rubble(seed);
+    Studio studio;
+    studio.must(level_of(mesh));
+    take.stage(studio);
+    studio.run_to(kLength);
+    studio.cue({.back = kLength / 2});
+    std::vector<Pose> poses;
+    for (const double speed : {0.25, 0.0, -1.0, 4.0}) {
+      studio.cue({.speed = speed});
+      append(poses, studio.run_for(kLength / 6));
+    }
+    const auto hero_at = [&](Seconds time) { return take.hero(time).position; };
+    ASSERT_TRUE(is_clear(audit(Geometry(mesh), poses, hero_at, kBulk))) << "seed " << seed;
+  }
+}
+
 TEST_P(LevelContract, PosesStayWellFormedAtTheEndsOfEveryRange) {
   for (unsigned seed = 1; seed <= kSeeds; ++seed) {
     RandomTake take(type(), seed);
@@ -81,7 +103,7 @@ TEST_P(LevelContract, PosesStayWellFormedAtTheEndsOfEveryRange) {
   }
 }
 
-TEST_P(LevelContract, ASecondRunHasTheSameHashAtEveryTick) {
+TEST_P(LevelContract, ASecondRunHasTheSameHashAtEveryTickThoughReloadedFromCheckpoints) {
   for (unsigned seed = 1; seed <= kSeeds / 2; ++seed) {
     const RandomTake take = take_for(seed);
     std::array<Studio, 2> studios;
@@ -93,6 +115,9 @@ TEST_P(LevelContract, ASecondRunHasTheSameHashAtEveryTick) {
       studios[0].tick();
       studios[1].tick();
       ASSERT_EQ(studios[0].room().state_hash(), studios[1].room().state_hash()) << "seed " << seed;
+      if (studios[1].room().tick() % 25 == 0) {
+        studios[1].reload();
+      }
     }
   }
 }

@@ -46,7 +46,7 @@ TEST(Feet, ADefaultChaseKeepsItsDistanceGoingDownstairs) {
 
 TEST(Feet, AKerbBehindThemDoesNotBringTheCameraIn) {
   FilmSet set({{{-50, 0, 0.6}, {50, 0.6, 0.8}}});
-  set.camera("chase", {{"avoid.slide", 0}, {"avoid.rise", 0}});
+  set.camera("chase", {{"avoid.max_slide", 0}, {"avoid.max_rise", 0}});
   EXPECT_TRUE(near(set.pose_at(1).position, {0, 2, 6}));
 }
 
@@ -58,7 +58,8 @@ TEST(Feet, ASubjectUnderATableIsFilmedFromUnderIt) {
 
 TEST(Feet, ATinySubjectIsNotTakenToShowOverAWallThatHidesIt) {
   FilmSet set({{{-50, 0, 0.6}, {50, 0.8, 0.65}}});
-  set.camera("chase", {{"distance", 1.2}, {"height", 1}, {"avoid.slide", 0}, {"avoid.rise", 0}});
+  set.camera("chase",
+             {{"distance", 1.2}, {"height", 1}, {"avoid.max_slide", 0}, {"avoid.max_rise", 0}});
   EXPECT_LT(set.pose_at(1).position.z, 0.6);
 }
 

@@ -34,6 +34,7 @@ class Studio {
 
   explicit Studio(std::uint32_t tick_rate = 60, Tick first_tick = 0)
       : room_({.tick_rate = tick_rate}), first_(first_tick), next_(first_tick) {}
+  explicit Studio(const RoomSettings& settings) : room_(settings), first_(0), next_(0) {}
 
   Result<> apply(Action action, ClientId client = 1) {
     return room_.apply({std::move(action), client, room_.time_of(next_)});
@@ -53,6 +54,12 @@ class Studio {
   }
 
   void set(Params params) { must(SetCamera{.name = "cam", .params = std::move(params)}); }
+
+  // For "cam", unless it names another.
+  void cue(SetPlayhead playhead) {
+    playhead.camera = playhead.camera.empty() ? "cam" : playhead.camera;
+    must(std::move(playhead));
+  }
 
   void target(Motion motion, const std::string& name = "hero") {
     motions_[name] = std::move(motion);
@@ -94,6 +101,10 @@ class Studio {
     return poses;
   }
 
+  std::vector<Pose> run_for(Seconds seconds) {
+    return run_to(room_.time_of(next_ - first_ - 1) + seconds);
+  }
+
   Pose pose_at(Seconds time, const std::string& camera = "cam") {
     run_to(time);
     return pose(camera);
@@ -116,6 +127,14 @@ class Studio {
       throw std::runtime_error("there is no such target");
     }
     return *seen;
+  }
+
+  // Makes the cameras and movers afresh from a checkpoint, which must make no difference.
+  void reload() {
+    const std::string cameras = room_.save_cameras();
+    if (!room_.load_world(room_.save_world()) || !room_.load_cameras(cameras)) {
+      throw std::runtime_error("the room refuses its own checkpoint");
+    }
   }
 
   void skip(Tick ticks) { next_ += ticks; }

@@ -158,6 +158,11 @@ export async function checkDirecting({ page, client, camera, target }: Studio) {
   await page.keyboard.press("Digit1");
   await onAir([camera, target, "take"]);
   assert.equal(await page.locator("#cuts tbody tr").count(), 3);
+  // Choosing another camera forgets the shots, so these come from the room's timeline.
+  for (const name of ["first", "show"]) {
+    await page.locator("#camera-list b").getByText(name, { exact: true }).click();
+  }
+  await page.locator("#cuts tbody tr:nth-child(3)").getByText("opening").waitFor();
   assert.equal((await paramsOf(client, "show")).take_blend, 1);
   await page.keyboard.press("Digit0");
   await page.getByText("Director in control").waitFor();

@@ -4,6 +4,7 @@ import { WebSocket } from "ws";
 import {
   type Client,
   ErrorCode,
+  type Frame,
   type Params,
   type ServerError,
   type State,
@@ -61,6 +62,38 @@ scenario("a camera and its fed target are sampled at one instant", async () => {
   assertNear(sample.targets[0].position, [sample.position[0], 0, 0]);
   assert.equal(client.tickRate, 30);
   assert.equal(client.sample("absent"), undefined);
+});
+
+scenario("batches are played from further behind, and again after a restart", async () => {
+  const client = await joined();
+  const frames: Frame[] = [];
+  client.on("frame", (frame) => frames.push(frame));
+  const check = async () => {
+    const params = { distance: 10, elevation: 0, spin: 90 };
+    await client.setCamera("tv", { rig: "turntable", params });
+    const { position } = await eventually(() => {
+      const sample = client.sample("tv");
+      assert.ok(sample?.extrapolated === 0 && frames.length >= 5);
+      const past = frames.slice(1).map(({ poses }) => sample.time - poses[0].time);
+      // The buffer alone would leave it 0.1 s behind at most.
+      assert.ok(Math.min(...past) < -0.25 && past.some((each) => each > 0.02 && each < 0.08));
+      return sample;
+    });
+    // A chord is at least 0.019 m inside the circle there.
+    assertNear([Math.hypot(...position)], [10], 0.002);
+    assertNear([client.lag()], [0.4]);
+    const steps = frames.slice(1).map(({ tick }, i) => Number(tick - frames[i].tick));
+    assert.equal(Math.min(...steps), 6);
+    assert.ok(frames.every(({ earlier }) => earlier.length === 0));
+  };
+
+  await client.subscribe({ cameras: ["tv"], allowMissing: true, poseRate: 10, batchTime: 0.2 });
+  await check();
+  await server("stop");
+  await server("start");
+  await eventually(() => assert.equal(client.sample("tv"), undefined));
+  frames.length = 0;
+  await check();
 });
 
 scenario("requests make, describe and remove things", async () => {

@@ -6,11 +6,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { WebSocket } from "ws";
 import { type ConnectOptions, connect } from "../../client_examples/web/client";
 
-const [wanted, address] = process.argv.slice(2);
+const [wanted, address, upstream] = process.argv.slice(2);
 const cleanups: (() => unknown)[] = [];
 
 /** Only a failing test waits this long. */
 export const PATIENCE_MS = 30_000;
+export const ADDRESS = address;
+/** Where `ADDRESS` is a relay's: the socket of its origin. */
+export const UPSTREAM_URL = `ws://${upstream}/ws`;
+/** Those of tokens.py, for a server that is given them. */
+export const TOKENS: Record<string, string> = JSON.parse(process.env.TEST_TOKENS ?? "{}");
 export const ORIGIN = `http://${address}`;
 
 export function scenario(name: string, body: () => Promise<void>) {
@@ -27,13 +32,21 @@ export function afterwards(cleanup: () => unknown) {
   cleanups.push(cleanup);
 }
 
-export async function server(action: "stop" | "kill" | "start" | "freeze" | "thaw") {
-  console.log(action);
+/**
+ * "play" puts `camrig replay play` of one of the server's logs in its place. Behind a relay, it is
+ * the origin that stops and starts.
+ */
+export async function server(
+  ...request:
+    | ["stop" | "kill" | "start" | "freeze" | "thaw" | "kill_nats" | "start_nats"]
+    | ["play", log: string]
+) {
+  console.log(request.join(" "));
   await once(process.stdin, "data");
 }
 
-export function join(options: ConnectOptions = {}) {
-  const client = connect(`ws://${address}/ws`, { WebSocket, ...options });
+export function join(options: ConnectOptions = {}, url = `ws://${address}/ws`) {
+  const client = connect(url, { WebSocket, ...options });
   afterwards(() => client.close());
   return client;
 }

@@ -1,7 +1,9 @@
 /** The viewer in a browser. */
 
 import assert from "node:assert/strict";
+import { fromBinary } from "@bufbuild/protobuf";
 import { chromium, type Page } from "playwright-core";
+import { ClientMessageSchema } from "../../client_examples/web/client/gen/camrig/v1/camrig_pb";
 import { afterwards, eventually, ORIGIN, PATIENCE_MS } from "./harness";
 
 const SOFTWARE_RENDERING = [
@@ -31,30 +33,46 @@ function restBetweenFrames() {
 
 /** Opens the viewer. `faults` gathers its errors, and its requests to anything but the server. */
 export async function open(query: string) {
-  const browser = await chromium.launch({
+  // A temporary profile, which unlike a private window keeps a history.
+  const browser = await chromium.launchPersistentContext("", {
     executablePath: process.env.CHROMIUM,
     args: [...SOFTWARE_RENDERING, NO_NAMES],
-  });
-  afterwards(() => browser.close());
-  // The desktop layout, with few pixels to draw.
-  const page = await browser.newPage({
+    // The desktop layout, with few pixels to draw.
     viewport: { width: 1100, height: 640 },
     deviceScaleFactor: 0.5,
   });
+  afterwards(() => browser.close());
+  const [page] = browser.pages();
   page.setDefaultTimeout(2 * PATIENCE_MS);
   const faults: string[] = [];
+  const requested: string[] = [];
   const checkOrigin = (url: string) => {
+    // A fragment stays in the browser.
+    requested.push(url.split("#")[0]);
     if (new URL(url).host !== new URL(ORIGIN).host) {
       faults.push(`a request to ${url}`);
     }
   };
   page.on("request", (request) => checkOrigin(request.url()));
   page.on("websocket", (socket) => checkOrigin(socket.url()));
+  // Of each open connection's latest subscription.
+  const batchTimes = new Map<object, number>();
+  page.on("websocket", (socket) => {
+    socket.on("close", () => batchTimes.delete(socket));
+    socket.on("framesent", ({ payload }) => {
+      const { body } = fromBinary(ClientMessageSchema, Buffer.from(payload));
+      if (body.case === "subscribe") {
+        batchTimes.set(socket, body.value.batchTime);
+      }
+    });
+  });
+  const batching = (seconds: number) =>
+    eventually(() => assert.deepEqual([...batchTimes.values()], [seconds, seconds]));
   page.on("pageerror", (error) => faults.push(String(error)));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   await page.addInitScript(restBetweenFrames);
   await page.goto(`${ORIGIN}/${query}`);
-  return { page, faults };
+  return { page, faults, requested, batching };
 }
 
 /** The pose that the picture was last drawn from. */

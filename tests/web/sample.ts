@@ -10,6 +10,8 @@ for (const { tickRate, buffer, steps } of JSON.parse(readFileSync(process.argv[2
   for (const step of steps) {
     if (step.frame) {
       sampler.add(fromJson(FrameSchema, step.frame), step.arrival);
+    } else if (step.pace) {
+      sampler.pace(step.pace, step.arrival);
     } else {
       console.log(JSON.stringify(sampler.sample(step.camera, step.now) ?? null));
     }

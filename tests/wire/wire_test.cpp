@@ -8,6 +8,7 @@
 #include "wire/codec.h"
 #include "wire/commands.h"
 #include "wire/datagram.h"
+#include "wire/encoded_frame.h"
 #include "wire/poses.h"
 
 namespace camrig::test {
@@ -96,6 +97,8 @@ void fill_every_field(google::protobuf::Message& message) {
     } else if (field->is_repeated()) {
       access.AddDouble(&message, field, 1.0 / 3);
       access.AddDouble(&message, field, -1e-300);
+    } else if (field->cpp_type() == Field::CPPTYPE_BOOL) {
+      access.SetBool(&message, field, true);
     } else {
       const std::string text = field->cpp_type() == Field::CPPTYPE_STRING ? R"('é\\",')" : "2";
       ASSERT_TRUE(google::protobuf::TextFormat::ParseFieldValueFromString(text, field, &message));
@@ -103,23 +106,52 @@ void fill_every_field(google::protobuf::Message& message) {
   }
 }
 
-TEST(Codec, AFrameInJsonSaysAllThatProtobufsOwnWriterSays) {
-  namespace util = google::protobuf::util;
-  v1::ServerMessage message;
-  fill_every_field(*message.mutable_frame());
-  message.mutable_frame()->clear_part();
-  message.mutable_frame()->clear_parts();
-  util::JsonPrintOptions options;
-  options.always_print_primitive_fields = true;
-  std::string reference;
-  ASSERT_TRUE(util::MessageToJsonString(message, &reference, options).ok());
+// The last has the others as its `earlier`.
+std::string joined(Encoding encoding, const std::vector<v1::Frame>& frames, std::size_t& bound) {
+  std::vector<EncodedFrame> encoded(frames.size());
+  std::vector<const EncodedFrame*> run;
+  bound = 0;
+  for (std::size_t index = 0; index < frames.size(); ++index) {
+    encoded[index].assign(encoding, frames[index]);
+    run.push_back(&encoded[index]);
+    bound += encoded[index].bytes();
+  }
+  std::string message = "left over";
+  EncodedFrame::join(run, message);
+  return message;
+}
 
-  google::protobuf::Struct expected;
-  google::protobuf::Struct actual;
-  ASSERT_TRUE(util::JsonStringToMessage(reference, &expected).ok());
-  ASSERT_TRUE(util::JsonStringToMessage(encode(Encoding::Json, message), &actual).ok());
-  EXPECT_TRUE(util::MessageDifferencer::Equals(actual, expected))
-      << encode(Encoding::Json, message);
+google::protobuf::Struct json_tree(const std::string& json) {
+  google::protobuf::Struct tree;
+  EXPECT_TRUE(google::protobuf::util::JsonStringToMessage(json, &tree).ok()) << json;
+  return tree;
+}
+
+TEST(EncodedFrames, JoinedTheySayAllThatProtobufsOwnWritersSay) {
+  v1::Frame small;
+  small.add_poses()->set_camera(std::string(110, 'c'));
+  v1::Frame full;
+  fill_every_field(*full.add_poses());
+  full.add_poses();
+  for (std::vector<v1::Frame> frames :
+       {std::vector{full}, {small}, {full, small}, {small, small, full}}) {
+    v1::ServerMessage expected;
+    for (std::uint64_t tick = 126; v1::Frame & frame : frames) {
+      frame.set_tick(tick++);
+    }
+    *expected.mutable_frame() = frames.back();
+    expected.mutable_frame()->mutable_earlier()->Add(frames.begin(), frames.end() - 1);
+
+    std::size_t bound = 0;
+    const std::string binary = joined(Encoding::Binary, frames, bound);
+    EXPECT_EQ(binary, expected.SerializeAsString());
+    EXPECT_LE(binary.size(), bound);
+    const std::string json = joined(Encoding::Json, frames, bound);
+    EXPECT_TRUE(google::protobuf::util::MessageDifferencer::Equals(
+        json_tree(json), json_tree(encode(Encoding::Json, expected))))
+        << json;
+    EXPECT_LE(json.size(), bound);
+  }
 }
 
 TEST(Commands, NestedAndDottedParametersAreTheSame) {

@@ -42,6 +42,13 @@ TEST(SourceClock, ARestartOrALeapIsMappedAfreshAtOnce) {
   EXPECT_DOUBLE_EQ(clock.map(9000, 12.5), 12.5);
 }
 
+TEST(SourceClock, AStragglerFromASlowRouteIsNoRestart) {
+  SourceClock clock;
+  clock.map(10, 10);
+  EXPECT_DOUBLE_EQ(clock.map(8.8, 10.01), 8.8);
+  EXPECT_EQ(clock.epoch(), 1);
+}
+
 TEST(SourceClock, APausedClockIsPickedUpWithinHalfASecondOrSo) {
   SourceClock clock;
   clock.map(0, 0);

@@ -49,6 +49,16 @@ TEST(Track, ASingleStepIsNotMistakenForAVelocity) {
   EXPECT_TRUE(near(seen_at(track, 5).position, {10, 0, 0}));
 }
 
+// A backlog clears: each message is 0.3 s less late than the last, and has the clock mapped afresh.
+TEST(Track, AClockThatCatchesUpIsNotMistakenForAVelocity) {
+  Track track;
+  for (std::uint64_t number = 1; number <= 5; ++number) {
+    const Seconds stamp = static_cast<double>(number) * 0.4;
+    track.add({.time = stamp / 4, .position = {stamp, 0, 0}, .stamp = stamp, .mapping = number});
+  }
+  EXPECT_TRUE(near(seen_at(track, 5).position, {2, 0, 0}));
+}
+
 TEST(Track, ABurstOfUnstampedSamplesIsNotMistakenForAVelocity) {
   Track track;
   for (int number = 0; number <= 300; ++number) {

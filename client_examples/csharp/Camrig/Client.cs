@@ -15,6 +15,10 @@ public sealed class ClientOptions
     public string Clock = "";
     public string Token = "";
     public int? TickRate;
+    /// <summary>The certificate must be for Host, and from an authority of the system's.</summary>
+    public bool Tls;
+    /// <summary>PEM text of the authorities to trust instead. It turns Tls on.</summary>
+    public string TlsCa = "";
     /// <summary>Seconds by which Sample trails the stream, to hide jitter.</summary>
     public double Buffer = Sampler.DefaultBuffer;
 }
@@ -25,7 +29,7 @@ public sealed class ClientOptions
 ///
 /// A request's `done` is given null or the error. Without a `done`, the error goes to Error.
 /// </summary>
-public sealed class Client : IDisposable
+public sealed partial class Client : IDisposable
 {
     const int ProtocolVersion = 1;
 
@@ -47,10 +51,15 @@ public sealed class Client : IDisposable
         hello["token"] = options.Token;
         hello["tickRate"] = options.TickRate;
         buffer = options.Buffer;
-        session = new Session(options.Host, options.Port, hello);
+        string host = options.Host.Trim('[', ']');
+        int port = options.Port;
+        bool tls = options.Tls || !string.IsNullOrEmpty(options.TlsCa);
+        Trust trust = tls ? new Trust(options.TlsCa) : null;
+        session = new Session(() => new Connection(host, port, trust), hello);
         levelSender = new LevelSender(session);
         session.OnWelcome = Begin;
         session.OnFrame = Receive;
+        session.OnStream = stream => NoteStream(stream["stale"].Flag, stream["cause"].Text);
         session.OnError = error => due.Enqueue(() => Error?.Invoke(error));
         session.OnState = state => due.Enqueue(() => StateChanged?.Invoke(state));
     }
@@ -58,22 +67,37 @@ public sealed class Client : IDisposable
     /// <summary>Returns at once. The first Poll starts to connect.</summary>
     public static Client Connect(ClientOptions options) => new Client(options);
 
-    /// <summary>On every connection. Make cameras here: a server that restarted has none.</summary>
+    /// <summary>On every connection. Make cameras here: a restart may have lost them.</summary>
     public event Action Connected;
     public event Action<State> StateChanged;
+    /// <summary>On every change of Stale, or of its cause.</summary>
+    public event Action<bool> StaleChanged;
     /// <summary>Errors that no `done` takes: also of sends, which have none, and the
     /// hello.</summary>
     public event Action<ServerError> Error;
+    /// <summary>Each frame of a batch comes by itself, in order of tick.</summary>
     public event Action<Frame> FrameReceived;
 
     public State State => session.State;
     /// <summary>Why the state is Lost or Refused.</summary>
     public string Reason => session.Reason;
+    /// <summary>A relay says that the room's frames have stopped. Subscriptions stand.</summary>
+    public bool Stale { get; private set; }
+    /// <summary>Why the stream is stale, for people, and otherwise empty.</summary>
+    public string StaleCause { get; private set; } = "";
     /// <summary>The time of the last Poll, in seconds.</summary>
     public double Now => session.Now;
     /// <summary>This connection's number, as CameraPose.Driver gives it.</summary>
     public uint Id { get; private set; }
     public int TickRate { get; private set; }
+    /// <summary>It may differ from one connection to the next, as may the next three.</summary>
+    public Role Role { get; private set; }
+    /// <summary>For a spectator: nothing it is shown is newer than this many seconds.</summary>
+    public double SpectatorDelay { get; private set; }
+    /// <summary>For a spectator: how many cameras it may make.</summary>
+    public int OwnCameras { get; private set; }
+    /// <summary>Seconds before the server closes an idle connection. Poll pings sooner.</summary>
+    public double IdleTime => session.IdleTime;
 
     public void Poll() => Poll(stopwatch.Elapsed.TotalSeconds);
 
@@ -87,7 +111,7 @@ public sealed class Client : IDisposable
     /// <summary>The pose to draw as of the last Poll, or null if none has come.</summary>
     public CameraPose Sample(string camera) => sampler?.Sample(camera, Now);
 
-    /// <summary>Leaves the room. Cameras and targets stay in it.</summary>
+    /// <summary>Leaves the room. All but a spectator's own cameras stay in it.</summary>
     public void Close()
     {
         session.End(State.Closed, "the client was closed");
@@ -184,20 +208,20 @@ public sealed class Client : IDisposable
         return controls[key];
     }
 
-    /// <summary>Replaces the subscription, which is renewed on each later connection.</summary>
+    /// <summary>
+    /// Replaces the subscription, which is renewed on each later connection. `poseRate` and
+    /// `batchTime` ask for fewer packets, and Sample stays further behind to suit.
+    /// </summary>
     public void Subscribe(IEnumerable<string> cameras = null, bool all = false,
-                          bool allowMissing = false, bool targets = false,
-                          Action<ServerError> done = null)
+                          bool allowMissing = false, bool targets = false, double poseRate = 0,
+                          double batchTime = 0, Action<ServerError> done = null)
     {
         var body = new Fields { ["cameras"] = cameras?.ToArray(), ["all"] = all };
         body["allowMissing"] = allowMissing;
         body["targets"] = targets;
-        session.Request("subscribe", body,
-                        (reply, error) =>
-                        {
-                            subscription = error == null ? body : subscription;
-                            Finish(done, error);
-                        });
+        body["poseRate"] = poseRate;
+        body["batchTime"] = batchTime;
+        RequestSubscription(body, done);
     }
 
     /// <summary>Gives `done` the protocol's Description, or the error.</summary>
@@ -222,6 +246,20 @@ public sealed class Client : IDisposable
         session.Request(kind, body, (reply, error) => Finish(done, error));
     }
 
+    void RequestSubscription(Fields body, Action<ServerError> done)
+    {
+        Session.Answer answer = (reply, error) =>
+        {
+            if (error == null)
+            {
+                subscription = body;
+                sampler.Pace((double)body["poseRate"], (double)body["batchTime"], false, Now);
+            }
+            Finish(done, error);
+        };
+        session.Request("subscribe", body, answer);
+    }
+
     void Finish(Action<ServerError> done, ServerError error)
     {
         if (done != null)
@@ -238,6 +276,9 @@ public sealed class Client : IDisposable
     {
         Id = (uint)welcome["client"].Number;
         TickRate = (int)welcome["tickRate"].Number;
+        Role = Enum.TryParse(welcome["role"].Text, true, out Role role) ? role : Role.Unknown;
+        SpectatorDelay = welcome["spectatorDelay"].Number;
+        OwnCameras = (int)welcome["ownCameras"].Number;
         sampler = new Sampler(TickRate, buffer);
         foreach (Controls each in controls.Values)
         {
@@ -246,15 +287,30 @@ public sealed class Client : IDisposable
         if (subscription != null)
         {
             subscription["allowMissing"] = true;
-            Request("subscribe", subscription, null);
+            RequestSubscription(subscription, null);
         }
+        NoteStream(false, "");
         due.Enqueue(() => Connected?.Invoke());
     }
 
-    void Receive(Frame frame)
+    void NoteStream(bool stale, string cause)
     {
-        sampler?.Add(frame, Now);
-        due.Enqueue(() => FrameReceived?.Invoke(frame));
+        if (stale != Stale || cause != StaleCause)
+        {
+            Stale = stale;
+            StaleCause = cause;
+            due.Enqueue(() => StaleChanged?.Invoke(stale));
+        }
+    }
+
+    void Receive(Frame batch)
+    {
+        sampler?.Add(batch, Now);
+        foreach (Frame frame in batch.Earlier.Append(batch))
+        {
+            due.Enqueue(() => FrameReceived?.Invoke(frame));
+        }
+        batch.Earlier = Array.Empty<Frame>();
     }
 
     // What a callback adds waits for the next poll, so one that retries cannot hang the game.

@@ -7,25 +7,22 @@ using System.Threading.Tasks;
 
 namespace Camrig
 {
-/// <summary>One TCP connection, as lines of text. No call waits for the network.</summary>
+/// <summary>One connection, as lines of text. No call waits for the network.</summary>
 sealed class Connection : IDisposable
 {
-    // Mono's Send waits until all is sent, even on a non-blocking socket. A socket that polls as
-    // writable has room for this much.
-    const int WriteBytes = 2048;
-
-    readonly Task<TcpClient> opening;
+    readonly Task<IChannel> opening;
     readonly Queue<byte[]> unsent = new Queue<byte[]>();
     readonly MemoryStream partLine = new MemoryStream();
     readonly byte[] chunk = new byte[1 << 16];
-    Socket socket;
+    IChannel channel;
     int unsentBytes;
     int sentOfFirst;
 
-    public Connection(string host, int port)
+    /// <summary>With no `trust`, it is plain TCP.</summary>
+    public Connection(string host, int port, Trust trust = null)
     {
-        // Looking a name up blocks, so this one step runs on the thread pool.
-        opening = Task.Run(() => new TcpClient(host, port) { NoDelay = true });
+        // Looking a name up blocks, as does a handshake, so these run on the thread pool.
+        opening = Task.Run(() => Open(host, port, trust));
     }
 
     public void Dispose()
@@ -36,7 +33,7 @@ sealed class Connection : IDisposable
                 // Reading Exception also keeps it from being reported as unobserved.
                 if (task.Exception == null)
                 {
-                    task.Result.Close();
+                    task.Result.Dispose();
                 }
             },
             TaskContinuationOptions.ExecuteSynchronously);
@@ -69,31 +66,34 @@ sealed class Connection : IDisposable
         }
         if (opening.IsFaulted)
         {
-            return opening.Exception.GetBaseException().Message;
+            return opening.Exception.InnerException.Message;
         }
-        if (socket == null)
-        {
-            socket = opening.Result.Client;
-            socket.Blocking = false;
-        }
+        channel = opening.Result;
         Flush();
         return Receive(onLine);
     }
 
-    // A failure is left for Receive to find, after it has read the server's last words.
+    static IChannel Open(string host, int port, Trust trust)
+    {
+        var tcp = new TcpClient(host, port) { NoDelay = true };
+        if (trust == null)
+        {
+            return new PlainChannel(tcp);
+        }
+        return new TlsChannel(tcp, host, trust);
+    }
+
     void Flush()
     {
-        while (unsent.Count > 0 && socket != null && socket.Poll(0, SelectMode.SelectWrite))
+        while (unsent.Count > 0 && channel != null)
         {
             byte[] first = unsent.Peek();
-            int wanted = Math.Min(first.Length - sentOfFirst, WriteBytes);
-            int count =
-                socket.Send(first, sentOfFirst, wanted, SocketFlags.None, out SocketError _);
-            sentOfFirst += Math.Max(count, 0);
-            if (count < wanted)
+            int count = channel.Write(first, sentOfFirst);
+            if (count == 0)
             {
                 return;
             }
+            sentOfFirst += count;
             if (sentOfFirst == first.Length)
             {
                 unsentBytes -= unsent.Dequeue().Length;
@@ -106,19 +106,10 @@ sealed class Connection : IDisposable
     {
         for (int total = 0; total < Limits.ReceivedBytesInPoll;)
         {
-            int count =
-                socket.Receive(chunk, 0, chunk.Length, SocketFlags.None, out SocketError error);
-            if (error == SocketError.WouldBlock)
-            {
-                break;
-            }
-            if (error != SocketError.Success)
-            {
-                return new SocketException((int)error).Message;
-            }
+            int count = channel.Read(chunk, out string failure);
             if (count == 0)
             {
-                return "the server closed the connection";
+                return failure;
             }
             SplitLines(count, onLine);
             if (partLine.Length > Limits.ReceivedMessageBytes)

@@ -63,6 +63,24 @@ public struct Quat
         return new Quat(axis.X, axis.Y, axis.Z, Math.Cos(half));
     }
 
+    internal Quat Inverse => new Quat(-X, -Y, -Z, W);
+
+    internal Vec3 Rotate(Vec3 vector)
+    {
+        Quat turned = this * new Quat(vector.X, vector.Y, vector.Z, 0) * Inverse;
+        return new Vec3(turned.X, turned.Y, turned.Z);
+    }
+
+    /// <summary>The world axis times the degrees that turn a into b, the short way round.</summary>
+    internal static Vec3 TurnBetween(Quat a, Quat b)
+    {
+        Quat turn = b * a.Inverse;
+        var axis = new Vec3(turn.X, turn.Y, turn.Z);
+        double sine = axis.Length;
+        double degrees = Math.Atan2(sine, Math.Abs(turn.W)) * (turn.W < 0 ? -360 : 360) / Math.PI;
+        return axis * (sine > 0 ? degrees / sine : 0);
+    }
+
     /// <summary>A normalised lerp, the short way round.</summary>
     internal static Quat Nlerp(Quat a, Quat b, double fraction)
     {

@@ -6,6 +6,16 @@ using System.Linq;
 
 namespace Camrig
 {
+/// <summary>What a client may do.</summary>
+public enum Role
+{
+    /// <summary>Before the first connection, or a role from a newer server.</summary>
+    Unknown,
+    Spectator,
+    Feeder,
+    Operator,
+}
+
 public struct TargetUpdate
 {
     public string Name;
@@ -157,7 +167,10 @@ public sealed class CameraPose
     public string Status;
     public Vec3 Velocity;
     public Vec3 AngularVelocity;
+    /// <summary>Seconds of action a second: 0 while frozen, and negative in reverse.</summary>
     public double Rate;
+    /// <summary>It shows an instant replay, and not the live action.</summary>
+    public bool Replay;
     public double? SourceTime;
     public uint Driver;
     public uint InputSequence;
@@ -181,6 +194,7 @@ public sealed class CameraPose
         Velocity = new Vec3(json["velocity"]);
         AngularVelocity = new Vec3(json["angularVelocity"]);
         Rate = json["rate"].Number;
+        Replay = json["replay"].Flag;
         SourceTime = json["sourceTime"].Value as double ? ;
         Driver = (uint)json["driver"].Number;
         InputSequence = (uint)json["inputSequence"].Number;
@@ -206,6 +220,8 @@ public sealed class Frame
 {
     public readonly ulong Tick;
     public readonly IReadOnlyList<CameraPose> Poses;
+    /// <summary>The rest of a batch, oldest first. A Client hands those over one by one.</summary>
+    public IReadOnlyList<Frame> Earlier { get; internal set; }
 
     public Frame(Json json)
     {
@@ -215,6 +231,7 @@ public sealed class Frame
             throw new FormatException("a frame has no tick");
         }
         Poses = json["poses"].Items.Select(pose => new CameraPose(pose)).ToArray();
+        Earlier = json["earlier"].Items.Select(frame => new Frame(frame)).ToArray();
     }
 }
 
@@ -226,6 +243,8 @@ public sealed class ServerError
     public readonly string Message;
     /// <summary>The field or parameter at fault, or empty.</summary>
     public readonly string Field;
+    /// <summary>The name of the server's limit that was met, or empty.</summary>
+    public readonly string Limit;
     /// <summary>The server closes the connection after this.</summary>
     public readonly bool Closing;
 
@@ -234,6 +253,7 @@ public sealed class ServerError
         Code = json["code"].Text;
         Message = json["message"].Text;
         Field = json["field"].Text;
+        Limit = json["limit"].Text;
         Closing = json["closing"].Flag;
     }
 
@@ -242,6 +262,7 @@ public sealed class ServerError
         Code = code;
         Message = message;
         Field = "";
+        Limit = "";
     }
 
     public override string ToString() => $"{Code}: {Message}";

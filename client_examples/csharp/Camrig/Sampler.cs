@@ -12,6 +12,7 @@ public sealed class Sampler
 {
     public const double DefaultBuffer = 0.1;
 
+    // On the clock, and also of action.
     const double MaxExtrapolationSeconds = 0.25;
     const double HistorySeconds = 1;
     const double ForgetSeconds = 60;
@@ -26,14 +27,30 @@ public sealed class Sampler
     readonly double buffer;
     readonly Dictionary<string, List<Entry>> cameras = new Dictionary<string, List<Entry>>();
     RoomClock clock;
+    Lag lag;
 
     public Sampler(double tickRate, double buffer = DefaultBuffer)
     {
         this.tickRate = tickRate;
         this.buffer = buffer;
+        lag = new Lag(buffer);
     }
 
-    /// <summary>Takes frames in any order.</summary>
+    /// <summary>Stays further behind, to suit these fields of an accepted Subscribe.</summary>
+    public void Pace(double poseRate, double batchTime, bool udp, double now)
+    {
+        double seconds = buffer + Lag.OfPacing(tickRate, poseRate, batchTime, udp);
+        if (clock == null)
+        {
+            lag = new Lag(seconds);
+        }
+        else
+        {
+            lag.HeadFor(seconds, now);
+        }
+    }
+
+    /// <summary>Takes frames and batches in any order.</summary>
     public void Add(Frame frame, double arrival)
     {
         double roomTime = frame.Tick / tickRate;
@@ -45,9 +62,12 @@ public sealed class Sampler
         {
             clock.Observe(arrival - roomTime, arrival);
         }
-        foreach (CameraPose pose in frame.Poses)
+        foreach (Frame each in frame.Earlier.Append(frame))
         {
-            Insert(pose.Copy(), roomTime);
+            foreach (CameraPose pose in each.Poses)
+            {
+                Insert(pose.Copy(), each.Tick / tickRate);
+            }
         }
         var silent =
             cameras.Where(camera => roomTime - camera.Value.Last().RoomTime > ForgetSeconds);
@@ -64,7 +84,7 @@ public sealed class Sampler
         {
             return null;
         }
-        double shown = now - clock.OffsetAt(now) - buffer;
+        double shown = now - clock.OffsetAt(now) - lag.At(now);
         int index = entries.FindLastIndex(entry => entry.RoomTime <= shown);
         if (index < 0)
         {
@@ -73,13 +93,19 @@ public sealed class Sampler
 
         Entry last = entries[index];
         double elapsed = shown - last.RoomTime;
+        CameraPose before = entries.ElementAtOrDefault(index - 1)?.Pose;
         Entry next = entries.ElementAtOrDefault(index + 1);
         if (next?.Pose.Cut == last.Pose.Cut)
         {
-            return Interpolate(last.Pose, next.Pose, elapsed / (next.RoomTime - last.RoomTime));
+            double span = next.RoomTime - last.RoomTime;
+            var gap = new Gap { Seconds = span, Ticks = Math.Round(span * tickRate) };
+            gap.OpensShot = before?.Cut != last.Pose.Cut;
+            CameraPose pose = Interpolate(last.Pose, next.Pose, elapsed / span);
+            gap.Bridge(pose, last.Pose, next.Pose, elapsed / span);
+            return pose;
         }
-        return Extrapolate(entries.ElementAtOrDefault(index - 1), last,
-                           Math.Min(elapsed, MaxExtrapolationSeconds));
+        double longest = MaxExtrapolationSeconds / Math.Max(Math.Abs(last.Pose.Rate), 1);
+        return Extrapolate(before, last.Pose, Math.Min(elapsed, longest));
     }
 
     void Insert(CameraPose pose, double roomTime)
@@ -98,7 +124,7 @@ public sealed class Sampler
         }
         entries.Insert(index + 1, new Entry { RoomTime = roomTime, Pose = pose });
         double newest = entries.Last().RoomTime;
-        while (entries.Count > 1 && newest - entries[1].RoomTime > buffer + HistorySeconds)
+        while (entries.Count > 1 && newest - entries[1].RoomTime > lag.Longest + HistorySeconds)
         {
             entries.RemoveAt(0);
         }
@@ -114,6 +140,8 @@ public sealed class Sampler
     {
         CameraPose pose = a.Copy();
         pose.Time += (b.Time - a.Time) * fraction;
+        // It is of the tick that leads up to its pose.
+        pose.Rate = b.Rate;
         pose.Fov += (b.Fov - a.Fov) * fraction;
         pose.Position = Vec3.Lerp(a.Position, b.Position, fraction);
         pose.Velocity = Vec3.Lerp(a.Velocity, b.Velocity, fraction);
@@ -133,21 +161,29 @@ public sealed class Sampler
         return pose;
     }
 
-    static CameraPose Extrapolate(Entry before, Entry last, double seconds)
+    CameraPose Extrapolate(CameraPose before, CameraPose last, double seconds)
     {
-        CameraPose pose = last.Pose.Copy();
+        CameraPose pose = last.Copy();
         pose.Extrapolated = seconds;
         pose.Position += pose.Velocity * seconds;
         pose.Orientation = Quat.Rotation(pose.AngularVelocity * seconds) * pose.Orientation;
         pose.Time += pose.Rate * seconds;
         pose.SourceTime += pose.Rate * seconds;
-        if (before?.Pose.Cut == pose.Cut)
+        if (before?.Cut == pose.Cut)
         {
             // Targets carry no velocity. A negative fraction continues their last step.
-            double fraction = -seconds / (last.RoomTime - before.RoomTime);
-            MoveTargets(pose.Targets, before.Pose.Targets, fraction, turn: false);
+            MoveTargets(pose.Targets, before.Targets, -StepsIn(seconds, before, last), turn: false);
         }
         return pose;
+    }
+
+    // The action that passes in these seconds, as a multiple of that between the two poses.
+    double StepsIn(double seconds, CameraPose before, CameraPose last)
+    {
+        double step = last.Time - before.Time;
+        // A playhead that has just turned round may be back where it was, which shows no motion.
+        bool usable = Math.Abs(step) > Math.Abs(last.Rate) / tickRate / 2;
+        return usable ? last.Rate * seconds / step : 0;
     }
 
     static void MoveObstacles(Obstacle[] obstacles, Obstacle[] towards, double fraction)

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace Camrig
 {
@@ -10,7 +11,7 @@ public enum State
     Connected,
     /// <summary>There is no connection, and the client keeps trying.</summary>
     Lost,
-    /// <summary>The server refused the hello. The client does not try again.</summary>
+    /// <summary>The server refused the hello for good. The client does not try again.</summary>
     Refused,
     Closed,
 }
@@ -28,34 +29,40 @@ sealed class Session
     const double PingAfterSeconds = 5;
     // Counted from the ping, so that a game which was suspended does not blame the server.
     const double PingPatienceSeconds = 10;
+    const double PingsInIdleTime = 3;
+    static readonly string[] DenyingCodes = { "UNAUTHENTICATED", "PERMISSION_DENIED" };
+    // The server is stopping or full, or a spectator's room is not open yet.
+    static readonly string[] PassingCodes = { "UNAVAILABLE", "RESOURCE_EXHAUSTED", "NOT_FOUND" };
 
     public Action<Json> OnWelcome;
     public Action<Frame> OnFrame;
+    public Action<Json> OnStream;
     public Action<ServerError> OnError;
     public Action<State> OnState;
 
-    readonly string host;
-    readonly int port;
+    readonly Func<Connection> dial;
     readonly Fields hello;
     readonly SortedDictionary<uint, Answer> requests = new SortedDictionary<uint, Answer>();
     Connection connection;
     uint lastId;
-    ServerError refusal;
+    // The server's answer to the hello, or its last words.
+    ServerError ending;
     double retryAt = double.NegativeInfinity;
     double retrySeconds = FirstRetrySeconds;
     double heardAt;
     double? pingedAt;
+    double keptAliveAt;
 
-    public Session(string host, int port, Fields hello)
+    public Session(Func<Connection> dial, Fields hello)
     {
-        this.host = host;
-        this.port = port;
+        this.dial = dial;
         this.hello = hello;
     }
 
     public State State { get; private set; } = State.Connecting;
     public string Reason { get; private set; } = "";
     public double Now { get; private set; }
+    public double IdleTime { get; private set; }
 
     public void Poll(double now)
     {
@@ -69,15 +76,20 @@ sealed class Session
             return;
         }
         string failure = Read() ?? CheckSilence();
-        if (refusal != null)
+        if (ending != null && State != State.Connected && IsFinal(ending))
         {
-            End(State.Refused, refusal.Message);
+            End(State.Refused, ending.Message);
         }
-        else if (failure != null)
+        else if (ending != null || failure != null)
         {
             retryAt = now + retrySeconds;
             retrySeconds = Math.Min(2 * retrySeconds, MaxRetrySeconds);
-            End(State.Lost, failure);
+            End(State.Lost, ending?.Message ?? failure);
+        }
+        else if (IdleTime > 0 && now - keptAliveAt >= IdleTime / PingsInIdleTime)
+        {
+            keptAliveAt = now;
+            Send("ping", new Fields());
         }
     }
 
@@ -138,9 +150,17 @@ sealed class Session
         }
     }
 
+    // Whether another hello would fare no better.
+    static bool IsFinal(ServerError refusal)
+    {
+        return DenyingCodes.Contains(refusal.Code) ||
+               !(refusal.Closing || PassingCodes.Contains(refusal.Code));
+    }
+
     void Open()
     {
-        connection = new Connection(host, port);
+        connection = dial();
+        ending = null;
         heardAt = Now;
         pingedAt = null;
         Write(new Fields { ["hello"] = hello });
@@ -179,6 +199,10 @@ sealed class Session
         heardAt = Now;
         pingedAt = null;
         ServerError error = message["error"].Exists ? new ServerError(message["error"]) : null;
+        if (error != null && (error.Closing || State != State.Connected))
+        {
+            ending = error;
+        }
         uint id = (uint)message["id"].Number;
         if (requests.TryGetValue(id, out Answer answer))
         {
@@ -187,16 +211,13 @@ sealed class Session
         }
         else if (error != null)
         {
-            // A server that is stopping or full closes the connection, and may be tried again.
-            if (State != State.Connected && !error.Closing)
-            {
-                refusal = error;
-            }
             OnError(error);
         }
         else if (message["welcome"].Exists)
         {
             retrySeconds = FirstRetrySeconds;
+            IdleTime = message["welcome"]["idleTime"].Number;
+            keptAliveAt = Now;
             Reason = "";
             Enter(State.Connected);
             OnWelcome(message["welcome"]);
@@ -204,6 +225,10 @@ sealed class Session
         else if (message["frame"].Exists)
         {
             OnFrame(new Frame(message["frame"]));
+        }
+        else if (message["stream"].Exists)
+        {
+            OnStream(message["stream"]);
         }
     }
 

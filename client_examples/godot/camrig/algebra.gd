@@ -16,27 +16,56 @@ static func between(a: Array, b: Array, fraction: float) -> Array:
 ## A normalised lerp, the short way round.
 static func nlerp(a: Array, b: Array, fraction: float) -> Array:
 	var mixed := mix(a, 1 - fraction, b, -fraction if _dot(a, b) < 0 else fraction)
-	return _scaled(mixed, 1 / sqrt(_dot(mixed, mixed)))
+	return scaled(mixed, 1 / length(mixed))
 
 
 ## The rotation `q` after it has spun for a time. `spin` is a world axis times degrees a second.
 static func spun(q: Array, spin: Array, seconds: float) -> Array:
-	var rate := sqrt(_dot(spin, spin))
+	var rate := length(spin)
 	if rate == 0:
 		return q
 	var half := rate * seconds * PI / 360
-	var axis := _scaled(spin, 1 / rate)
-	var axis_times_q := [
-		axis[0] * q[3] + axis[1] * q[2] - axis[2] * q[1],
-		axis[1] * q[3] + axis[2] * q[0] - axis[0] * q[2],
-		axis[2] * q[3] + axis[0] * q[1] - axis[1] * q[0],
-		-_dot(axis, q),
-	]
-	return mix(q, cos(half), axis_times_q, sin(half))
+	return _product(scaled(spin, sin(half) / rate) + [cos(half)], q)
 
 
-static func _scaled(a: Array, factor: float) -> Array:
+## The world axis times the degrees that turn `a` into `b`, the short way round.
+static func turn_between(a: Array, b: Array) -> Array:
+	var axis := _product(b, inverse(a))
+	var cosine: float = axis.pop_back()
+	var sine := length(axis)
+	var degrees: float = atan2(sine, abs(cosine)) * (-360.0 if cosine < 0 else 360.0) / PI
+	return scaled(axis, degrees / sine if sine > 0 else 0.0)
+
+
+static func rotated(q: Array, vector: Array) -> Array:
+	var turned := _product(_product(q, vector + [0.0]), inverse(q))
+	return [turned[0], turned[1], turned[2]]
+
+
+static func inverse(q: Array) -> Array:
+	return [-q[0], -q[1], -q[2], q[3]]
+
+
+static func scaled(a: Array, factor: float) -> Array:
 	return mix(a, factor, a, 0.0)
+
+
+static func length(a: Array) -> float:
+	return sqrt(_dot(a, a))
+
+
+static func distance(a: Array, b: Array) -> float:
+	return length(mix(a, 1.0, b, -1.0))
+
+
+# The rotation `b`, and then `a`.
+static func _product(a: Array, b: Array) -> Array:
+	return [
+		a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
+		a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
+		a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
+		a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2],
+	]
 
 
 static func _dot(a: Array, b: Array) -> float:

@@ -2,7 +2,8 @@
 ## No call blocks. Its state, and most of its signals, are declared in session.gd.
 extends "session.gd"
 
-## Each frame as it comes, in the protocol's JSON. The sampler shares it, so do not change it.
+## Each frame in the protocol's JSON, those of a batch one by one. The sampler shares it, so do not
+## change it.
 signal frame_received(frame)
 
 # Types have a prefix, since a `class_name` in the game would take the place of a plain name.
@@ -10,6 +11,7 @@ const CamrigControls = preload("controls.gd")
 const CamrigLevelParts = preload("level_parts.gd")
 const CamrigPose = preload("pose.gd")
 const CamrigSampler = preload("sampler.gd")
+const CamrigTimelinePages = preload("timeline_pages.gd")
 
 const PROTOCOL_VERSION := 1
 # With the longest names, this many still fit in one message.
@@ -20,6 +22,12 @@ var buffer: float = CamrigSampler.DEFAULT_BUFFER
 ## This connection's number, as a pose's `driver` gives it.
 var id := 0
 var tick_rate := 0
+## "SPECTATOR", "FEEDER" or "OPERATOR". It and the next two may change with each connection.
+var role := ""
+## For a spectator: nothing that it is shown is newer than this many seconds.
+var spectator_delay := 0.0
+## For a spectator: how many cameras it may make. They end with the connection.
+var own_cameras := 0
 
 var _sampler: CamrigSampler = null
 var _subscription := {}
@@ -30,13 +38,17 @@ var _levels := []
 var _level_unfinished := false
 
 
-## `options` may have `room`, `frame`, `clock`, `token` and `tick_rate`, as Hello does.
+## `options` may have `room`, `frame`, `clock`, `token` and `tick_rate`, as Hello does. With
+## `tls`, the server's certificate must be for `host`, and from an authority that Godot trusts.
+## `tls_ca` is the path of a PEM file of those to trust instead, and turns `tls` on.
 func connect_to_server(host: String = "127.0.0.1", port: int = 7760, options := {}) -> void:
 	var hello: Dictionary = options.duplicate()
+	hello.erase("tls")
+	hello.erase("tls_ca")
 	hello["version"] = PROTOCOL_VERSION
 	_subscription = {}
 	_sampler = null
-	_start(host, port, hello)
+	_start(host, port, options.get("tls", false), options.get("tls_ca", ""), hello)
 
 
 ## The pose to draw as of the last poll, or null if the camera has sent none.
@@ -126,7 +138,8 @@ func controls(camera: String, target: String = "") -> CamrigControls:
 
 
 ## Replaces the subscription, which is renewed on each later connection. `options` may have `all`,
-## `allow_missing` and `targets`.
+## `allow_missing` and `targets`; and `pose_rate` and `batch_time`, which ask for fewer packets, and
+## keep `sample` further behind to suit.
 func subscribe(cameras: Array, options := {}) -> CamrigRequest:
 	var body: Dictionary = options.duplicate()
 	body["cameras"] = cameras.duplicate()
@@ -138,6 +151,64 @@ func describe(skip_catalogue := false) -> CamrigRequest:
 	return _request({"describe": {"skipCatalogue": skip_catalogue}})
 
 
+## Starts or changes an instant replay on one camera. Only what is named changes. `options` may have
+## one of `back`, `time` and `source_time`, and also `speed` and `duration`, as SetPlayhead does.
+func set_playhead(camera: String, options: Dictionary) -> CamrigRequest:
+	var body: Dictionary = options.duplicate()
+	body["camera"] = camera
+	return _request({"setPlayhead": body})
+
+
+## Ends the camera's instant replay, if it is in one.
+func go_live(camera: String) -> CamrigRequest:
+	return set_playhead(camera, {"live": true})
+
+
+## Controls a room that plays a log, for all of its clients. `options` may have `paused`, `time` or
+## `step`, `speed` and `loop`, as SetPlayback does. The reply has a `playback`.
+func set_playback(options := {}) -> CamrigRequest:
+	return _request({"setPlayback": options.duplicate()})
+
+
+## The reply has a `timeline`, with all events and `camera`'s cuts from `from_time` on.
+func get_timeline(camera := "", from_time: float = -INF) -> CamrigRequest:
+	var request := CamrigRequest.new()
+	_ask_for_page(CamrigTimelinePages.new(camera, from_time), request)
+	return request
+
+
+## Starts a log of the room, unless one is being written. The reply has a `recording`, as do those
+## of the next three.
+func start_recording() -> CamrigRequest:
+	return _request({"record": {"action": "START"}})
+
+
+func stop_recording() -> CamrigRequest:
+	return _request({"record": {"action": "STOP"}})
+
+
+## Writes at least the last `seconds`, or else the last minute, as a log of its own.
+func save_recording(seconds = null) -> CamrigRequest:
+	return _request({"record": {"action": "SAVE", "seconds": seconds}})
+
+
+func get_recording() -> CamrigRequest:
+	return _request({"record": {"action": "STATUS"}})
+
+
+func _ask_for_page(pages: CamrigTimelinePages, whole: CamrigRequest) -> void:
+	var request := _request({"getTimeline": pages.next()})
+	request.handler = "_on_page"
+	request.arguments = [pages, whole]
+
+
+func _on_page(reply: Dictionary, pages: CamrigTimelinePages, whole: CamrigRequest) -> void:
+	if reply.has("error") or pages.add(reply.timeline):
+		_due.append([whole, reply])
+	else:
+		_ask_for_page(pages, whole)
+
+
 func _restart_controls(key: Array) -> void:
 	if _controls.has(key):
 		_controls[key].restart()
@@ -147,10 +218,10 @@ func _send_level_part() -> void:
 	# A part that the server refuses makes it drop those that it holds.
 	var refused := {"mesh": {"triangles": [0]}, "more": true}
 	var request := _request({"setLevel": refused if _level_unfinished else _levels[0][0].next()})
-	request.own = true
+	request.handler = "_on_level_reply"
 
 
-func _on_own_reply(reply: Dictionary) -> void:
+func _on_level_reply(reply: Dictionary) -> void:
 	if _level_unfinished:
 		_level_unfinished = false
 	elif reply.has("error") or _levels[0][0].finished:
@@ -163,6 +234,9 @@ func _on_own_reply(reply: Dictionary) -> void:
 func _on_welcome(welcome: Dictionary) -> void:
 	id = int(welcome.client)
 	tick_rate = int(welcome.tickRate)
+	role = str(welcome.role)
+	spectator_delay = welcome.spectatorDelay
+	own_cameras = int(welcome.ownCameras)
 	_sampler = CamrigSampler.new(tick_rate, buffer)
 	for each in _controls.values():
 		each.restart()
@@ -173,8 +247,18 @@ func _on_welcome(welcome: Dictionary) -> void:
 
 func _on_frame(frame: Dictionary) -> void:
 	_sampler.add(frame, now)
-	_due.append(["frame_received", frame])
+	for each in frame.get("earlier", []) + [frame]:
+		each.erase("earlier")
+		_due.append(["frame_received", each])
 
 
 func _on_accepted(message: Dictionary) -> void:
-	_subscription = message.get("subscribe", _subscription)
+	if message.has("subscribe"):
+		_subscription = message.subscribe
+		_sampler.pace(_asked("pose_rate", "poseRate"), _asked("batch_time", "batchTime"), false, now)
+
+
+# A number of the subscription. The server takes either spelling, and null for none.
+func _asked(field: String, json_name: String) -> float:
+	var value = _subscription.get(field, _subscription.get(json_name))
+	return float(value) if value != null else 0.0

@@ -37,5 +37,23 @@ static func poll_status(peer) -> int:
 	return peer.get_status()
 
 
+## Begins a handshake that checks the chain and the name. With a null `authorities`, the chain must
+## end at one that Godot trusts. Returns the TLS peer.
+static func start_tls(tcp, host: String, authorities):
+	var peer
+	if _is_godot_4():
+		# Godot 3 cannot parse this class's name, and ClassDB has no static calls before 4.4.
+		var maker = GDScript.new()
+		maker.source_code = "func options(chain):\n\treturn TLSOptions.client(chain)\n"
+		maker.reload()
+		peer = ClassDB.call("instantiate", "StreamPeerTLS")
+		peer.connect_to_stream(tcp, host, maker.new().options(authorities))
+	else:
+		peer = ClassDB.call("instance", "StreamPeerSSL")
+		peer.blocking_handshake = false
+		peer.connect_to_stream(tcp, true, host, authorities)
+	return peer
+
+
 static func _is_godot_4() -> bool:
 	return ClassDB.class_exists("Node3D")

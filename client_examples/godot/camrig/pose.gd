@@ -26,6 +26,10 @@ var fov: float
 var cut: int
 ## "TRACKING", "HOLDING" or "TARGET_LOST".
 var status: String
+## Seconds of action a second: 0 while frozen, and negative in reverse.
+var rate: float
+## It shows an instant replay, and not the live action.
+var replay: bool
 ## A float, or null if no feeder has sent a time.
 var source_time
 var driver: int
@@ -52,6 +56,8 @@ func _init(sampled: Dictionary) -> void:
 	fov = fields.fov
 	cut = int(fields.cut)
 	status = fields.status
+	rate = fields.rate
+	replay = fields.get("replay", false)
 	source_time = fields.get("sourceTime")
 	driver = int(fields.driver)
 	input_sequence = int(fields.inputSequence)

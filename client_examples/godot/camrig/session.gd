@@ -1,14 +1,16 @@
 ## The part of client.gd that keeps a connection up, and matches replies to requests.
 extends Node
 
-## On every connection. Make cameras here: a server that restarted has none.
+## On every connection. Make cameras here: a restart may have lost them.
 signal connected
 signal state_changed(state)
-## An error has `code`, `message`, `field` and `closing`. Here come those of the hello and of what
-## has no reply, and those of requests whose `done` is not connected.
+## On every change of `stale`, or of its cause.
+signal stale_changed(stale)
+## An error has `code`, `message`, `field`, `limit` and `closing`. Here come those of the hello and
+## of what has no reply, and those of requests whose `done` is not connected.
 signal error_received(error)
 
-## LOST keeps trying. REFUSED, where the server refused the hello, does not.
+## LOST keeps trying. REFUSED, where the server refused the hello for good, does not.
 enum State { CLOSED, CONNECTING, CONNECTED, LOST, REFUSED }
 
 const Compat = preload("compat.gd")
@@ -20,6 +22,10 @@ const MAX_RETRY_SECONDS := 2.0
 const PING_AFTER_SECONDS := 5.0
 # Counted from the ping, so that a game which was paused does not blame the server.
 const PING_PATIENCE_SECONDS := 10.0
+const PINGS_IN_IDLE_TIME := 3.0
+const DENYING_CODES := ["UNAUTHENTICATED", "PERMISSION_DENIED"]
+# The server is stopping or full, or a spectator's room is not open yet.
+const PASSING_CODES := ["UNAVAILABLE", "RESOURCE_EXHAUSTED", "NOT_FOUND"]
 const MAX_REQUESTS_IN_FLIGHT := 1 << 16
 
 
@@ -28,18 +34,27 @@ class CamrigRequest:
 	signal done(reply)
 
 	var message: Dictionary
-	# One of the client's own. Its reply goes to `_on_own_reply`, and not to the game.
-	var own := false
+	# For one of the client's own: the method that takes its reply, and the arguments after that.
+	var handler := ""
+	var arguments := []
 
 
 var state: int = State.CLOSED
 ## Why the state is LOST or REFUSED.
 var reason := ""
+## Whether a relay says that the room's frames have stopped. The subscription stands.
+var stale := false
+## Why the stream is stale, for people, and otherwise empty.
+var stale_cause := ""
 ## The time of the last poll, in seconds.
 var now := 0.0
+## The seconds after which the server closes an idle connection. A poll pings sooner.
+var idle_time := 0.0
 
 var _host := ""
 var _port := 0
+var _tls := false
+var _authorities = null
 var _hello := {}
 var _connection: CamrigConnection = null
 var _requests := {}
@@ -48,6 +63,7 @@ var _retry_at := 0.0
 var _retry_seconds := FIRST_RETRY_SECONDS
 var _heard_at := 0.0
 var _pinged_at := INF
+var _kept_alive_at := 0.0
 # Signals wait here for the end of a poll, so that their handlers may call anything.
 var _due := []
 
@@ -71,7 +87,7 @@ func poll(time: float) -> void:
 	_emit_due()
 
 
-## Leaves the room. Cameras and targets stay in it.
+## Leaves the room. Cameras and targets stay in it, but for a spectator's own cameras.
 func close() -> void:
 	_end(State.CLOSED, "the client was closed")
 
@@ -88,18 +104,18 @@ func _on_accepted(_message: Dictionary) -> void:
 	pass
 
 
-func _on_own_reply(_reply: Dictionary) -> void:
-	pass
-
-
-func _start(host: String, port: int, hello: Dictionary) -> void:
-	_host = host
+func _start(host: String, port: int, tls: bool, tls_ca: String, hello: Dictionary) -> void:
+	_host = host.trim_prefix("[").trim_suffix("]")
+	_tls = tls or tls_ca != ""
+	_authorities = X509Certificate.new() if tls_ca != "" else null
 	_port = port
 	_hello = hello
 	_retry_at = -INF
 	_retry_seconds = FIRST_RETRY_SECONDS
 	_end(State.CONNECTING, "the client is connecting anew")
 	reason = ""
+	if _authorities != null and _authorities.load(tls_ca) != OK:
+		_end(State.REFUSED, "cannot read certificates from " + tls_ca)
 
 
 # For what has no reply. It is dropped if there is no connection.
@@ -129,7 +145,7 @@ func _request(message: Dictionary) -> CamrigRequest:
 
 
 func _open() -> void:
-	_connection = CamrigConnection.new(_host, _port)
+	_connection = CamrigConnection.new(_host, _port, _tls, _authorities)
 	_heard_at = now
 	_pinged_at = INF
 	var problem: String = _connection.send(JsonWriter.write({"hello": _hello}))
@@ -144,7 +160,7 @@ func _serve_connection() -> void:
 			_lose("the answer is not camrig's: it is not a JSON object")
 			return
 		_handle(message)
-		if state == State.REFUSED:
+		if _connection == null:
 			return
 	if _connection.failure != "":
 		_lose(_connection.failure)
@@ -152,6 +168,9 @@ func _serve_connection() -> void:
 		_lose("the server is silent")
 	elif now - _heard_at >= PING_AFTER_SECONDS and is_inf(_pinged_at):
 		_pinged_at = now
+		_send({"ping": {}})
+	elif idle_time > 0 and now - _kept_alive_at >= idle_time / PINGS_IN_IDLE_TIME:
+		_kept_alive_at = now
 		_send({"ping": {}})
 
 
@@ -166,17 +185,35 @@ func _handle(message: Dictionary) -> void:
 		_requests.erase(id)
 	elif message.has("error"):
 		_report(message.error)
-		# A server that is stopping or full closes the connection, and may be tried again.
-		if state != State.CONNECTED and not message.error.closing:
+		if state != State.CONNECTED and _is_final(message.error):
 			_end(State.REFUSED, message.error.message)
+		elif state != State.CONNECTED or message.error.closing:
+			_lose(message.error.message)
 	elif message.has("welcome"):
 		_retry_seconds = FIRST_RETRY_SECONDS
+		idle_time = message.welcome.idleTime
+		_kept_alive_at = now
 		reason = ""
 		_enter(State.CONNECTED)
 		_on_welcome(message.welcome)
+		_note_stream(false, "")
 		_due.append(["connected"])
 	elif message.has("frame") and state == State.CONNECTED:
 		_on_frame(message.frame)
+	elif message.has("stream"):
+		_note_stream(message.stream.stale, message.stream.cause)
+
+
+func _note_stream(is_stale: bool, cause: String) -> void:
+	if is_stale != stale or cause != stale_cause:
+		stale = is_stale
+		stale_cause = cause
+		_due.append(["stale_changed", stale])
+
+
+# Whether another hello would fare no better.
+func _is_final(refusal: Dictionary) -> bool:
+	return refusal.code in DENYING_CODES or not (refusal.closing or refusal.code in PASSING_CODES)
 
 
 func _lose(why: String) -> void:
@@ -211,7 +248,7 @@ func _report(error: Dictionary) -> void:
 
 
 func _error(code: String, message: String, field: String = "") -> Dictionary:
-	return {"code": code, "message": message, "field": field, "closing": false}
+	return {"code": code, "message": message, "field": field, "limit": "", "closing": false}
 
 
 # What a handler adds waits for the next poll, so one that retries cannot hang the game.
@@ -221,8 +258,8 @@ func _emit_due() -> void:
 	for item in due:
 		if not item[0] is CamrigRequest:
 			callv("emit_signal", item)
-		elif item[0].own:
-			_on_own_reply(item[1])
+		elif item[0].handler != "":
+			callv(item[0].handler, [item[1]] + item[0].arguments)
 		elif item[0].get_signal_connection_list("done").size() > 0:
 			item[0].emit_signal("done", item[1])
 		elif item[1].has("error"):

@@ -4,8 +4,19 @@ from camrig._link import State
 from camrig.client import Client, Latency, connect
 from camrig.controls import Controls
 from camrig.errors import ErrorCode, ServerError
+from camrig.roles import Role
 from camrig.sampler import Sample, Sampler
-from camrig.v1.camrig_pb2 import Description, Direction, Frame, Obstacle, Pose, TargetUpdate
+from camrig.v1.camrig_pb2 import (
+    Description,
+    Direction,
+    Frame,
+    Obstacle,
+    Playback,
+    Pose,
+    Recording,
+    TargetUpdate,
+    Timeline,
+)
 
 __all__ = [
     "Client",
@@ -16,11 +27,15 @@ __all__ = [
     "Frame",
     "Latency",
     "Obstacle",
+    "Playback",
     "Pose",
+    "Recording",
+    "Role",
     "Sample",
     "Sampler",
     "ServerError",
     "State",
     "TargetUpdate",
+    "Timeline",
     "connect",
 ]

@@ -2,6 +2,7 @@
 
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
@@ -9,12 +10,15 @@ from contextlib import contextmanager, suppress
 from enum import Enum
 
 from camrig._session import Session
-from camrig.errors import ServerError
+from camrig.errors import ErrorCode, ServerError
 from camrig.sampler import Sampler
 from camrig.v1 import camrig_pb2 as pb
 
 _FIRST_RETRY_SECONDS = 0.25
 _LONGEST_RETRY_SECONDS = 2.0
+_DENYING_CODES = (ErrorCode.UNAUTHENTICATED, ErrorCode.PERMISSION_DENIED)
+# The server is stopping or full, or a spectator's room is not open yet.
+_PASSING_CODES = (ErrorCode.UNAVAILABLE, ErrorCode.RESOURCE_EXHAUSTED, ErrorCode.NOT_FOUND)
 
 # Past these, the oldest frames and the newest errors are dropped.
 _QUEUED_FRAMES = 4096
@@ -39,17 +43,25 @@ class Link:
     sampler: Sampler
 
     def __init__(
-        self, dial: Callable[[], Session], buffer: float, on_state: Callable[[State], None]
+        self,
+        dial: Callable[[], Session],
+        buffer: float,
+        on_state: Callable[[State], None],
+        on_stale: Callable[[bool], None],
     ) -> None:
         self.state = State.CONNECTING
         self.error: Exception | None = None
         self.frames: deque[pb.Frame] = deque(maxlen=_QUEUED_FRAMES)
+        self.stream = pb.Stream()
         self._dial = dial
         self._buffer = buffer
         self._on_state = on_state
+        self._on_stale = on_stale
+        self._stream_told = self.stream
         self._errors: deque[ServerError] = deque()
         self._subscription: pb.Subscribe | None = None
         self._redialling: Future[Session] | None = None
+        self._setback: Exception | None = None  # Why the thread's latest try failed.
         self._closed = threading.Event()
 
     def open(self) -> None:
@@ -77,7 +89,8 @@ class Link:
     def subscribe(self, subscription: pb.Subscribe) -> None:
         self.request(pb.ClientMessage(subscribe=subscription))
         self._subscription = subscription
-        self._subscription.allow_missing = True  # A restarted server has lost its cameras.
+        self._subscription.allow_missing = True  # A restarted server may lack the cameras.
+        self._pace_sampler()
 
     def send(self, *messages: pb.ClientMessage) -> None:
         """Sends messages that need no reply, or drops them while lost. Then does as `read`."""
@@ -105,6 +118,10 @@ class Link:
             raise self.error.with_traceback(None)
         else:
             raise ConnectionError(f"the camrig client is {self.state.value}")
+        # Not as it is collected, where the handler's own errors would pass for the session's.
+        if self.stream != self._stream_told:
+            self._stream_told = self.stream
+            self._on_stale(self.stream.stale)
 
     @contextmanager
     def _answering(self) -> Iterator[Session]:
@@ -124,7 +141,7 @@ class Link:
             finally:
                 self._collect()
         except (ConnectionError, ServerError) as error:
-            if _is_refusal(error):
+            if isinstance(error, ServerError) and not error.closing:
                 raise
             self.session.close()
             self._start_redialling()
@@ -134,18 +151,30 @@ class Link:
     def _collect(self) -> None:
         for message, arrival in self.session.take_unasked():
             if message.HasField("frame"):
-                self.frames.append(message.frame)
                 self.sampler.add(message.frame, arrival)
+                self.frames.extend((*message.frame.earlier, message.frame))
+                message.frame.ClearField("earlier")
+            elif message.HasField("stream"):
+                self.stream = message.stream
+            elif message.error.limit.endswith(("_rate", "_share")):
+                # The server is only slowing this client down, which should not end a program.
+                warnings.warn(f"camrig: {message.error.message}", RuntimeWarning, stacklevel=1)
             elif message.HasField("error") and len(self._errors) < _QUEUED_ERRORS:
                 self._errors.append(ServerError(message.error))
 
     def _adopt(self, session: Session) -> None:
         self.session = session
         self.sampler = Sampler(session.welcome.tick_rate, self._buffer)
+        self._pace_sampler()
         self.frames.clear()
+        self.stream = pb.Stream()
         # If it is lost again while the user's code sets up, that code will be told to start over.
         with suppress(_LostError):
             self._enter(State.CONNECTED)
+
+    def _pace_sampler(self) -> None:
+        if (wanted := self._subscription) is not None:
+            self.sampler.pace(wanted.pose_rate, wanted.batch_time, wanted.udp, time.perf_counter())
 
     def _enter(self, state: State, error: Exception | None = None) -> None:
         self.state, self.error = state, error
@@ -161,10 +190,11 @@ class Link:
             except Exception as error:
                 outcome.set_exception(error)
 
-        self._redialling = outcome
+        self._redialling, self._setback = outcome, None
         threading.Thread(target=run, name="camrig reconnect", daemon=True).start()
 
     def _finish_redialling(self, timeout: float) -> None:
+        self.error = self._setback or self.error
         outcome = self._redialling
         if outcome and wait([outcome], min(timeout, _LONGEST_RETRY_SECONDS)).done:
             self._redialling = None
@@ -182,15 +212,17 @@ class Link:
             try:
                 return self._dial_and_resubscribe()
             except (OSError, ServerError) as error:
-                if _is_refusal(error):
+                if isinstance(error, ServerError) and _is_final(error):
                     raise
+                self._setback = error
         raise ConnectionError("the camrig client is closed")
 
     def _dial_and_resubscribe(self) -> Session:
         session = self._dial()
         try:
             if self._subscription is not None:
-                session.request(pb.ClientMessage(subscribe=self._subscription))
+                # With no id, so that a refusal is queued like any other and the session stands.
+                session.send(pb.ClientMessage(subscribe=self._subscription))
         except BaseException:
             session.close()
             raise
@@ -204,8 +236,9 @@ def retry_delays() -> Iterator[float]:
         delay = min(2 * delay, _LONGEST_RETRY_SECONDS)
 
 
-def _is_refusal(error: Exception) -> bool:
-    return isinstance(error, ServerError) and not error.closing
+def _is_final(refusal: ServerError) -> bool:
+    """Whether another hello would fare no better."""
+    return refusal.code in _DENYING_CODES or not (refusal.closing or refusal.code in _PASSING_CODES)
 
 
 def _discard(outcome: Future[Session]) -> None:

@@ -41,6 +41,19 @@ def rotation(axis_times_degrees: Numbers) -> list[float]:
     return [*scaled(axis_times_degrees, math.sin(half) / degrees), math.cos(half)]
 
 
+def inverse(orientation: Numbers) -> list[float]:
+    x, y, z, w = orientation
+    return [-x, -y, -z, w]
+
+
+def turn_between(a: Numbers, b: Numbers) -> list[float]:
+    """The world axis times the degrees that turn `a` into `b`, the short way round."""
+    *axis, cosine = product(b, inverse(a))
+    sine = math.hypot(*axis)
+    degrees = math.degrees(math.atan2(sine, abs(cosine))) * (-2 if cosine < 0 else 2)
+    return scaled(axis, degrees / sine if sine > 0 else 0)
+
+
 def product(a: Numbers, b: Numbers) -> list[float]:
     """The rotation `b`, and then `a`."""
     ax, ay, az, aw = a
@@ -54,5 +67,4 @@ def product(a: Numbers, b: Numbers) -> list[float]:
 
 
 def rotated(orientation: Numbers, vector: Numbers) -> list[float]:
-    x, y, z, w = orientation
-    return product(product(orientation, [*vector, 0]), [-x, -y, -z, w])[:3]
+    return product(product(orientation, [*vector, 0]), inverse(orientation))[:3]

@@ -12,13 +12,14 @@ from camrig.v1 import camrig_pb2 as pb
 # A silent connection is pinged, and is given up if the silence goes on.
 _PING_AFTER_SECONDS = 5.0
 _PING_PATIENCE_SECONDS = 10.0
+_PINGS_IN_IDLE_TIME = 3
 
 # So that a long wait still looks out for that silence.
 _LONGEST_WAIT_SECONDS = 1.0
 
 
 class Session:
-    def __init__(self, host: str, port: int, hello: pb.Hello, udp: bool, timeout: float) -> None:
+    def __init__(self, address: _tcp.Address, hello: pb.Hello, udp: bool, timeout: float) -> None:
         self._timeout = timeout
         self._unasked: list[tuple[pb.ServerMessage, float]] = []
         self._heard_at = time.monotonic()
@@ -26,11 +27,13 @@ class Session:
         self._request_id = 0
         self._reply: pb.ServerMessage | None = None
         self._datagrams: _udp.Datagrams | None = None
-        self._connection = _tcp.Connection(host, port, timeout)
+        self._connection = _tcp.Connection(address, timeout)
         self._selector = selectors.DefaultSelector()
         try:
             self._selector.register(self._connection.socket, selectors.EVENT_READ, self._connection)
             self.welcome = self.request(pb.ClientMessage(hello=hello)).welcome
+            if self.welcome.idle_time > 0:
+                self._connection.keep_alive(self.welcome.idle_time / _PINGS_IN_IDLE_TIME)
             if udp:
                 self._attach()
         except BaseException:
@@ -48,7 +51,7 @@ class Session:
 
     def close(self) -> None:
         self._selector.close()
-        self._connection.socket.close()
+        self._connection.close()
         if self._datagrams:
             self._datagrams.socket.close()
 

@@ -2,6 +2,8 @@
 
 import json
 import math
+import os
+import ssl
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -12,14 +14,18 @@ from google.protobuf import struct_pb2
 
 from camrig import _level, _look
 from camrig._link import Link, State
+from camrig._replay import ReplayRequests
 from camrig._session import Session
+from camrig._tcp import Address
 from camrig.controls import Controls
 from camrig.errors import ServerError
+from camrig.roles import Role
 from camrig.sampler import DEFAULT_BUFFER, Sample
 from camrig.v1 import camrig_pb2 as pb
 
 Param: TypeAlias = bool | float | str | Sequence["Param"] | Mapping[str, "Param"] | None
 StateHandler: TypeAlias = Callable[["Client", State], None]
+StaleHandler: TypeAlias = Callable[["Client", bool], None]
 
 _PROTOCOL_VERSION = 1
 
@@ -44,18 +50,26 @@ def connect(
     clock: str = "",
     token: str = "",
     tick_rate: int | None = None,
+    tls: bool | ssl.SSLContext = False,
+    tls_ca: str | os.PathLike[str] | None = None,
     udp: bool = False,
     timeout: float = 5,
     buffer: float = DEFAULT_BUFFER,
     on_state: StateHandler | None = None,
+    on_stale: StaleHandler | None = None,
 ) -> "Client":
     """Joins a room. `room` to `tick_rate` are the fields of `Hello` in camrig.proto.
 
-    With `udp`, targets, input, pings and frames travel as datagrams. `timeout` bounds the wait for
-    each reply, and `buffer` is how far `sample` stays behind the stream, both in seconds.
+    With `tls`, the server's certificate must be for `host`, and from an authority that the system
+    trusts. `tls_ca` names a PEM file of those to trust instead, and turns `tls` on.
+
+    With `udp`, targets, input, pings and frames travel as datagrams, which are never encrypted.
+    `timeout` bounds the wait for each reply, and `buffer` is how far `sample` stays behind the
+    stream, both in seconds.
 
     `on_state(client, state)` hears of each change of state, from within one of your own calls. Make
     your cameras when it is CONNECTED, and they will be made again after the server restarts.
+    `on_stale(client, stale)` hears when `stale` changes, from within a call that reads poses.
     """
     hello = pb.Hello(
         version=_PROTOCOL_VERSION,
@@ -65,10 +79,12 @@ def connect(
         token=token,
         tick_rate=tick_rate,
     )
-    return Client(partial(Session, host, port, hello, udp, timeout), frame, buffer, on_state)
+    address = Address(host.removeprefix("[").removesuffix("]"), port, _tls_context(tls, tls_ca))
+    dial = partial(Session, address, hello, udp, timeout)
+    return Client(dial, frame, buffer, on_state, on_stale)
 
 
-class Client:
+class Client(ReplayRequests):
     """A connection to one room, made by `connect`. It is not thread-safe.
 
     A request waits for its reply, and raises ServerError if it is refused. Targets, input, events
@@ -80,13 +96,19 @@ class Client:
     """
 
     def __init__(
-        self, dial: Callable[[], Session], frame: str, buffer: float, on_state: StateHandler | None
+        self,
+        dial: Callable[[], Session],
+        frame: str,
+        buffer: float,
+        on_state: StateHandler | None,
+        on_stale: StaleHandler | None,
     ) -> None:
         self._frame = frame.lower() or "gltf"
         self._on_state = on_state
+        self._on_stale = on_stale
         self._controls: dict[tuple[str, str], Controls] = {}
         self._level_unfinished = False  # The server may still hold parts of it.
-        self._link = Link(dial, buffer, self._state_changed)
+        self._link = Link(dial, buffer, self._state_changed, self._stale_changed)
         try:
             self._link.open()
         except BaseException:
@@ -100,7 +122,7 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        """Leaves the room. Cameras and targets stay in it."""
+        """Leaves the room. Cameras and targets stay in it, but for a spectator's own cameras."""
         self._link.close()
 
     @property
@@ -114,6 +136,16 @@ class Client:
         return self._link.error
 
     @property
+    def stale(self) -> bool:
+        """Whether a relay says that the room's frames have stopped. The subscription stands."""
+        return self._link.stream.stale
+
+    @property
+    def stale_cause(self) -> str:
+        """Why the stream is stale, for people, and otherwise empty."""
+        return self._link.stream.cause
+
+    @property
     def tick_rate(self) -> int:
         return self._link.session.welcome.tick_rate
 
@@ -121,6 +153,26 @@ class Client:
     def id(self) -> int:
         """This client's number, as `Pose.driver` gives it. Each connection has a new one."""
         return self._link.session.welcome.client
+
+    @property
+    def role(self) -> Role:
+        """It may differ from one connection to the next, as may the next three."""
+        return Role(self._link.session.welcome.role)
+
+    @property
+    def spectator_delay(self) -> float:
+        """For a spectator: nothing that it is shown is newer than this many seconds."""
+        return self._link.session.welcome.spectator_delay
+
+    @property
+    def own_cameras(self) -> int:
+        """For a spectator: how many cameras it may make. They end with the connection."""
+        return self._link.session.welcome.own_cameras
+
+    @property
+    def idle_time(self) -> float:
+        """The seconds after which the server closes an idle connection. The client pings sooner."""
+        return self._link.session.welcome.idle_time
 
     def set_camera(self, name: str, rig: str = "", *, cut: bool = False, **params: Param) -> None:
         """Creates a camera, or changes only what is named. None restores a parameter's default."""
@@ -207,15 +259,26 @@ class Client:
         return self._controls[camera, target]
 
     def subscribe(
-        self, *cameras: str, all: bool = False, allow_missing: bool = False, targets: bool = False
+        self,
+        *cameras: str,
+        all: bool = False,
+        allow_missing: bool = False,
+        targets: bool = False,
+        pose_rate: float = 0,
+        batch_time: float = 0,
     ) -> None:
-        """Replaces the subscription. With no arguments, ends it."""
+        """Replaces the subscription. With no arguments, ends it.
+
+        `pose_rate` and `batch_time` ask for fewer packets, and `sample` stays further back to suit.
+        """
         request = pb.Subscribe(
             cameras=cameras,
             all=all,
             allow_missing=allow_missing,
             targets=targets,
             udp=self._link.session.udp,
+            pose_rate=pose_rate,
+            batch_time=batch_time,
         )
         self._link.subscribe(request)
 
@@ -231,7 +294,8 @@ class Client:
         while True:
             self._link.read(timeout)
             if not self._link.frames:
-                raise TimeoutError(f"no frame came within {timeout} s")
+                why = f"; the stream is stale: {self.stale_cause}" if self.stale else ""
+                raise TimeoutError(f"no frame came within {timeout} s{why}")
             yield self._link.frames.popleft()
 
     def sample(self, camera: str, now: float | None = None) -> Sample | None:
@@ -286,6 +350,23 @@ class Client:
                 controls._restart()
         if self._on_state:
             self._on_state(self, state)
+
+    def _stale_changed(self, stale: bool) -> None:
+        if self._on_stale:
+            self._on_stale(self, stale)
+
+
+def _tls_context(
+    tls: bool | ssl.SSLContext, tls_ca: str | os.PathLike[str] | None
+) -> ssl.SSLContext | None:
+    if isinstance(tls, ssl.SSLContext):
+        if tls_ca:
+            raise ValueError("give either an SSLContext or tls_ca")
+        return tls
+    try:
+        return ssl.create_default_context(cafile=tls_ca) if tls or tls_ca else None
+    except OSError as error:  # It does not name the file.
+        raise OSError(f"cannot read certificates from {tls_ca}: {error.strerror}") from error
 
 
 def _to_struct(params: Mapping[str, Param]) -> struct_pb2.Struct:

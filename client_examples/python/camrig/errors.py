@@ -14,6 +14,8 @@ class ErrorCode(IntEnum):
     FAILED_PRECONDITION = pb.Error.FAILED_PRECONDITION
     RESOURCE_EXHAUSTED = pb.Error.RESOURCE_EXHAUSTED
     UNAVAILABLE = pb.Error.UNAVAILABLE
+    UNAUTHENTICATED = pb.Error.UNAUTHENTICATED
+    PERMISSION_DENIED = pb.Error.PERMISSION_DENIED
 
     @classmethod
     def _missing_(cls, value: object) -> "ErrorCode":
@@ -28,4 +30,5 @@ class ServerError(Exception):
         self.code = ErrorCode(error.code)
         self.message = error.message
         self.field = error.field
+        self.limit = error.limit
         self.closing = error.closing

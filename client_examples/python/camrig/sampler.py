@@ -9,7 +9,10 @@ from copy import deepcopy
 from operator import attrgetter
 from typing import NamedTuple
 
-from camrig._rotation import lerp, moved, nlerp, product, rotation, scaled
+from camrig._blend import extrapolate, interpolate, matching_targets
+from camrig._bridge import Gap, bridge
+from camrig._lag import Lag, pacing_lag
+from camrig._rotation import lerp
 from camrig.v1 import camrig_pb2 as pb
 
 DEFAULT_BUFFER = 0.1
@@ -19,7 +22,7 @@ _SLEW = 0.01
 _WINDOW_SECONDS = 2.0
 _LEAP_SECONDS = 0.25
 _LATE_PATIENCE_SECONDS = 0.5
-_MAX_EXTRAPOLATION_SECONDS = 0.25
+_MAX_EXTRAPOLATION_SECONDS = 0.25  # On the clock, and also of action.
 _HISTORY_SECONDS = 1.0
 _FORGET_SECONDS = 60.0
 
@@ -88,18 +91,28 @@ class Sampler:
     def __init__(self, tick_rate: float, buffer: float = DEFAULT_BUFFER) -> None:
         self._tick_rate = tick_rate
         self._buffer = buffer
+        self._lag = Lag(buffer)
         self._clock: _Clock | None = None
         self._cameras: dict[str, list[_Entry]] = {}
 
+    def pace(self, pose_rate: float, batch_time: float, udp: bool, now: float) -> None:
+        """Stays further behind than `buffer`, to suit these fields of an accepted `Subscribe`."""
+        seconds = self._buffer + pacing_lag(self._tick_rate, pose_rate, batch_time, udp)
+        if self._clock is None:
+            self._lag = Lag(seconds)
+        else:
+            self._lag.head_for(seconds, now)
+
     def add(self, frame: pb.Frame, arrival: float) -> None:
-        """Takes frames in any order. It keeps their poses, so do not change them afterwards."""
+        """Takes frames and batches in any order. It keeps their poses, so do not change them."""
         room_time = frame.tick / self._tick_rate
         if self._clock is None:
             self._clock = _Clock(arrival - room_time, arrival)
         else:
             self._clock.observe(arrival - room_time, arrival)
-        for pose in frame.poses:
-            self._insert(_Entry(room_time, pose))
+        for each in (*frame.earlier, frame):
+            for pose in each.poses:
+                self._insert(_Entry(each.tick / self._tick_rate, pose))
         self._cameras = {
             camera: entries
             for camera, entries in self._cameras.items()
@@ -111,23 +124,27 @@ class Sampler:
         entries = self._cameras.get(camera)
         if not entries or self._clock is None:
             return None
-        shown = now - self._clock.offset_at(now) - self._buffer
+        shown = now - self._clock.offset_at(now) - self._lag.at(now)
         index = bisect_right(entries, shown, key=_room_time) - 1
         if index < 0:
             return Sample(deepcopy(entries[0].pose), 0)
 
         last = entries[index]
         elapsed = shown - last.room_time
+        before = _in_same_shot(entries, index - 1, last)
         if following := _in_same_shot(entries, index + 1, last):
-            fraction = elapsed / (following.room_time - last.room_time)
-            return Sample(_interpolate(last.pose, following.pose, fraction), 0)
+            span = following.room_time - last.room_time
+            gap = Gap(span, round(span * self._tick_rate), opens_shot=before is None)
+            pose = interpolate(last.pose, following.pose, elapsed / span)
+            bridge(pose, last.pose, following.pose, gap, elapsed / span)
+            return Sample(pose, 0)
 
-        seconds = min(elapsed, _MAX_EXTRAPOLATION_SECONDS)
-        pose = _extrapolate(last.pose, seconds)
-        if before := _in_same_shot(entries, index - 1, last):
+        seconds = min(elapsed, _MAX_EXTRAPOLATION_SECONDS / max(abs(last.pose.rate), 1))
+        pose = extrapolate(last.pose, seconds)
+        if before:
             # Targets carry no velocity. A negative fraction continues their last step.
-            fraction = -seconds / (last.room_time - before.room_time)
-            for target, earlier in _matching_targets(pose, before.pose):
+            fraction = -self._steps_in(seconds, before.pose, last.pose)
+            for target, earlier in matching_targets(pose, before.pose):
                 target.position[:] = lerp(target.position, earlier.position, fraction)
         return Sample(pose, seconds)
 
@@ -136,6 +153,13 @@ class Sampler:
         entries = self._cameras.get(camera)
         return entries[-1].pose if entries else None
 
+    def _steps_in(self, seconds: float, before: pb.Pose, last: pb.Pose) -> float:
+        """The action that passes in `seconds`, as a multiple of that between the two poses."""
+        step = last.time - before.time
+        # A playhead that has just turned round may be back where it was, which shows no motion.
+        usable = abs(step) > abs(last.rate) / self._tick_rate / 2
+        return last.rate * seconds / step if usable else 0
+
     def _insert(self, entry: _Entry) -> None:
         entries = self._cameras.setdefault(entry.pose.camera, [])
         index = bisect_left(entries, entry.room_time, key=_room_time)
@@ -143,7 +167,7 @@ class Sampler:
             entries[index] = _Entry(entry.room_time, _merge(entries[index].pose, entry.pose))
             return
         entries.insert(index, entry)
-        kept_seconds = self._buffer + _HISTORY_SECONDS
+        kept_seconds = self._lag.longest + _HISTORY_SECONDS
         while len(entries) > 1 and entries[-1].room_time - entries[1].room_time > kept_seconds:
             del entries[0]
 
@@ -160,48 +184,4 @@ def _merge(held: pb.Pose, part: pb.Pose) -> pb.Pose:
     pose.targets.extend(target for target in part.targets if target.name not in names)
     names = {obstacle.name for obstacle in held.obstacles}
     pose.obstacles.extend(obstacle for obstacle in part.obstacles if obstacle.name not in names)
-    return pose
-
-
-def _matching_targets(a: pb.Pose, b: pb.Pose) -> list[tuple[pb.TargetPose, pb.TargetPose]]:
-    """The targets that are in both poses, and did not teleport between them."""
-    others = {(target.name, target.cut): target for target in b.targets}
-    return [
-        (target, others[key])
-        for target in a.targets
-        if (key := (target.name, target.cut)) in others
-    ]
-
-
-def _interpolate(a: pb.Pose, b: pb.Pose, fraction: float) -> pb.Pose:
-    pose = deepcopy(a)
-    pose.time += (b.time - a.time) * fraction
-    pose.fov += (b.fov - a.fov) * fraction
-    pose.position[:] = lerp(a.position, b.position, fraction)
-    pose.velocity[:] = lerp(a.velocity, b.velocity, fraction)
-    pose.angular_velocity[:] = lerp(a.angular_velocity, b.angular_velocity, fraction)
-    pose.orientation[:] = nlerp(a.orientation, b.orientation, fraction)
-    if a.HasField("source_time") and b.HasField("source_time"):
-        pose.source_time += (b.source_time - a.source_time) * fraction
-    if a.local_orientation and b.local_orientation:
-        pose.local_orientation[:] = nlerp(a.local_orientation, b.local_orientation, fraction)
-    for target, later in _matching_targets(pose, b):
-        target.position[:] = lerp(target.position, later.position, fraction)
-        target.orientation[:] = nlerp(target.orientation, later.orientation, fraction)
-    obstacles = {obstacle.name: obstacle for obstacle in b.obstacles}
-    for obstacle in pose.obstacles:
-        if (then := obstacles.get(obstacle.name)) is not None:
-            obstacle.position[:] = lerp(obstacle.position, then.position, fraction)
-            obstacle.orientation[:] = nlerp(obstacle.orientation, then.orientation, fraction)
-    return pose
-
-
-def _extrapolate(last: pb.Pose, seconds: float) -> pb.Pose:
-    pose = deepcopy(last)
-    pose.position[:] = moved(last.position, last.velocity, seconds)
-    turn = rotation(scaled(last.angular_velocity, seconds))
-    pose.orientation[:] = product(turn, last.orientation)
-    pose.time += last.rate * seconds
-    if last.HasField("source_time"):
-        pose.source_time += last.rate * seconds
     return pose

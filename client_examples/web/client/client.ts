@@ -1,79 +1,43 @@
-import type { JsonObject, MessageInitShape } from "@bufbuild/protobuf";
-import { Connection, type Socket, type State } from "./connection";
+import { Connection, type State } from "./connection";
 import { Controls } from "./controls";
 import { ConnectionError, type ServerError } from "./errors";
-import type { Description, Frame, ObstacleSchema, Pose, Welcome } from "./gen/camrig/v1/camrig_pb";
+import {
+  type Description,
+  type Frame,
+  type Playback,
+  type Pose,
+  Record_Action,
+  type Recording,
+  Role,
+  type Timeline,
+  type Welcome,
+} from "./gen/camrig/v1/camrig_pb";
 import { fetchLevel, type Level, sendLevel, type Triangles } from "./level";
-import { type FrameName, type LookModel, withPendingLook } from "./prediction";
+import { type LookModel, withPendingLook } from "./prediction";
+import {
+  fetchTimeline,
+  type PlaybackChange,
+  type PlayheadChange,
+  sendPlayback,
+  sendPlayhead,
+} from "./replay";
 import { type Sample, Sampler } from "./sampler";
-
-/** `room` to `tickRate` are the fields of `Hello` in camrig.proto. */
-export interface ConnectOptions {
-  room?: string;
-  frame?: FrameName;
-  clock?: string;
-  token?: string;
-  tickRate?: number;
-  /** How far behind the stream `sample` draws, in seconds. The default is 0.1. */
-  buffer?: number;
-  /** Before Node 22 there is no global WebSocket: pass that of the `ws` package. */
-  WebSocket?: new (
-    url: string,
-  ) => Socket;
-}
-
-/** Parameters by name, as in `SetCamera`. Null restores a default. */
-export type Params = JsonObject;
-
-/** The fields of `TargetUpdate` in camrig.proto. */
-export interface Update {
-  name: string;
-  position: number[];
-  orientation?: number[];
-  teleport?: boolean;
-  interest?: number;
-}
-
-/** The fields of `Event` in camrig.proto. */
-export interface GameEvent {
-  kind: string;
-  subject?: string;
-  other?: string;
-  time?: number;
-  priority?: number;
-  impulse?: number;
-  position?: number[];
-}
-
-/** The fields of `Obstacle` in camrig.proto. */
-export type ObstacleFields = MessageInitShape<typeof ObstacleSchema>;
-
-/** The fields of `Subscribe` in camrig.proto. */
-export interface Subscription {
-  cameras?: string[];
-  all?: boolean;
-  allowMissing?: boolean;
-  targets?: boolean;
-}
-
-/** What a ping found, in seconds. */
-export interface Latency {
-  roundTrip: number;
-  /** When the answer arrived. */
-  roomTime: number;
-}
-
-export interface ClientEvents {
-  /** On every change. After "connected" the server may be a new one: make your cameras again. */
-  state: State;
-  frame: Frame;
-  /** An error that answers no request, such as one about targets or input. */
-  error: ServerError;
-}
+import { socketOpener } from "./socket-opener";
+import type {
+  ClientEvents,
+  ConnectOptions,
+  GameEvent,
+  Latency,
+  ObstacleFields,
+  Params,
+  Subscription,
+  Update,
+} from "./types";
 
 type Listeners = { [E in keyof ClientEvents]: Set<(value: ClientEvents[E]) => void> };
 
 const PROTOCOL_VERSION = 1;
+const FLOWING = { stale: false, cause: "" };
 
 function seconds(): number {
   return performance.now() / 1000;
@@ -94,30 +58,31 @@ export function connect(url: string, options: ConnectOptions = {}): Client {
 export class Client {
   readonly #options: ConnectOptions;
   readonly #connection: Connection;
-  readonly #listeners: Listeners = { state: new Set(), frame: new Set(), error: new Set() };
+  readonly #listeners: Listeners = {
+    state: new Set(),
+    frame: new Set(),
+    stale: new Set(),
+    error: new Set(),
+  };
   readonly #controls = { camera: new Map<string, Controls>(), target: new Map<string, Controls>() };
   #welcome: Welcome | undefined;
+  #stream = FLOWING;
   #sampler: Sampler | undefined;
   #subscription: Subscription | undefined;
   #levelSent: Promise<void> = Promise.resolve();
 
   constructor(url: string, options: ConnectOptions = {}) {
-    const { room, frame, clock, token, tickRate, WebSocket = globalThis.WebSocket } = options;
-    if (!WebSocket) {
-      throw new TypeError('there is no global WebSocket; pass { WebSocket } from the "ws" package');
-    }
+    const { room, frame, clock, token, tickRate } = options;
     this.#options = options;
     this.#connection = new Connection(
-      () => new WebSocket(url),
+      socketOpener(url, options),
       { version: PROTOCOL_VERSION, room, frame, clock, token, tickRate },
       {
         welcome: (welcome) => this.#resume(welcome),
         state: (state) => this.#emit("state", state),
+        stream: (stream) => this.#noteStream(stream),
         error: (error) => this.#report(error),
-        frame: (arrived) => {
-          this.#sampler?.add(arrived, seconds());
-          this.#emit("frame", arrived);
-        },
+        frame: (arrived) => this.#receive(arrived),
       },
     );
   }
@@ -131,6 +96,16 @@ export class Client {
     return this.#connection.failure;
   }
 
+  /** Whether a relay says that the room's frames have stopped. The subscription stands. */
+  get stale(): boolean {
+    return this.#stream.stale;
+  }
+
+  /** Why the stream is stale, for people, and otherwise "". */
+  get staleCause(): string {
+    return this.#stream.cause;
+  }
+
   /** The room's ticks a second; 0 before the first connection. */
   get tickRate(): number {
     return this.#welcome?.tickRate ?? 0;
@@ -139,6 +114,31 @@ export class Client {
   /** This client's number, as `Pose.driver` gives it. Each connection has its own; 0 before any. */
   get id(): number {
     return this.#welcome?.client ?? 0;
+  }
+
+  /** It may differ from one connection to the next, as may the next three. */
+  get role(): Role {
+    return this.#welcome?.role ?? Role.ROLE_UNKNOWN;
+  }
+
+  /** For a spectator: nothing that it is shown is newer than this many seconds. */
+  get spectatorDelay(): number {
+    return this.#welcome?.spectatorDelay ?? 0;
+  }
+
+  /** For a spectator: how many cameras it may make. They end with the connection. */
+  get ownCameras(): number {
+    return this.#welcome?.ownCameras ?? 0;
+  }
+
+  /** The seconds after which the server closes an idle connection. The client pings sooner. */
+  get idleTime(): number {
+    return this.#welcome?.idleTime ?? 0;
+  }
+
+  /** Whether the server is a relay. */
+  get relay(): boolean {
+    return this.#welcome?.relay ?? false;
   }
 
   /** Adds a listener, and returns the function that removes it. */
@@ -162,7 +162,12 @@ export class Client {
     }
   }
 
-  /** Leaves the room for good. Cameras and targets stay in it. */
+  /** Connects anew with another token, or with "" for none, even after a refusal. */
+  rejoin(token: string): void {
+    this.#connection.reopen(token);
+  }
+
+  /** Leaves the room for good. Cameras and targets stay, but for a spectator's own. */
   close(): void {
     this.#connection.close();
   }
@@ -253,27 +258,57 @@ export class Client {
       }
     }
     this.#subscription = value;
+    this.#sampler?.pace(value, seconds());
   }
 
   /** The room's cameras and targets, and the rigs and movers with their parameters. */
-  async describe(options: { skipCatalogue?: boolean } = {}): Promise<Description> {
-    const reply = await this.#connection.request({ case: "describe", value: options });
-    if (reply.case !== "description") {
-      throw new ConnectionError(`the server answered describe with ${reply.case}`);
-    }
-    return reply.value;
+  describe(options: { skipCatalogue?: boolean } = {}): Promise<Description> {
+    return this.#connection.ask({ case: "describe", value: options }, "description");
   }
 
   async ping(): Promise<Latency> {
-    const reply = await this.#connection.request({
-      case: "ping",
-      value: { clientTime: seconds() },
-    });
-    if (reply.case !== "pong") {
-      throw new ConnectionError(`the server answered ping with ${reply.case}`);
-    }
-    const roundTrip = seconds() - reply.value.clientTime;
-    return { roundTrip, roomTime: reply.value.roomTime + roundTrip / 2 };
+    const value = { clientTime: seconds() };
+    const pong = await this.#connection.ask({ case: "ping", value }, "pong");
+    const roundTrip = seconds() - pong.clientTime;
+    return { roundTrip, roomTime: pong.roomTime + roundTrip / 2 };
+  }
+
+  /** An instant replay: moves one camera's playhead in the room's history, or changes its speed. */
+  setPlayhead(camera: string, change: PlayheadChange): Promise<void> {
+    return sendPlayhead(this.#connection, camera, change);
+  }
+
+  /** Ends the camera's replay. */
+  async goLive(camera: string): Promise<void> {
+    const to = { case: "live", value: true } as const;
+    await this.#connection.request({ case: "setPlayhead", value: { camera, to } });
+  }
+
+  /** Controls a room that plays a log, for all of its clients. With no change, it only asks. */
+  setPlayback(change: PlaybackChange = {}): Promise<Playback> {
+    return sendPlayback(this.#connection, change);
+  }
+
+  /** What there is to replay: its span, the events, and the cuts of `camera` if one is named. */
+  getTimeline(camera = "", from?: number): Promise<Timeline> {
+    return fetchTimeline(this.#connection, camera, from);
+  }
+
+  startRecording(): Promise<Recording> {
+    return this.#record(Record_Action.START);
+  }
+
+  stopRecording(): Promise<Recording> {
+    return this.#record(Record_Action.STOP);
+  }
+
+  /** Writes the last `duration` seconds, 60 by default, as a log of their own. */
+  saveRecording(duration?: number): Promise<Recording> {
+    return this.#record(Record_Action.SAVE, duration);
+  }
+
+  getRecording(): Promise<Recording> {
+    return this.#record(Record_Action.STATUS);
   }
 
   /**
@@ -282,6 +317,11 @@ export class Client {
    */
   sample(camera: string, now = seconds()): Sample | undefined {
     return this.#sampler?.sample(camera, now);
+  }
+
+  /** How far `sample` is behind the stream: `buffer`, and what the subscription's pacing adds. */
+  lag(now = seconds()): number {
+    return this.#sampler?.lagAt(now) ?? 0;
   }
 
   /** The camera's latest pose, as it came. */
@@ -307,6 +347,11 @@ export class Client {
     return pending ? withPendingLook(sample, newest, pending, frame, model) : sample;
   }
 
+  #record(action: Record_Action, duration?: number): Promise<Recording> {
+    const value = { action, seconds: duration };
+    return this.#connection.ask({ case: "record", value }, "recording");
+  }
+
   #resume(welcome: Welcome): void {
     this.#welcome = welcome;
     this.#sampler = new Sampler(welcome.tickRate, this.#options.buffer);
@@ -316,6 +361,22 @@ export class Client {
     if (this.#subscription) {
       const value = { ...this.#subscription, allowMissing: true };
       this.#connection.send({ case: "subscribe", value });
+      this.#sampler.pace(value, seconds());
+    }
+    this.#noteStream(FLOWING);
+  }
+
+  #receive(batch: Frame): void {
+    this.#sampler?.add(batch, seconds());
+    for (const frame of [...batch.earlier, { ...batch, earlier: [] }]) {
+      this.#emit("frame", frame);
+    }
+  }
+
+  #noteStream({ stale, cause }: typeof FLOWING): void {
+    if (stale !== this.stale || cause !== this.staleCause) {
+      this.#stream = { stale, cause };
+      this.#emit("stale", stale);
     }
   }
 

@@ -7,26 +7,28 @@ import {
   type HelloSchema,
   type ServerMessage,
   ServerMessageSchema,
+  type Stream,
   type Welcome,
 } from "./gen/camrig/v1/camrig_pb";
 
 /**
  * - connecting: the first attempt is under way.
  * - lost: an attempt failed or the connection ended, and the client keeps trying.
- * - refused: the server refused the hello, and the client has given up.
+ * - refused: the server refused the hello for good, as for a wrong token. There is no retry.
  * - closed: `close` was called.
  */
 export type State = "connecting" | "connected" | "lost" | "refused" | "closed";
 
 export type Request = NonNullable<MessageInitShape<typeof ClientMessageSchema>["body"]>;
 export type Reply = ServerMessage["body"];
+type Answer<Case extends Reply["case"]> = Extract<Reply, { case: Case }>["value"];
 
 /** What a browser's WebSocket and that of the `ws` package have in common. */
 export interface Socket {
   binaryType: string;
   send(data: Uint8Array): void;
   close(): void;
-  addEventListener(type: "open" | "close" | "error", listener: () => void): void;
+  addEventListener(type: "open" | "close" | "error", listener: (event: object) => void): void;
   addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
 }
 
@@ -35,6 +37,7 @@ export interface Observer {
   welcome(welcome: Welcome): void;
   state(state: State): void;
   frame(frame: Frame): void;
+  stream(stream: Stream): void;
   /** An error that answers no request. */
   error(error: ServerError): void;
 }
@@ -48,6 +51,12 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 2000;
 const PING_AFTER_SILENT_SECONDS = 5;
 const LOST_AFTER_SILENT_SECONDS = 15;
+const PINGS_IN_IDLE_TIME = 3;
+/** A timer of over 24 days would fire at once. */
+const LONGEST_KEEP_ALIVE_SECONDS = 3600;
+const DENYING_CODES = [Error_Code.UNAUTHENTICATED, Error_Code.PERMISSION_DENIED];
+/** The server is stopping or full, or a spectator's room is not open yet. */
+const PASSING_CODES = [Error_Code.UNAVAILABLE, Error_Code.RESOURCE_EXHAUSTED, Error_Code.NOT_FOUND];
 const MAX_MESSAGE_BYTES = 1024 * 1024;
 const HELLO_ID = 0;
 const MAX_ID = 2 ** 32 - 1;
@@ -59,7 +68,7 @@ export class Connection {
   failure: ServerError | ConnectionError | undefined;
 
   readonly #openSocket: () => Socket;
-  readonly #hello: MessageInitShape<typeof HelloSchema>;
+  #hello: MessageInitShape<typeof HelloSchema>;
   readonly #observer: Observer;
   readonly #waiting = new Map<number, Waiting>();
   #socket: Socket | undefined;
@@ -67,6 +76,7 @@ export class Connection {
   #retryMs = FIRST_RETRY_MS;
   #retryTimer: ReturnType<typeof setTimeout> | undefined;
   #silenceTimer: ReturnType<typeof setInterval> | undefined;
+  #keepAliveTimer: ReturnType<typeof setTimeout> | undefined;
   /** Counted by a timer and not read from a clock, so a page that was asleep is not cut off. */
   #silentSeconds = 0;
 
@@ -99,9 +109,26 @@ export class Connection {
     });
   }
 
+  /** A request that has an answer of its own. */
+  async ask<Case extends Reply["case"]>(body: Request, expected: Case): Promise<Answer<Case>> {
+    const reply = await this.request(body);
+    if (reply.case !== expected) {
+      throw new ConnectionError(`the server answered ${body.case} with ${reply.case}`);
+    }
+    return reply.value as Answer<Case>;
+  }
+
   /** Waits this much longer for the server's next message, while it cannot answer pings. */
   expectSilence(seconds: number): void {
     this.#silentSeconds -= Math.ceil(seconds);
+  }
+
+  reopen(token: string): void {
+    if (this.state !== "closed") {
+      this.#hello = { ...this.#hello, token };
+      this.#retryMs = FIRST_RETRY_MS;
+      this.#end("connecting", new ConnectionError("the client is joining with another token"));
+    }
   }
 
   close(): void {
@@ -123,10 +150,12 @@ export class Connection {
     );
     socket.addEventListener("message", ({ data }) => ifCurrent(() => this.#read(data)));
     for (const type of ["close", "error"] as const) {
-      socket.addEventListener(type, () =>
-        ifCurrent(() =>
-          this.#lose(this.state === "connected" ? "the connection ended" : "could not connect"),
-        ),
+      socket.addEventListener(type, (event) =>
+        ifCurrent(() => {
+          const what = this.state === "connected" ? "the connection ended" : "could not connect";
+          // Node gives the cause, such as a certificate that is not trusted. A browser does not.
+          this.#lose("message" in event && event.message ? `${what}: ${event.message}` : what);
+        }),
       );
     }
     this.#silentSeconds = 0;
@@ -152,10 +181,13 @@ export class Connection {
     const { id, body } = message;
     if (body.case === "frame") {
       this.#observer.frame(body.value);
+    } else if (body.case === "stream") {
+      this.#observer.stream(body.value);
     } else if (body.case === "welcome") {
       this.#retryMs = FIRST_RETRY_MS;
       this.state = "connected";
       this.failure = undefined;
+      this.#keepAlive(body.value.idleTime / PINGS_IN_IDLE_TIME);
       this.#observer.welcome(body.value);
       this.#observer.state(this.state);
     } else if (body.case === "error") {
@@ -167,9 +199,9 @@ export class Connection {
 
   #handleError(error: ServerError, id: number | undefined): void {
     const waiting = this.#take(id);
-    if (id === HELLO_ID && error.code !== Error_Code.UNAVAILABLE) {
-      this.#end("refused", error);
-    } else if (id === HELLO_ID || error.closing) {
+    if (this.state !== "connected") {
+      this.#end(isFinal(error) ? "refused" : "lost", error);
+    } else if (error.closing) {
       this.#end("lost", error);
     }
     if (waiting) {
@@ -185,6 +217,15 @@ export class Connection {
     return waiting;
   }
 
+  #keepAlive(seconds: number): void {
+    if (seconds > 0) {
+      this.#keepAliveTimer = setTimeout(() => {
+        this.send({ case: "ping", value: {} });
+        this.#keepAlive(seconds);
+      }, Math.min(seconds, LONGEST_KEEP_ALIVE_SECONDS) * 1000);
+    }
+  }
+
   #countSilence(): void {
     this.#silentSeconds++;
     if (this.#silentSeconds >= LOST_AFTER_SILENT_SECONDS) {
@@ -198,8 +239,9 @@ export class Connection {
     this.#end("lost", new ConnectionError(reason));
   }
 
-  #end(state: "lost" | "refused" | "closed", failure: ServerError | ConnectionError): void {
+  #end(state: Exclude<State, "connected">, failure: ServerError | ConnectionError): void {
     clearTimeout(this.#retryTimer);
+    clearTimeout(this.#keepAliveTimer);
     clearInterval(this.#silenceTimer);
     const socket = this.#socket;
     this.#socket = undefined;
@@ -211,13 +253,20 @@ export class Connection {
     if (state === "lost") {
       this.#retryTimer = setTimeout(() => this.#open(), this.#retryMs);
       this.#retryMs = Math.min(this.#retryMs * 2, LONGEST_RETRY_MS);
+    } else if (state === "connecting") {
+      this.#open();
     }
-    this.failure = failure;
+    this.failure = state === "connecting" ? undefined : failure;
     if (state !== this.state) {
       this.state = state;
       this.#observer.state(state);
     }
   }
+}
+
+/** Whether another hello would fare no better. */
+function isFinal({ code, closing }: ServerError): boolean {
+  return DENYING_CODES.includes(code) || !(closing || PASSING_CODES.includes(code));
 }
 
 function decode(data: unknown): ServerMessage | undefined {

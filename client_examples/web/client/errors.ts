@@ -6,12 +6,15 @@ export class ServerError extends Error {
   readonly code: Error_Code;
   /** The field or parameter at fault, or "". */
   readonly field: string;
+  /** The name of the limit that was met, or "". */
+  readonly limit: string;
   readonly closing: boolean;
 
   constructor(error: ErrorMessage) {
     super(error.message);
     this.code = error.code;
     this.field = error.field;
+    this.limit = error.limit;
     this.closing = error.closing;
   }
 }

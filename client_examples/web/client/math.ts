@@ -29,6 +29,10 @@ export function dot(a: Numbers, b: Numbers): number {
   return a.reduce((sum, value, i) => sum + value * (b[i] ?? 0), 0);
 }
 
+export function distance(a: Numbers, b: Numbers): number {
+  return Math.hypot(...addScaled(a, b, -1));
+}
+
 export function cross([ax = 0, ay = 0, az = 0]: Numbers, [x = 0, y = 0, z = 0]: Numbers): number[] {
   return [ay * z - az * y, az * x - ax * z, ax * y - ay * x];
 }
@@ -58,6 +62,18 @@ export function multiply(a: Numbers, b: Numbers): number[] {
     aw * bz + ax * by - ay * bx + az * bw,
     aw * bw - ax * bx - ay * by - az * bz,
   ];
+}
+
+export function inverse([x = 0, y = 0, z = 0, w = 1]: Numbers): number[] {
+  return [-x, -y, -z, w];
+}
+
+/** The world axis times the degrees that turn `a` into `b`, the short way round. */
+export function turnBetween(a: Numbers, b: Numbers): number[] {
+  const [x = 0, y = 0, z = 0, cosine = 1] = multiply(b, inverse(a));
+  const sine = Math.hypot(x, y, z);
+  const radians = Math.atan2(sine, Math.abs(cosine)) * (cosine < 0 ? -2 : 2);
+  return scale([x, y, z], sine > 0 ? radians / RADIANS_PER_DEGREE / sine : 0);
 }
 
 export function rotate(rotation: Numbers, vector: Numbers): number[] {

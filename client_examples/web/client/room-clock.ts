@@ -18,6 +18,10 @@ export class RoomClock {
   #windowStart: number | undefined;
   #lateSince: number | undefined;
 
+  get started(): boolean {
+    return this.#windowStart !== undefined;
+  }
+
   offsetAt(now: number): number {
     const goal = Math.min(this.#leastNow, this.#leastBefore);
     const most = SLEW * Math.max(now - this.#baseTime, 0);

@@ -1,6 +1,9 @@
+import { bridge } from "./bridge";
 import type { Frame, Pose, TargetPose } from "./gen/camrig/v1/camrig_pb";
+import { Lag, pacingLag } from "./lag";
 import { addScaled, lerp, lerpEach, multiply, nlerp, rotationAbout, scale } from "./math";
 import { RoomClock } from "./room-clock";
+import type { Pacing } from "./types";
 
 /** A pose at render time. It shares arrays with the sampler, so do not change them. */
 export type Sample = Pose & {
@@ -8,6 +11,7 @@ export type Sample = Pose & {
   extrapolated: number;
 };
 
+/** On the clock, and also of action. */
 const MAX_EXTRAPOLATION_SECONDS = 0.25;
 /** Poses are kept for this long beyond the buffer. */
 const HISTORY_SECONDS = 1;
@@ -24,23 +28,38 @@ export class Sampler {
   readonly #clock = new RoomClock();
   /** For each camera, in order of tick. Never empty. */
   readonly #cameras = new Map<string, Held[]>();
+  #lag: Lag;
 
   /** `buffer` is how far behind the stream to draw. It should cover a tick, jitter and loss. */
   constructor(
     readonly tickRate: number,
     readonly buffer = 0.1,
-  ) {}
+  ) {
+    this.#lag = new Lag(buffer);
+  }
 
+  /** Stays further behind than `buffer`, to suit a subscription that has been accepted. */
+  pace(subscription: Pacing & { udp?: boolean }, now: number): void {
+    const seconds = this.buffer + pacingLag(this.tickRate, subscription);
+    if (this.#clock.started) {
+      this.#lag.headFor(seconds, now);
+    } else {
+      this.#lag = new Lag(seconds);
+    }
+  }
+
+  /** How far behind the stream it draws. */
+  lagAt(now: number): number {
+    return this.#lag.at(now);
+  }
+
+  /** Takes frames and batches in any order. */
   add(frame: Frame, arrival: number): void {
     const time = Number(frame.tick) / this.tickRate;
     this.#clock.observe(time, arrival);
-    for (const pose of frame.poses) {
-      const list = this.#cameras.get(pose.camera) ?? [];
-      this.#cameras.set(pose.camera, list);
-      insert(list, { time, pose });
-      const newest = list.at(-1)?.time ?? time;
-      while (list[1] && newest - list[1].time > this.buffer + HISTORY_SECONDS) {
-        list.shift();
+    for (const { tick, poses } of [...frame.earlier, frame]) {
+      for (const pose of poses) {
+        this.#keep({ time: Number(tick) / this.tickRate, pose });
       }
     }
     for (const [camera, list] of this.#cameras) {
@@ -53,21 +72,38 @@ export class Sampler {
   /** The pose to draw at `now`, on the clock of the arrivals. Nothing before the first pose. */
   sample(camera: string, now: number): Sample | undefined {
     const list = this.#cameras.get(camera) ?? [];
-    const time = now - this.#clock.offsetAt(now) - this.buffer;
+    const time = now - this.#clock.offsetAt(now) - this.lagAt(now);
     const index = lastUpTo(list, time);
     const [before, a, b] = [list[index - 1], list[index], list[index + 1]];
     if (!a) {
       return b && { ...b.pose, extrapolated: 0 };
     }
     if (b && b.pose.cut === a.pose.cut) {
-      return interpolate(a.pose, b.pose, (time - a.time) / (b.time - a.time));
+      const seconds = b.time - a.time;
+      const ticks = Math.round(seconds * this.tickRate);
+      const opensShot = before?.pose.cut !== a.pose.cut;
+      const fraction = (time - a.time) / seconds;
+      const sample = interpolate(a.pose, b.pose, fraction);
+      bridge(sample, a.pose, b.pose, { seconds, ticks, opensShot }, fraction);
+      return sample;
     }
-    return extrapolate(before, a, Math.min(time - a.time, MAX_EXTRAPOLATION_SECONDS));
+    const longest = MAX_EXTRAPOLATION_SECONDS / Math.max(Math.abs(a.pose.rate), 1);
+    return extrapolate(before?.pose, a.pose, Math.min(time - a.time, longest), this.tickRate);
   }
 
   /** The pose with the highest tick, as it came. */
   newest(camera: string): Pose | undefined {
     return this.#cameras.get(camera)?.at(-1)?.pose;
+  }
+
+  #keep(held: Held): void {
+    const list = this.#cameras.get(held.pose.camera) ?? [];
+    this.#cameras.set(held.pose.camera, list);
+    insert(list, held);
+    const newest = list.at(-1)?.time ?? held.time;
+    while (list[1] && newest - list[1].time > this.#lag.longest + HISTORY_SECONDS) {
+      list.shift();
+    }
   }
 }
 
@@ -120,6 +156,8 @@ function interpolate(a: Pose, b: Pose, fraction: number): Sample {
   return {
     ...a,
     time: lerp(a.time, b.time, fraction),
+    // It is of the tick that leads up to its pose.
+    rate: b.rate,
     sourceTime:
       a.sourceTime === undefined
         ? undefined
@@ -143,12 +181,29 @@ function interpolate(a: Pose, b: Pose, fraction: number): Sample {
   };
 }
 
-function extrapolate(before: Held | undefined, { time, pose }: Held, seconds: number): Sample {
+/** The action that passes in `seconds`, as a multiple of that between the two poses. */
+function stepsIn(seconds: number, before: Pose, last: Pose, tickRate: number): number {
+  const step = last.time - before.time;
+  // A playhead that has just turned round may be back where it was, which shows no motion.
+  const usable = Math.abs(step) > Math.abs(last.rate) / tickRate / 2;
+  return usable ? (last.rate * seconds) / step : 0;
+}
+
+function extrapolate(
+  before: Pose | undefined,
+  pose: Pose,
+  seconds: number,
+  tickRate: number,
+): Sample {
   // Targets move on too, so that the camera and its subject stay at one instant.
   const targets =
-    before?.pose.cut === pose.cut
-      ? mapContinuous(pose.targets, before.pose.targets, (target, was) => ({
-          position: lerpEach(was.position, target.position, 1 + seconds / (time - before.time)),
+    before?.cut === pose.cut
+      ? mapContinuous(pose.targets, before.targets, (target, was) => ({
+          position: lerpEach(
+            was.position,
+            target.position,
+            1 + stepsIn(seconds, before, pose, tickRate),
+          ),
         }))
       : pose.targets;
   return {

@@ -1,8 +1,9 @@
 import { type JsonObject, type JsonValue, toJson } from "@bufbuild/protobuf";
 import { ValueSchema } from "@bufbuild/protobuf/wkt";
 import { Vector3 } from "three";
-import type { CameraInfo, Kind, Parameter, Params } from "../client";
+import type { CameraInfo, Kind, Parameter, Params, Pose } from "../client";
 import type { KnownParameter } from "./known-parameters";
+import type { Rights } from "./rights";
 
 export function defaultOf(parameter: Parameter): JsonValue {
   return parameter.defaultValue ? toJson(ValueSchema, parameter.defaultValue) : null;
@@ -24,15 +25,37 @@ export class Camera {
   /** Only those that have been set. */
   readonly params: Params;
   readonly hasPose: boolean;
+  /** Its pose when it was described, without targets. */
+  readonly described: Pose | undefined;
+  /** It is a log's own, and cannot be changed or driven. */
+  readonly recorded: boolean;
+  /** It is this spectator's own, and ends with the connection. */
+  readonly own: boolean;
+  /** Whether this page may change it, drive it and move its playhead. */
+  readonly changeable: boolean;
+  /** Seconds by which it trails the room when it is not in a replay. */
+  readonly lag: number;
 
+  /** `measuredLag` stands in where `delay` is `auto`. */
   constructor(
     info: CameraInfo,
     readonly rig: Kind,
     readonly colour: string,
+    measuredLag: number,
+    rights: Rights,
   ) {
     this.name = info.name;
     this.params = info.params ?? {};
     this.hasPose = info.pose !== undefined;
+    this.described = info.pose;
+    this.recorded = info.recorded;
+    this.own = info.own;
+    this.changeable = rights.mayChange(info);
+    const delay = this.number("delay");
+    this.lag =
+      delay === undefined
+        ? measuredLag
+        : Math.max(delay, rights.leastDelay) + (this.number("foresight") ?? 0);
   }
 
   /** The name of its subject, or "". */

@@ -82,3 +82,8 @@ export function clearedContext(
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** Waits for an action of the desk under the picture, and says there why if it fails. */
+export async function showRefusal(action: Promise<void>): Promise<void> {
+  setText(find("#desk-error"), await action.then(() => "", messageOf));
+}

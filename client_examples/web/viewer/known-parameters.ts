@@ -3,7 +3,7 @@
  * other name, and a test checks these against the server's catalogue.
  */
 export const KNOWN_PARAMETERS = {
-  follow: ["target", "targets", "pivot", "enabled", "foresight", "lens.aspect"],
+  follow: ["target", "targets", "pivot", "enabled", "delay", "foresight", "lens.aspect"],
   first_person: [
     "eye",
     "min_yaw",

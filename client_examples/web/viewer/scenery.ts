@@ -1,7 +1,7 @@
 import type { Obstacle } from "../client";
 import { find } from "./dom";
 import { LevelShape } from "./scene/architecture";
-import type { Session } from "./session";
+import { type Session, unlessLost } from "./session";
 
 /** Keeps the room's level, and fetches it again whenever the description names another. */
 export class Scenery {
@@ -14,9 +14,9 @@ export class Scenery {
     this.#session = session;
     session.watch(() => {
       const wanted = session.description?.level ?? 0n;
-      if (wanted !== this.#id && !this.#fetching && session.client.state === "connected") {
+      if (wanted !== this.#id && !this.#fetching && session.flowing) {
         // After a failure, the next description brings another try.
-        this.#fetch().catch(console.warn);
+        this.#fetch().catch(unlessLost);
       }
     });
   }

@@ -55,7 +55,7 @@ export class Screen {
     let recorded = "";
     session.watch(() => {
       // Compared records start together, so that they cover the same play.
-      const key = JSON.stringify([session.chosenName, session.comparedName, session.client.state]);
+      const key = JSON.stringify([session.chosenName, session.comparedName, session.flowing]);
       if (key !== recorded) {
         recorded = key;
         this.#record = new FramingRecord();
@@ -84,10 +84,8 @@ export class Screen {
     if (now - this.#writtenAt >= REWRITE_SECONDS) {
       this.#writtenAt = now;
       const { lag } = this.#record;
-      setText(
-        find(".lag", this.#element),
-        lag === undefined || lag < 0.05 ? "live" : `${lag.toFixed(1)} s behind live`,
-      );
+      const behind = lag === undefined || lag < 0.05 ? "live" : `${lag.toFixed(1)} s behind live`;
+      setText(find(".lag", this.#element), this.#session.flowing ? behind : "last picture");
       setText(find(".warning", this.#element), warning(shot));
       if (comparing) {
         showScorecard(find(".scorecard", this.#element), shot.camera, this.#record);

@@ -3,6 +3,8 @@ import { find } from "./dom";
 import { Driver } from "./input/driver";
 import { KeyBar } from "./panels/key-bar";
 import { Meters } from "./panels/meters";
+import type { ReplayCamera } from "./replay/replay-camera";
+import type { Transport } from "./replay/transport";
 import { Overview } from "./scene/overview";
 import { Shot } from "./scene/shot";
 import { Trails } from "./scene/trails";
@@ -30,12 +32,12 @@ export class Stage {
   #drawnAt = 0;
   #frames = 0;
 
-  constructor(session: Session) {
+  constructor(session: Session, transport: Transport, replayCamera: ReplayCamera) {
     this.#session = session;
     this.#overview = new Overview(new Trails(session.others));
     this.#chosen = new Screen(find("#picture"), session, () => session.chosen);
     this.#compared = new Screen(find("#compared"), session, () => session.compared);
-    this.#driver = new Driver(session);
+    this.#driver = new Driver(session, transport, replayCamera);
     this.#meters = new Meters(session);
     this.#scenery = new Scenery(session);
     this.#keyBar = new KeyBar(session);
@@ -53,11 +55,13 @@ export class Stage {
     const shot = chosen && sample && new Shot(chosen, this.#driver.predict(chosen, sample, now));
     this.#meters.update(shot, now);
     this.#keyBar.view = shot;
+    this.#driver.showAbilities();
     if (!shot && chosen?.hasPose) {
       // Its stream is just starting. The last picture stays until then, so that nothing flashes.
       return;
     }
-    const shots = this.#otherShots(now).concat(shot ?? []);
+    // The other cameras are filming another moment than a replay shows.
+    const shots = shot?.sample.replay ? [shot] : this.#otherShots(now).concat(shot ?? []);
     const dt = Math.max(now - this.#drawnAt, 1e-3);
     this.#drawnAt = now;
     const show = (screen: Screen, shown: Shot | undefined): void => {
@@ -65,7 +69,13 @@ export class Stage {
       screen.world.level = this.#scenery.level;
       screen.world.obstacles = shown?.sample.obstacles ?? this.#scenery.freeObstacles;
       const targets = shown?.sample.targets ?? this.#session.targets;
-      screen.world.update(targets, headsOf(shots), shown?.position ?? new Vector3(), dt);
+      screen.world.update(
+        targets,
+        headsOf(shots),
+        shown?.position ?? new Vector3(),
+        dt,
+        shown?.sample.time ?? now,
+      );
       screen.draw(shown, now);
     };
     show(this.#chosen, shot);

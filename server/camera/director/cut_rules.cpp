@@ -5,7 +5,7 @@
 namespace camrig::director {
 namespace {
 
-// In seconds of the best picture.
+constexpr double kRepeatCost = 0.5;
 constexpr double kJumpCutCost = 6;
 constexpr double kCrossingCost = 3;
 constexpr double kReversalCost = 1.5;
@@ -65,8 +65,8 @@ bool is_subject_of(const Option& option, ActorId id) {
 
 }  // namespace
 
-double continuity_cost(const Option& on_air, const View& shown, const Option& next,
-                       const Forecast& forecast, std::span<const Claim> claims) {
+Breaches continuity_breaches(const Option& on_air, const View& shown, const Option& next,
+                             const Forecast& forecast, std::span<const Claim> claims) {
   const Join join{shown, next.views[0], forecast};
   bool jumps = false;
   bool reverses = false;
@@ -86,8 +86,12 @@ double continuity_cost(const Option& on_air, const View& shown, const Option& ne
                        std::ranges::any_of(claims, [&](const Claim& claim) {
                          return join.crosses_line_of(claim.parties[0], claim.parties[1]);
                        });
-  return (jumps ? kJumpCutCost : 0) + (crosses ? kCrossingCost : 0) +
-         (reverses ? kReversalCost : 0);
+  return {.jump_cut = jumps, .crossing = crosses, .reversal = reverses};
+}
+
+double cost_of(const Breaches& breaches) {
+  return (breaches.repeat ? kRepeatCost : 0) + (breaches.jump_cut ? kJumpCutCost : 0) +
+         (breaches.crossing ? kCrossingCost : 0) + (breaches.reversal ? kReversalCost : 0);
 }
 
 }  // namespace camrig::director

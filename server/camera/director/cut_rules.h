@@ -4,9 +4,12 @@
 
 namespace camrig::director {
 
-// What it costs to cut, at the playhead, from the shot on air to `next`, for breaking the rules of
-// continuity. `shown` is the picture as it really is.
-double continuity_cost(const Option& on_air, const View& shown, const Option& next,
-                       const Forecast& forecast, std::span<const Claim> claims);
+// The rules of continuity that a cut at the playhead, from the shot on air to `next`, would break.
+// `shown` is the picture as it really is.
+Breaches continuity_breaches(const Option& on_air, const View& shown, const Option& next,
+                             const Forecast& forecast, std::span<const Claim> claims);
+
+// In seconds of the best picture.
+double cost_of(const Breaches& breaches);
 
 }  // namespace camrig::director

@@ -1,18 +1,19 @@
 #include "camera/director/decision.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "camera/director/cut_rules.h"
 #include "camera/director/heat.h"
 #include "camera/director/planner.h"
 #include "camera/director/proposals.h"
 #include "camera/director/scoring.h"
+#include "camera/witness.h"
+#include "math/state_hash.h"
 
 namespace camrig::director {
 namespace {
 
-// Of going back to a shot that was used lately, in seconds of the best picture.
-constexpr double kRepeatCost = 0.5;
 // Bounds the work of one decision among walls. Options beyond it are not considered.
 constexpr std::size_t kMostWallChecks = 32;
 
@@ -36,6 +37,9 @@ class Deliberation {
       price_entry(option);
     }
     const std::span<const PlannedCut> cuts = forecast_.has_walls() ? plan_among_walls() : plan();
+    if (Witness* witness = situation.moment.room.witness) {
+      witness->deliberated(verdict_on(cuts));
+    }
     if (cuts.empty() || cuts[0].beat > 0) {
       return std::nullopt;
     }
@@ -75,13 +79,14 @@ class Deliberation {
   }
 
   void price_entry(Option& option) const {
-    const RecentShots& recent = situation_->recent;
-    option.entry_cost = std::ranges::count(recent, digest_of(option)) > 0 ? kRepeatCost : 0;
+    option.breaches = {};
     if (const Shot* shown = situation_->moment.shown; on_air_ && shown != nullptr) {
-      option.entry_cost +=
-          continuity_cost(options_[0], View::of(*shown, situation_->moment.lens.aspect), option,
-                          forecast_, claims_);
+      option.breaches =
+          continuity_breaches(options_[0], View::of(*shown, situation_->moment.lens.aspect), option,
+                              forecast_, claims_);
     }
+    option.breaches.repeat = std::ranges::count(situation_->recent, digest_of(option)) > 0;
+    option.entry_cost = cost_of(option.breaches);
   }
 
   std::span<const PlannedCut> plan() {
@@ -179,6 +184,49 @@ class Deliberation {
     }
     decision.own.emplace(next.setup, next.yaw, std::move(members));
     return decision;
+  }
+
+  [[nodiscard]] Candidate candidate_at(std::size_t at) const {
+    const Option& option = options_[at];
+    const bool stays = on_air_ && at == 0;
+    return {
+        .source = option.source != nullptr ? option.source->name : "",
+        .framing = std::string(option.source != nullptr ? "" : name_of(option.setup.framing)),
+        .subject = std::string(name_at(option, 0)),
+        .other = std::string(option.source != nullptr ? "" : name_at(option, 1)),
+        .score = stays ? planner_.worth_of_staying() : planner_.worth_of_cutting(at, option),
+        .picture = option.worth[0],
+        .shows_subject = option.shows_subject,
+        .breaches = stays ? Breaches() : option.breaches,
+    };
+  }
+
+  [[nodiscard]] Verdict verdict_on(std::span<const PlannedCut> cuts) const {
+    Verdict verdict{.age = on_air_ ? situation_->age : 0};
+    if (on_air_) {
+      verdict.on_air = candidate_at(0);
+    }
+    if (!cuts.empty()) {
+      verdict.cut_in = seconds_of(cuts[0].beat);
+    }
+    const bool cuts_now = verdict.cut_in == 0;
+    std::vector<std::size_t> rivals(options_.size() - (on_air_ ? 1 : 0));
+    std::iota(rivals.begin(), rivals.end(), on_air_ ? 1 : 0);
+    std::ranges::stable_sort(rivals, std::greater(), [&](std::size_t at) {
+      return cuts_now && at == cuts[0].option ? kUnlimited
+                                              : planner_.worth_of_cutting(at, options_[at]);
+    });
+    rivals.resize(std::min(rivals.size(), Verdict::kMostRivals));
+    for (const std::size_t at : rivals) {
+      verdict.rivals.push_back(candidate_at(at));
+    }
+    const Event* served = cuts_now && on_air_ ? event_served_by(options_[rivals[0]]) : nullptr;
+    for (const Claim& claim : claims_) {
+      const Event& event = *claim.event;
+      verdict.events.push_back(
+          {event.kind, event.subject, event.other, claim.ahead, &event == served});
+    }
+    return verdict;
   }
 
   const Situation* situation_ = nullptr;

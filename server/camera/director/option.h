@@ -6,6 +6,7 @@
 
 #include "camera/director/claims.h"
 #include "camera/director/composition.h"
+#include "camera/director/verdict.h"
 
 namespace camrig::director {
 
@@ -43,7 +44,9 @@ struct Option {
   std::array<double, kMostClaims> covers{};  // How well it shows each event as it happens, 0 to 1.
   double shows_subject = 0;                  // Over the next second, 0 to 1.
 
-  double entry_cost = 0;  // Of cutting to it from the shot on air.
+  // Of cutting to it from the shot on air.
+  Breaches breaches;
+  double entry_cost = 0;
 
   [[nodiscard]] bool is_of_two() const { return source == nullptr && members.ids().size() == 2; }
 };

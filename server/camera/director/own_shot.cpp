@@ -30,6 +30,7 @@ Figure::Figure(std::string_view name, const Vec3& centre) : gone_(name.empty()),
 void Figure::step(const Moment& moment, Seconds lag, Metres height, const Vec3& leash) {
   if (!gone_) {
     reader_.aim_at(name(), kUp * (height / 2));
+    reader_.run_backwards(moment.backwards);
     const std::optional<Subject> seen = reader_.read(moment.room.tracks, moment.time, moment.dt);
     gone_ = !seen || seen->jumped;
     if (seen && !gone_) {
@@ -73,7 +74,8 @@ std::optional<Future> Figure::future(const Moment& moment) const {
   if (gone_ || moment.reach <= 0) {
     return std::nullopt;
   }
-  return reader_.future(moment.dt > 0 ? moment.dt : moment.room.dt, moment.reach);
+  return reader_.future(moment.off_pace || moment.dt > 0 ? moment.future_step() : moment.room.dt,
+                        moment.reach);
 }
 
 Shot OwnShot::step(const Moment& moment, Seconds lag, Metres height) {
@@ -139,11 +141,13 @@ PoseStatus OwnShot::status() const {
                                                              : PoseStatus::Tracking;
 }
 
-void OwnShot::hash(StateHash& hash) const {
-  hash.add(yaw_, drift_, lean_);
-  for (const Figure& member : members_) {
-    hash.add(member);
-  }
+void OwnShot::keep(Archive& archive) {
+  archive.keep(setup_.framing, setup_.offset, setup_.pitch, setup_.zoom, setup_.size, yaw_,
+               members_, started_, drift_, lean_);
+  const std::size_t fewest =
+      setup_.framing == Framing::OverShoulder || setup_.framing == Framing::TwoShot ? 2 : 1;
+  archive.require(setup_.framing <= Framing::Wide && members_.size() >= fewest &&
+                  members_.size() <= kMostMembers);
 }
 
 }  // namespace camrig::director

@@ -14,7 +14,7 @@ namespace camrig::director {
 class Shadow {
  public:
   Vec3 follow(const Moment& moment, Seconds lag);
-  void hash(StateHash& hash) const { hash.add(trailing_, lag_made_up_); }
+  void keep(Archive& archive) { archive.keep(trailing_, lag_made_up_); }
 
  private:
   Follower<Vec3> trailing_;
@@ -24,6 +24,7 @@ class Shadow {
 // One whom a shot holds. Once it has gone, the place where it was last seen is held.
 class Figure {
  public:
+  Figure() = default;
   // With no name, it is that place from the start.
   Figure(std::string_view name, const Vec3& centre);
 
@@ -36,23 +37,27 @@ class Figure {
   [[nodiscard]] Subject subject() const;
   [[nodiscard]] std::optional<Future> future(const Moment& moment) const;
 
-  void hash(StateHash& hash) const { hash.add(loose_, tight_, centre_, velocity_); }
+  void keep(Archive& archive) {
+    archive.keep(reader_, last_seen_.pivot, last_seen_.target, gone_, loose_, tight_, centre_,
+                 velocity_);
+  }
 
  private:
   void coast(Seconds dt);
 
   SubjectReader reader_;
   Subject last_seen_;
-  bool gone_;
+  bool gone_ = true;
   Shadow loose_;
   Shadow tight_;  // Holds the leash, since the feed itself may be rough.
-  Vec3 centre_;
+  Vec3 centre_{};
   Vec3 velocity_{};
 };
 
 // A shot that the director makes itself, from its cut to the next.
 class OwnShot {
  public:
+  OwnShot() = default;
   OwnShot(const Setup& setup, Radians yaw, std::vector<Figure> members)
       : setup_(setup), yaw_(yaw), members_(std::move(members)) {}
 
@@ -66,14 +71,14 @@ class OwnShot {
   [[nodiscard]] PoseStatus status() const;
   [[nodiscard]] bool is_hidden_from(const Vec3& camera, const Moment& moment) const;
 
-  void hash(StateHash& hash) const;
+  void keep(Archive& archive);
 
  private:
   // The first member that is still there, or else the first.
   [[nodiscard]] const Figure& principal() const;
 
   Setup setup_;
-  Radians yaw_;
+  Radians yaw_ = 0;
   std::vector<Figure> members_;
   bool started_ = false;
   Smoother<double> drift_;

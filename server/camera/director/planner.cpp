@@ -35,24 +35,34 @@ std::span<const PlannedCut> Planner::plan(std::span<const Option> options,
     discount_[beat] = beat == 0 ? 1 : discount_[beat - 1] * kDiscount;
   }
   outlooks_.assign(options.size(), {});
-  const std::size_t shortest = forecast.style().shortest_beats();
+  staying_ = leaving_cost_ = 0;
+  shortest_ = forecast.style().shortest_beats();
   for (std::size_t beat = beats_; beat-- > 0;) {
-    weigh(beat, options, shortest, age.has_value());
+    weigh(beat, options, age.has_value());
   }
 
   cuts_.clear();
   for (std::size_t beat = age ? first_cut(options[0], *age, forecast.style()) : 0; beat < beats_;) {
     const std::size_t option = (cuts_.empty() ? first_ : later_)[beat].option;
     cuts_.push_back({beat, option});
-    for (beat += shortest; beat < beats_ && !outlooks_[option].leaves[beat];) {
+    for (beat += shortest_; beat < beats_ && !outlooks_[option].leaves[beat];) {
       ++beat;
     }
   }
   return cuts_;
 }
 
-void Planner::weigh(std::size_t beat, std::span<const Option> options, std::size_t shortest,
-                    bool on_air) {
+double Planner::worth_of_cutting(std::size_t at, const Option& option) const {
+  return total_from_cut(0, outlooks_[at]) - option.entry_cost - leaving_cost_;
+}
+
+double Planner::total_from_cut(std::size_t beat, const Outlook& outlook) const {
+  const std::size_t end = std::min(beat + shortest_, beats_);
+  return outlook.unbroken[beat] - outlook.unbroken[end] + outlook.free[end] -
+         (kCutCost * discount_[beat]);
+}
+
+void Planner::weigh(std::size_t beat, std::span<const Option> options, bool on_air) {
   const double discount = discount_[beat];
   const auto gain_of = [&](const Option& option) { return option.worth[beat] * kBeat * discount; };
   const auto offer = [](Best& best, double total, std::size_t option) {
@@ -61,12 +71,10 @@ void Planner::weigh(std::size_t beat, std::span<const Option> options, std::size
     }
   };
   first_[beat] = later_[beat] = {};
-  const std::size_t end = std::min(beat + shortest, beats_);
   for (std::size_t at = 0; at < options.size(); ++at) {
     Outlook& outlook = outlooks_[at];
     outlook.unbroken[beat] = gain_of(options[at]) + outlook.unbroken[beat + 1];
-    const double total =
-        outlook.unbroken[beat] - outlook.unbroken[end] + outlook.free[end] - (kCutCost * discount);
+    const double total = total_from_cut(beat, outlook);
     // Any later shot may turn out to be a short one.
     offer(later_[beat], total - (kHasteCost * discount / 2), at);
     if (!on_air || at > 0) {
@@ -83,14 +91,15 @@ void Planner::weigh(std::size_t beat, std::span<const Option> options, std::size
 }
 
 // The number of beats, if the shot on air is best kept throughout.
-std::size_t Planner::first_cut(const Option& on_air, Seconds age, const Style& style) const {
+std::size_t Planner::first_cut(const Option& on_air, Seconds age, const Style& style) {
   std::size_t cut = beats_;
   double total = 0;
   for (std::size_t beat = beats_; beat-- > 0;) {
     const Seconds then = age + seconds_of(beat);
     total += (on_air.worth[beat] - boredom_cost(then, style)) * kBeat * discount_[beat];
-    const double leaving =
-        first_[beat].total - ((on_air.forfeit[beat] + haste_cost(then, style)) * discount_[beat]);
+    staying_ = total;
+    leaving_cost_ = (on_air.forfeit[beat] + haste_cost(then, style)) * discount_[beat];
+    const double leaving = first_[beat].total - leaving_cost_;
     if (leaving > total + kClearMargin) {
       total = leaving;
       cut = beat;

@@ -21,6 +21,11 @@ class Planner {
   std::span<const PlannedCut> plan(std::span<const Option> options, std::optional<Seconds> age,
                                    const Forecast& forecast);
 
+  // Of the last plan: the worth of the best edit that keeps the shot on air for now, and of the
+  // best that cuts to the option numbered `at` at once.
+  [[nodiscard]] double worth_of_staying() const { return staying_; }
+  [[nodiscard]] double worth_of_cutting(std::size_t at, const Option& option) const;
+
  private:
   struct Best {
     double total = -kUnlimited;
@@ -36,10 +41,15 @@ class Planner {
     Series<bool> leaves{};
   };
 
-  void weigh(std::size_t beat, std::span<const Option> options, std::size_t shortest, bool on_air);
-  [[nodiscard]] std::size_t first_cut(const Option& on_air, Seconds age, const Style& style) const;
+  void weigh(std::size_t beat, std::span<const Option> options, bool on_air);
+  [[nodiscard]] double total_from_cut(std::size_t beat, const Outlook& outlook) const;
+  std::size_t first_cut(const Option& on_air, Seconds age, const Style& style);
 
   std::size_t beats_ = 0;
+  std::size_t shortest_ = 0;  // Beats in a shot.
+  // Of the shot on air, at the playhead.
+  double staying_ = 0;
+  double leaving_cost_ = 0;
   Series<double> discount_{};
   std::vector<Outlook> outlooks_;
   Series<Best> first_;  // The best to cut to from the shot on air.

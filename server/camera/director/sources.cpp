@@ -18,7 +18,7 @@ void run_source(Source& source, const Moment& moment) {
     source.copy = Boxed(std::make_unique<Camera>(*original));
     source.copied_at = moment.room.now;
     source.has_filmed = false;
-  } else if (moment.dt == 0) {
+  } else if (moment.is_still()) {
     return;  // It stands at this instant already.
   }
   const std::uint32_t cuts = source.copy->cuts();
@@ -31,6 +31,12 @@ void run_source(Source& source, const Moment& moment) {
 }
 
 }  // namespace
+
+void Source::keep(Archive& archive) {
+  archive.keep(name, weight, copied_at, cut_at, has_filmed);
+  archive.nested([&] { archive.keep(copy); });
+  archive.require(!has_picture() || copy->pose());
+}
 
 void Sources::list(std::vector<Source> sources, std::string_view on_air) {
   listed_ = sources.size();
@@ -62,12 +68,9 @@ const Source* Sources::ready(std::string_view name) const {
   return source != sources_.end() && source->has_picture() ? &*source : nullptr;
 }
 
-void Sources::hash(StateHash& hash) const {
-  for (const Source& source : sources_) {
-    if (source.copy) {
-      hash.add(*source.copy);
-    }
-  }
+void Sources::keep(Archive& archive) {
+  archive.keep(sources_);
+  archive.require(sources_.size() >= listed_);
 }
 
 }  // namespace camrig::director

@@ -23,6 +23,8 @@ struct Source {
   // These need a picture.
   [[nodiscard]] const Pose& pose() const { return copy->pose().value(); }  // NOLINT(*-optional-*)
   [[nodiscard]] bool is_lost() const { return pose().status == PoseStatus::TargetLost; }
+
+  void keep(Archive& archive);
 };
 
 // Runs a copy of each source at the director's playhead, so that no cut repeats or skips action.
@@ -40,7 +42,7 @@ class Sources {
   // Null, unless it has a picture.
   [[nodiscard]] const Source* ready(std::string_view name) const;
 
-  void hash(StateHash& hash) const;
+  void keep(Archive& archive);
 
  private:
   std::vector<Source> sources_;

@@ -35,7 +35,7 @@ Quat aim(const Quat& from, const Vec3& to_subject, const Vec3& top, const Moment
   }
   const Vec3 direction = to_subject * (1 / distance);
   // With no time passing the settings have changed, and the transition hides the difference.
-  const Seconds dt = moment.restart || moment.input_dt == 0 ? 1 : moment.input_dt;
+  const Seconds dt = moment.restart || moment.is_still() ? 1 : moment.brisk_dt();
   const std::optional<Quat> level = look_rotation(direction, top);
   if (level && is_within(*level, from, kFastestLevelling * dt)) {
     return *level;

@@ -28,7 +28,7 @@ class Arm {
 
   Shot film(const Placement& arm, const Vec3& subject, const Moment& moment);
 
-  void hash(StateHash& hash) const { hash.add(swivel_); }
+  void keep(Archive& archive) { archive.keep(swivel_); }
 
  private:
   // The camera's turn away from the arm. Only this is rate-limited, so orbiting is never held back.

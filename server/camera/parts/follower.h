@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "camera/parts/lookahead.h"
 
 namespace camrig {
@@ -23,7 +25,11 @@ class Follower {
   const T& follow(const Moment& moment, const SmoothingStep& step, GoalOf goal_of,
                   double max_speed = kUnlimited) {
     goal_ = goal_of(moment.subject, goal_);
+    const bool turned = std::exchange(backwards_, moment.backwards) != moment.backwards;
     if (moment.future == nullptr || step.lag == 0) {
+      if (turned) {
+        turn_round(value_.goal(), 0);
+      }
       return value_.follow(goal_, step, max_speed);
     }
     if (!lookahead_) {
@@ -34,6 +40,9 @@ class Follower {
       value_.reset_trailing(ahead, (ahead - goal_) * (1 / step.lag), step.lag);
       return value_.value();
     }
+    if (turned) {
+      turn_round(ahead, step.foresight_share);
+    }
     return value_.follow(ahead, step, max_speed);
   }
 
@@ -43,12 +52,21 @@ class Follower {
 
   Smoother<T>& smoother() { return value_; }
 
-  void hash(StateHash& hash) const { hash.add(value_); }
+  void keep(Archive& archive) { archive.keep(goal_, value_, lookahead_, backwards_); }
 
  private:
+  // When the action is reversed, momentum would carry the camera on the old way. One that moves
+  // with its goal turns back with it. One that trails stops, since the goal now comes towards it.
+  void turn_round(T last_goal, double foresight_share) {
+    const T gap = value_.value() - last_goal;
+    value_.reset(last_goal, value_.velocity() * -foresight_share);
+    value_.shift(gap);
+  }
+
   T goal_ = Smoother<T>::zero();
   Smoother<T> value_;
   Boxed<Lookahead<T>> lookahead_;
+  bool backwards_ = false;
 };
 
 // The usual goals.

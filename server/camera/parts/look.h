@@ -48,7 +48,7 @@ class ViewAngle {
   // Eases back towards the configured angle, the short way. Call before `turn`.
   void recentre(const SmoothingStep& step);
 
-  void hash(StateHash& hash) const { hash.add(goal_, angle_); }
+  void keep(Archive& archive) { archive.keep(given_, goal_, angle_); }
 
  private:
   void configure(Radians rest, std::optional<Range> limits, bool set_outright);

@@ -21,6 +21,8 @@ namespace camrig {
 //
 // where s is how far ahead the change is. A smoother that trails this by `lag` has no lag at all.
 // The sum slides along at a fixed cost a tick. docs/foresight.md has the rest.
+//
+// In slow motion it slides by whole steps all the same, a little early, and is interpolated.
 template <typename T>
 class Lookahead {
  public:
@@ -28,31 +30,50 @@ class Lookahead {
   template <typename GoalOf>
   T lead(const T& goal, const Moment& moment, Seconds lag, double trust, GoalOf goal_of) {
     const Future& future = *moment.future;
+    const bool carries_on = !moment.restart && !moment.is_still() && lag == lag_;
+    const bool is_slow = moment.off_pace && moment.dt < future.step;
+    if (carries_on && is_slow && future.backwards == backwards_ && moment.dt <= early_by_) {
+      early_by_ -= moment.dt;
+      return at_playhead();
+    }
     age_ += future.step;
     // Sliding magnifies rounding errors by e every `lag`, so the sum is soon made afresh.
-    const bool slides = !moment.restart && moment.dt > 0 && goals_.size() > 1 && lag == lag_ &&
-                        future.step == step_ && future.rewrites() == rewrites_ &&
-                        age_ < kLifeInLags * lag;
+    const bool slides = carries_on && goals_.size() > 1 && future.step == step_ &&
+                        future.rewrites() == rewrites_ && future.backwards == backwards_ &&
+                        age_ < kLifeInLags * lag && (is_slow || early_by_ == 0);
     if (slides) {
       drop_first();
     } else {
       clear(future, lag);
     }
+    early_by_ = slides && is_slow ? early_by_ + step_ - moment.dt : 0;
     const Seconds reach = std::min(future.reach, kReachInLags * lag) + kRounding;
-    for (Seconds ahead = 0; (ahead = step_ * static_cast<double>(goals_.size())) <= reach;) {
+    for (Seconds ahead = 0;
+         (ahead = early_by_ + (step_ * static_cast<double>(goals_.size()))) <= reach;) {
       const std::optional<Subject> subject = future.at(ahead, cursor_);
       if (!subject) {
         break;
       }
       append(goal_of(*subject, goals_.empty() ? goal : goals_.back()));
     }
-    return goals_.size() > 1 ? sum(trust) : goal;
+    before_ = std::exchange(lead_, goals_.size() > 1 ? sum(trust) : goal);
+    return at_playhead();
+  }
+
+  void keep(Archive& archive) {
+    archive.keep(goals_, real_, imaginary_, ratio_, last_weight_, lag_, step_, age_, rewrites_,
+                 backwards_, early_by_, before_, lead_);
+    archive.require(early_by_ >= 0 && early_by_ <= 2 * step_);
   }
 
  private:
   static constexpr double kLifeInLags = 10;
   static constexpr double kReachInLags = 12;  // Further on, the weight is under 1e-5.
   static constexpr Seconds kRounding = 1e-9;
+
+  [[nodiscard]] T at_playhead() const {
+    return early_by_ == 0 ? lead_ : lead_ + ((before_ - lead_) * (early_by_ / step_));
+  }
 
   // Of the straight piece that starts `index` steps ahead.
   [[nodiscard]] T velocity(std::size_t index, std::size_t steps = 1) const {
@@ -67,6 +88,7 @@ class Lookahead {
     lag_ = lag;
     step_ = future.step;
     rewrites_ = future.rewrites();
+    backwards_ = future.backwards;
     age_ = 0;
     const exact::SinCos turn = exact::sin_cos(step_ / lag);
     ratio_ = Vec2{turn.cos, turn.sin} * exact::exp(-step_ / lag);
@@ -120,6 +142,10 @@ class Lookahead {
   Seconds step_ = 0;
   Seconds age_ = 0;
   std::uint32_t rewrites_ = 0;
+  bool backwards_ = false;
+  Seconds early_by_ = 0;            // From the playhead to the first of `goals_`.
+  T lead_ = Smoother<T>::zero();    // There.
+  T before_ = Smoother<T>::zero();  // A step earlier.
   Track::Cursor cursor_;
 };
 

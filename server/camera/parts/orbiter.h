@@ -39,7 +39,7 @@ class Orbiter {
 
   [[nodiscard]] const LookSettings& look() const { return look_; }
 
-  void hash(StateHash& hash) const { hash.add(azimuth_, elevation_, zoom_, length_); }
+  void keep(Archive& archive) { archive.keep(azimuth_, elevation_, zoom_, length_); }
 
  private:
   Metres zoomed(Metres distance, double zoom_input);

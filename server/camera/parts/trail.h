@@ -39,7 +39,7 @@ class Trail {
   // Where to look: the subject itself. Foresight takes the feed's jitter out of it, with no lag.
   Vec3 aim_point(const Moment& moment);
 
-  void hash(StateHash& hash) const { hash.add(point_); }
+  void keep(Archive& archive) { archive.keep(point_, aim_); }
 
  private:
   // A step is kept while nothing that it depends on changes.
@@ -52,6 +52,8 @@ class Trail {
   struct SteadyAim {
     KeptStep step;
     Follower<Vec3> point;
+
+    void keep(Archive& archive) { archive.keep(point); }
   };
 
   static const SmoothingStep& refreshed(KeptStep& kept, const Smoothing& smoothing,

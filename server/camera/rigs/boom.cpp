@@ -49,7 +49,7 @@ class Boom final : public Cloneable<Rig, Boom> {
     return shot;
   }
 
-  void hash(StateHash& hash) const override { hash.add(trail_, heading_, orbiter_, arm_, idle_); }
+  void keep(Archive& archive) override { archive.keep(trail_, heading_, orbiter_, arm_, idle_); }
 
  private:
   void recentre_if_idle(const Moment& moment) {

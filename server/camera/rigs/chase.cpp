@@ -41,7 +41,7 @@ class Chase final : public Cloneable<Rig, Chase> {
     return shot;
   }
 
-  void hash(StateHash& hash) const override { hash.add(trail_, heading_, arm_); }
+  void keep(Archive& archive) override { archive.keep(trail_, heading_, arm_); }
 
  private:
   Vec3 behind_{};

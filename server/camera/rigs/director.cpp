@@ -41,6 +41,7 @@ class Director final : public Cloneable<Rig, Director> {
       go_off_air();
     }
     sources_.step(moment);
+    keep_age(moment);
     const bool was_lost = programme_.status == PoseStatus::TargetLost;
     film(moment);
     const bool just_lost = !was_lost && programme_.status == PoseStatus::TargetLost;
@@ -54,16 +55,17 @@ class Director final : public Cloneable<Rig, Director> {
     }
     if (sources_.ready(take_) != nullptr) {
       obey_take(moment);
-    } else if (!has_picture() || (moment.dt > 0 && (on_beat || just_lost) &&
-                                  moment.time - direction_.since >= style_.shortest())) {
+    } else if (!has_picture() || ((on_beat || just_lost) && may_cut(moment))) {
       think(moment);
     }
     announce(moment);
     return shot_;
   }
 
-  void hash(StateHash& hash) const override {
-    hash.add(sources_, own_, direction_.since, std::string_view(direction_.source), recent_[0]);
+  void keep(Archive& archive) override {
+    archive.keep(sources_, beat_, recent_, direction_, own_, began_, began_with_cut_, hidden_beats_,
+                 aged_from_, replay_cut_, announced_, shot_, programme_.status, programme_.blend);
+    keep_direction(programme_.direction, archive);
   }
 
   [[nodiscard]] std::vector<std::string> sources() const override { return named_; }
@@ -171,10 +173,31 @@ class Director final : public Cloneable<Rig, Director> {
     return own_ || sources_.ready(direction_.source) != nullptr;
   }
 
+  // A shot is as old as the action that it has shown, but no older than it looks to the viewer.
+  void keep_age(const Moment& moment) {
+    if (moment.off_pace && !moment.is_still()) {
+      aged_from_ += moment.playhead->dt - std::min(moment.dt, moment.input_dt);
+    }
+  }
+
+  // Its plans are for action that runs forwards, so in reverse it only leaves a shot that is lost.
+  [[nodiscard]] bool may_cut(const Moment& moment) const {
+    return moment.dt > 0 && moment.time - aged_from_ >= style_.shortest() &&
+           (!moment.backwards || programme_.status == PoseStatus::TargetLost);
+  }
+
+  // Null, unless the camera that is taken shows a replay of its own.
+  [[nodiscard]] const Camera* taken_replay(const Moment& moment) const {
+    const Camera* taken = take_.empty() ? nullptr : moment.room.cameras.find(take_);
+    return taken != nullptr && taken->pose() && taken->pose()->replay ? taken : nullptr;
+  }
+
   void go_off_air() {
+    replay_cut_.reset();
     sources_.retire();
     own_.reset();
     direction_ = {};
+    aged_from_ = 0;
     recent_ = {};
     programme_ = {};
   }
@@ -182,7 +205,9 @@ class Director final : public Cloneable<Rig, Director> {
   // Brings `shot_` and `programme_` up to date with what is on air.
   void film(const Moment& moment) {
     programme_.own = own_.has_value();
+    programme_.replay = nullptr;
     if (own_) {
+      replay_cut_.reset();
       shot_ = own_->step(moment, lag_, style_.subject_height);
       programme_.subject = own_->subject();
       programme_.future = own_->members().front().future(moment);
@@ -196,19 +221,29 @@ class Director final : public Cloneable<Rig, Director> {
   }
 
   void show(const Source& source, const Moment& moment) {
-    const Camera& camera = *source.copy;
+    // A replay is put on air as its operator sees it. Its copy stays with the action meanwhile.
+    const Camera* replay = source.name == take_ ? taken_replay(moment) : nullptr;
+    const Camera& camera = replay != nullptr ? *replay : *source.copy;
+    const Pose& pose = camera.pose().value();  // NOLINT(*-optional-access): both have one.
+    const std::optional<std::uint32_t> replay_cut =
+        replay != nullptr ? std::optional(pose.cut) : std::nullopt;
+    const bool time_jumped = std::exchange(replay_cut_, replay_cut) != replay_cut;
+    programme_.replay = pose.replay ? &pose : nullptr;
     shot_ = camera.shot();
     programme_.subject = {.pivot = camera.subject().value_or(Vec3(0)),
-                          .target = {.source_time = source.pose().source_time},
+                          .target = {.source_time = pose.source_time},
                           .has_target = camera.subject().has_value()};
-    programme_.status = source.pose().status;
+    programme_.status = pose.status;
     if (direction_.subject != camera.subject_name()) {
       direction_.subject = camera.subject_name();
       announced_ = false;
     }
     // The source's own cut is a new shot too.
-    if (source.cut_at == moment.room.now && began_ != moment.room.now) {
-      const std::shared_ptr<const Direction>& inner = source.pose().direction;
+    const bool source_cut = replay == nullptr && source.cut_at == moment.room.now;
+    if (time_jumped && began_ == moment.room.now) {
+      begin_shot(moment, 0);  // No blend can join two times.
+    } else if ((time_jumped || source_cut) && began_ != moment.room.now) {
+      const std::shared_ptr<const Direction>& inner = pose.direction;
       const CutReason reason = inner ? inner->reason : CutReason::ViewLost;
       direction_.reason = take_ == source.name ? CutReason::Take : reason;
       direction_.event = direction_.reason == CutReason::Event ? inner->event : "";
@@ -220,7 +255,7 @@ class Director final : public Cloneable<Rig, Director> {
     if (direction_.source != take_) {
       // A blend can only start from a change of settings, when the camera asks where it stood.
       cut_to({.direction = {.source = take_, .reason = CutReason::Take}},
-             moment.dt == 0 ? take_blend_ : 0, moment);
+             moment.is_still() ? take_blend_ : 0, moment);
     } else if (direction_.reason != CutReason::Take) {
       direction_.reason = CutReason::Take;
       direction_.event.clear();
@@ -240,7 +275,7 @@ class Director final : public Cloneable<Rig, Director> {
         .recent = recent_,
         .source = sources_.ready(direction_.source),
         .own = own_ ? &*own_ : nullptr,
-        .age = moment.time - direction_.since,
+        .age = moment.time - aged_from_,
         .stuck = hidden_beats_ >= kStuckBeats,
     });
     if (!decision) {
@@ -275,7 +310,8 @@ class Director final : public Cloneable<Rig, Director> {
     const bool is_new = began_ == moment.room.now;
     programme_.cut = is_new && began_with_cut_;
     if (is_new) {
-      direction_.since = moment.time;
+      aged_from_ = moment.time;
+      direction_.since = programme_.replay != nullptr ? programme_.replay->time : moment.time;
     }
     if (moment.room.now - began_ > programme_.blend + moment.room.dt) {
       programme_.blend = 0;
@@ -299,7 +335,9 @@ class Director final : public Cloneable<Rig, Director> {
   // What is on air.
   Direction direction_;
   std::optional<director::OwnShot> own_;
-  Seconds began_ = -1;  // Room time.
+  Seconds began_ = -1;                       // Room time.
+  Seconds aged_from_ = 0;                    // The playhead, less the age of the shot.
+  std::optional<std::uint32_t> replay_cut_;  // The cut count of the replay that is on air.
   bool began_with_cut_ = false;
   std::size_t hidden_beats_ = 0;  // In a row.
   bool announced_ = false;        // `programme_` has the present `direction_`.

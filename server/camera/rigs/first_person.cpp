@@ -50,7 +50,7 @@ class FirstPerson final : public Cloneable<Rig, FirstPerson> {
     return {pivot + (yaw_rotation(heading) * eye_), view};
   }
 
-  void hash(StateHash& hash) const override { hash.add(trail_, body_, heading_, yaw_, pitch_); }
+  void keep(Archive& archive) override { archive.keep(trail_, body_, heading_, yaw_, pitch_); }
 
  private:
   Vec3 eye_{};

@@ -87,7 +87,10 @@ class Fly final : public Cloneable<Rig, Fly> {
             .mount = view_};
   }
 
-  void hash(StateHash& hash) const override { hash.add(goal_, view_, turned_, position_); }
+  void keep(Archive& archive) override {
+    archive.keep(placing_.position, placing_.yaw, placing_.pitch, placing_.roll, configured_, goal_,
+                 last_subject_, view_, turned_, position_);
+  }
 
  private:
   // Parts of the pose that have been set outright since the last step.

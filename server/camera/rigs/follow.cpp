@@ -51,7 +51,7 @@ class Follow final : public Cloneable<Rig, Follow> {
     return arm_.film({pivot, offset_, arm_rotation_}, trail_.aim_point(moment), moment);
   }
 
-  void hash(StateHash& hash) const override { hash.add(trail_, arm_); }
+  void keep(Archive& archive) override { archive.keep(trail_, arm_); }
 
  private:
   Vec3 offset_{};

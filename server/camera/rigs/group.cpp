@@ -52,8 +52,8 @@ class GroupRig final : public Cloneable<Rig, GroupRig> {
             .mount = rotation_};
   }
 
-  void hash(StateHash& hash) const override {
-    hash.add(trail_, pace_, opening_, coverage_, coverage_.goal());
+  void keep(Archive& archive) override {
+    archive.keep(trail_, pace_, last_pivot_, opening_, coverage_);
   }
 
  private:

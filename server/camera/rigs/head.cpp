@@ -29,31 +29,36 @@ class Head final : public Cloneable<Rig, Head> {
     configure_limits(params);
     configure_bone(params);
     smoothing_ = read_smoothing(params, kFollowingLag);
-    const std::optional<double> max_speed = params.optional_number({
-        .name = "max_speed",
+    const std::optional<double> max_rate = params.optional_number({
+        .name = "max_rate",
         .unit = Unit::AngleRate,
         .range = {1, 36000},
         .usual = {30, 720},
         .help = "The fastest that the head turns on the body.",
     });
-    max_speed_ = max_speed.value_or(kUnlimited);
+    max_rate_ = max_rate.value_or(kUnlimited);
   }
 
   Shot step(const Moment& moment) override {
     const Quat body = moment.subject.target.facing();
     const Vec2 eased = eased_goal(wanted_angles(moment, body), moment);
     const Vec2 smoothed = angles_.follow(glm::clamp(eased, -limits_, limits_),
-                                         smoothing_.over(moment.dt, moment.restart), max_speed_);
+                                         smoothing_.over(dt_of(moment), moment.restart), max_rate_);
     const Vec2 angles = glm::clamp(smoothed, -limits_, limits_);
     return {moment.subject.pivot_on_body(),
             body * yaw_pitch_roll(angles.x, angles.y) * bone_to_head_};
   }
 
-  void hash(StateHash& hash) const override { hash.add(engaged_, handover_, angles_); }
+  void keep(Archive& archive) override { archive.keep(engaged_, last_wanted_, handover_, angles_); }
 
   [[nodiscard]] std::string_view watched_camera() const override { return watch_; }
 
  private:
+  // What it watches is moved by a user, even in a freeze.
+  static Seconds dt_of(const Moment& moment) {
+    return moment.off_pace ? moment.brisk_dt() : moment.dt;
+  }
+
   void configure_limits(ParamReader& params) {
     limits_.x = params.number({
         .name = "yaw_limit",
@@ -115,15 +120,15 @@ class Head final : public Cloneable<Rig, Head> {
       return std::max(std::abs(angles.x) - reach.x, std::abs(angles.y) - reach.y);
     };
     const bool engaged = wanted && excess(*wanted) <= 0;
-    Seconds easing_for = moment.dt;
+    Seconds easing_for = dt_of(moment);
     if (engaged != engaged_) {
       // Handing over at the instant of crossing makes it the same at any tick rate.
       Vec2 crossing = (engaged ? wanted : last_wanted_).value_or(Vec2(0));
       if (wanted && last_wanted_ && excess(*wanted) * excess(*last_wanted_) < 0) {
         const double fraction = excess(*last_wanted_) / (excess(*last_wanted_) - excess(*wanted));
         crossing = *last_wanted_ + ((*wanted - *last_wanted_) * fraction);
-        handover_.fade(ease_.over(fraction * moment.dt));
-        easing_for = (1 - fraction) * moment.dt;
+        handover_.fade(ease_.over(fraction * dt_of(moment)));
+        easing_for = (1 - fraction) * dt_of(moment);
       }
       handover_.shift(engaged ? -crossing : crossing);
     }
@@ -158,7 +163,7 @@ class Head final : public Cloneable<Rig, Head> {
   Quat bone_to_head_ = kUnrotated;
   Smoothing ease_;
   Smoothing smoothing_;
-  double max_speed_ = kUnlimited;
+  double max_rate_ = kUnlimited;
 
   bool engaged_ = false;
   std::optional<Vec2> last_wanted_;

@@ -69,8 +69,9 @@ class Keyframes final : public Cloneable<Rig, Keyframes> {
             .cut = jumped_};
   }
 
-  void hash(StateHash& hash) const override {
-    hash.add(fired_at_, elapsed_, at_point_.orientation, at_subject_.orientation, pan_);
+  void keep(Archive& archive) override {
+    archive.keep(cued_, fired_at_, fired_off_pace_, source_clock_, elapsed_, leg_, at_point_,
+                 at_subject_, pan_);
   }
 
  private:
@@ -82,6 +83,8 @@ class Keyframes final : public Cloneable<Rig, Keyframes> {
   struct Gaze {
     Quat orientation = kUnrotated;
     bool resting = true;
+
+    void keep(Archive& archive) { archive.keep(orientation, resting); }
   };
 
   struct KeyTime {
@@ -130,6 +133,9 @@ class Keyframes final : public Cloneable<Rig, Keyframes> {
     if (fire_ && !fired_at_) {
       // A delayed playhead starts before the room does.
       fired_at_ = std::max(moment.time, 0.0);
+      fired_off_pace_ = moment.off_pace;
+    } else if (fired_at_ && fired_off_pace_) {
+      fired_at_ = moment.time - (elapsed_ + moment.own_dt());
     }
     return fired_at_ ? moment.time - *fired_at_ : 0;
   }
@@ -191,6 +197,7 @@ class Keyframes final : public Cloneable<Rig, Keyframes> {
   bool cued_ = true;  // `fire` or `start` has been set since the last step.
   bool jumped_ = false;
   std::optional<Seconds> fired_at_;  // In room time.
+  bool fired_off_pace_ = false;      // The move is not part of the action, and keeps its own time.
   Playhead source_clock_;
   Seconds elapsed_ = 0;
   std::size_t leg_ = 0;

@@ -28,7 +28,7 @@ class Orbit final : public Cloneable<Rig, Orbit> {
     return arm_.film(Arm::place(pivot, rotation, reach.length), trail_.aim_point(moment), moment);
   }
 
-  void hash(StateHash& hash) const override { hash.add(trail_, orbiter_, arm_); }
+  void keep(Archive& archive) override { archive.keep(trail_, orbiter_, arm_); }
 
  private:
   Orbiter orbiter_;

@@ -55,14 +55,15 @@ class Rail final : public Cloneable<Rig, Rail> {
             .mount = look_at_target_ ? kUnrotated : orientation_};
   }
 
-  void hash(StateHash& hash) const override {
-    hash.add(along_, along_.goal(), travelled_, orientation_);
+  void keep(Archive& archive) override {
+    archive.keep(trail_, relaid_, travelled_, along_, position_, orientation_);
   }
 
  private:
   Metres ride(double speed, const Moment& moment) {
     // A delayed playhead starts before the room does.
-    travelled_ += speed * std::clamp(moment.time, 0.0, moment.dt);
+    travelled_ +=
+        speed * (moment.off_pace ? moment.own_dt() : std::clamp(moment.time, 0.0, moment.dt));
     Metres goal = 0;
     if (end_ == RailEnd::Return && line_->length() > 0) {
       travelled_ = std::remainder(travelled_, 2 * line_->length());
@@ -70,9 +71,11 @@ class Rail final : public Cloneable<Rig, Rail> {
     } else {
       goal = travelled_ = line_->bounded(travelled_);
     }
-    // The subject's future has no bearing on it.
+    // The subject's future has no bearing on it, and nor has the pace of the action.
     Moment own = moment;
     own.future = nullptr;
+    own.dt = moment.own_dt();
+    own.backwards = false;
     const auto goal_of = [goal](const Subject& /*subject*/, Metres /*near*/) { return goal; };
     return along_.follow(own, trail_.over(own), goal_of, trail_.max_speed());
   }

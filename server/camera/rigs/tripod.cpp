@@ -58,7 +58,7 @@ class Tripod final : public Cloneable<Rig, Tripod> {
     return {*position_, yaw_pitch_roll(yaw_, pitch_of(to_subject)), glm::length(to_subject)};
   }
 
-  void hash(StateHash& hash) const override { hash.add(position_, yaw_); }
+  void keep(Archive& archive) override { archive.keep(position_, yaw_); }
 
  private:
   std::optional<Vec3> position_;

@@ -59,14 +59,14 @@ class Turntable final : public Cloneable<Rig, Turntable> {
   }
 
   Shot step(const Moment& moment) override {
-    azimuth_ = nearest_turn(azimuth_ + (spin_ * moment.dt), 0);
+    azimuth_ = nearest_turn(azimuth_ + (spin_ * moment.own_dt()), 0);
     const Vec3 pivot = trail_.follow_subject(moment);
     const Quat rotation = table_ * Arm::rotation(azimuth_, elevation_);
     return arm_.film(Arm::place(pivot, rotation, distance_, axis_), trail_.aim_point(moment),
                      moment);
   }
 
-  void hash(StateHash& hash) const override { hash.add(trail_, azimuth_, arm_); }
+  void keep(Archive& archive) override { archive.keep(trail_, azimuth_, arm_); }
 
  private:
   Metres distance_ = 0;
@@ -87,6 +87,7 @@ RigType turntable_rig() {
       .kind = {.name = "turntable", .summary = "Circles a target or a point at a steady rate."},
       .make = make_rig<Turntable>,
       .needs_target = false,
+      .circles = true,
   };
 }
 

@@ -60,7 +60,7 @@ class Viewer final : public Cloneable<Rig, Viewer> {
                      trail_.aim_point(moment) + pan, moment);
   }
 
-  void hash(StateHash& hash) const override { hash.add(trail_, orbiter_, pan_goal_, pan_, arm_); }
+  void keep(Archive& archive) override { archive.keep(trail_, orbiter_, pan_goal_, pan_, arm_); }
 
  private:
   std::optional<Metres> fit_radius_;

@@ -146,7 +146,7 @@ class AimStage final : public Cloneable<Stage, AimStage> {
     swivel_ = glm::normalize(glm::conjugate(shot.mount) * shot.orientation);
   }
 
-  void hash(StateHash& hash) const override { hash.add(bearing_, bearing_.goal(), pace_, swivel_); }
+  void keep(Archive& archive) override { archive.keep(leading_, bearing_, pace_, swivel_); }
 
  private:
   // The subject's velocity over its distance, for lead room. Without that it is zero.
@@ -161,6 +161,7 @@ class AimStage final : public Cloneable<Stage, AimStage> {
     }
     Moment own = moment;
     own.restart = moment.restart || !was_leading;
+    own.backwards = false;  // If the pace turned round at once, the lead room would jump.
     const Easing easing(own, kPaceLag, true);
     pace_.follow(easing.moment, easing.step, kPivotOf);
     // A new camera starts at rest. After a cut, a running one has the lead room that it will keep.
@@ -198,9 +199,9 @@ class AimStage final : public Cloneable<Stage, AimStage> {
                                    const Moment& moment) const {
     constexpr double kFastestSwivel = to_radians(1080);
     const auto paced = [&](const Quat& view, double rate) {
-      return moment.restart || moment.input_dt == 0
+      return moment.restart || moment.is_still()
                  ? view
-                 : turn_view_towards(aiming.shot.mount * swivel_, view, rate * moment.input_dt);
+                 : turn_view_towards(aiming.shot.mount * swivel_, view, rate * moment.brisk_dt());
     };
     if (!moment.subject.has_target || settings_.limit == Vec2(kUnlimited)) {
       return paced(wanted, std::min(settings_.max_rate, kFastestSwivel));

@@ -42,7 +42,7 @@ class LensStage final : public Cloneable<Stage, LensStage> {
     shot.fov_degrees = std::clamp(fov_of(exact::exp(zoom)), min_fov_, max_fov_);
   }
 
-  void hash(StateHash& hash) const override { hash.add(zoom_, zoom_.goal()); }
+  void keep(Archive& archive) override { archive.keep(zoom_); }
 
  private:
   [[nodiscard]] Zoom exact_zoom(const Subject& subject, const Vec3& camera) const {

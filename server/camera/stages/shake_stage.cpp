@@ -130,7 +130,7 @@ class ShakeStage final : public Cloneable<Stage, ShakeStage> {
   }
 
   // It has no state.
-  void hash(StateHash& /*hash*/) const override {}
+  void keep(Archive& /*archive*/) override {}
 
  private:
   void read_handheld(ParamReader& params) {

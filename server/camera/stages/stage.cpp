@@ -8,17 +8,14 @@
 namespace camrig {
 
 Stages::Stages() {
-  const std::initializer_list<std::unique_ptr<Stage> (*)()> makers = {
+  slots_ = {
       // What keeps the camera clear of walls comes first, since it moves the camera.
-      make_avoid_stage,
+      {make_avoid_stage, Contributor::Avoid},
       // Then what frames the subject from there.
-      make_lens_stage,
-      make_aim_stage,
-      make_shake_stage,
+      {make_lens_stage, Contributor::Lens},
+      {make_aim_stage, Contributor::Aim},
+      {make_shake_stage, Contributor::Shake},
   };
-  for (const auto make : makers) {
-    slots_.push_back({.make = make});
-  }
 }
 
 void Stages::configure(ParamReader& params, const RigType& type) {
@@ -30,7 +27,7 @@ void Stages::configure(ParamReader& params, const RigType& type) {
     slot.need = slot.stage->configure(params, type);
     needs_ |= bit(slot.need);
     if (slot.need == Need::Never) {
-      slot = {.make = slot.make};
+      slot = {slot.make, slot.contributor};
     }
   }
 }
@@ -44,17 +41,18 @@ void Stages::run(Shot& shot, const Moment& moment) {
       own.restart = moment.restart || !was_running;
       slot.stage->apply(shot, own);
       running_ = true;
+      if (moment.room.witness != nullptr) {
+        moment.room.witness->after(slot.contributor, shot);
+      }
     }
   }
 }
 
-void Stages::hash(StateHash& hash) const {
-  if (!running_) {
-    return;
-  }
-  for (const Slot& slot : slots_) {
-    if (slot.running) {
-      hash.add(*slot.stage);
+void Stages::keep(Archive& archive) {
+  archive.keep(running_);
+  for (Slot& slot : slots_) {
+    if (slot.stage) {
+      archive.keep(slot.running, *slot.stage);
     }
   }
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "camera/rig.h"
+#include "camera/witness.h"
 
 namespace camrig {
 
@@ -23,7 +24,7 @@ class Stage {
   virtual Need configure(ParamReader& params, const RigType& type) = 0;
   // Called as `Rig::step` is, but only while it is needed. Its first call after a rest restarts it.
   virtual void apply(Shot& shot, const Moment& moment) = 0;
-  virtual void hash(StateHash& hash) const = 0;
+  virtual void keep(Archive& archive) = 0;
 };
 
 // The stages between a rig and its camera's transition, in order.
@@ -39,11 +40,12 @@ class Stages {
     }
   }
 
-  void hash(StateHash& hash) const;
+  void keep(Archive& archive);
 
  private:
   struct Slot {
     std::unique_ptr<Stage> (*make)() = nullptr;
+    Contributor contributor = Contributor::Rig;
     Boxed<Stage> stage;  // Empty if it is never needed, so that a plain camera stays small.
     Need need = Need::Never;
     bool running = false;

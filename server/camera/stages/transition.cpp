@@ -114,10 +114,4 @@ const Shot& Transition::cut_to(const Shot& view) {
   return shown_;
 }
 
-void Transition::hash(StateHash& hash) const {
-  if (active_) {
-    hash.add(in_place_, offset_[0], offset_[1], offset_[2]);
-  }
-}
-
 }  // namespace camrig

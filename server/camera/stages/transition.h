@@ -41,7 +41,9 @@ class Transition {
   // Where the camera is with `share` of the difference left. From 1 to 0, that is its path.
   [[nodiscard]] Vec3 position_with(const Shot& wanted, double share) const;
 
-  void hash(StateHash& hash) const;
+  void keep(Archive& archive) {
+    archive.keep(active_, in_place_, shown_, shown_before_, offset_, elapsed_);
+  }
 
  private:
   // Rows: the point of interest; a rotation in the camera's own axes; and yaw, distance and lens.

@@ -1,9 +1,6 @@
 #include "replay/mcap/reader.h"
 
-#include <zstd.h>
-
 #include "base/limits.h"
-#include "base/text.h"
 
 namespace camrig::mcap {
 
@@ -16,12 +13,26 @@ Result<std::optional<Message>> Reader::next() {
       return std::nullopt;
     }
     if (record->opcode == Opcode::Message) {
-      return read_message(FieldReader(record->body));
+      std::optional<Message> message = read_message(record->body);
+      const auto topic = message ? topics_.find(message->channel) : topics_.end();
+      if (!message || topic == topics_.end()) {
+        return file_.damaged("a message is malformed, or is on no known channel");
+      }
+      message->topic = topic->second;
+      return message;
     }
     if (record->opcode == Opcode::Channel) {
       CAMRIG_TRY(add_channel(FieldReader(record->body)));
+    } else if (record->opcode == Opcode::MessageIndex) {
+      CAMRIG_TRY(check_message_index(FieldReader(record->body)));
     }
   }
+}
+
+void Reader::seek(std::uint64_t offset) {
+  file_.seek(offset);
+  chunk_ = FieldReader();
+  indexes_.clear();
 }
 
 // Records inside chunks and outside them, as one run.
@@ -37,36 +48,49 @@ Result<std::optional<Reader::Record>> Reader::next_record() {
     }
     CAMRIG_TRY(open_chunk());
   }
-  const Record record{.opcode = chunk_.opcode(), .body = chunk_.raw(chunk_.u64())};
-  if (chunk_.overran()) {
-    return file_.damaged("a record runs past the end of its chunk");
-  }
-  return record;
+  return Record{.opcode = chunk_.opcode(), .body = chunk_.raw(chunk_.u64())};
 }
 
+// No CRC covers a chunk's times or its indexes until the file is finished, so they are worked out.
 Result<> Reader::open_chunk() {
   FieldReader fields(file_.body());
   const Chunk chunk = read_chunk(fields);
-  if (fields.overran() || chunk.size > limits::kLogRecordBytes) {
-    return file_.damaged("a chunk's sizes are wrong");
+  const Result<std::string_view> records =
+      fields.overran() ? invalid("a chunk's sizes are wrong") : unpack(chunk, unpacked_);
+  if (!records) {
+    return file_.damaged(records.error().message);
   }
-  std::string_view records = chunk.packed;
-  if (chunk.compression == kZstd) {
-    unpacked_.resize(chunk.size);
-    const std::size_t size =
-        ZSTD_decompress(unpacked_.data(), unpacked_.size(), records.data(), records.size());
-    if (ZSTD_isError(size) != 0) {
-      return file_.damaged(fmt::format("a chunk does not unpack: {}", ZSTD_getErrorName(size)));
+  indexes_.clear();
+  Nanos start = ~Nanos{0};
+  Nanos end = 0;
+  FieldReader walk(*records);
+  while (!walk.rest().empty()) {
+    const std::size_t offset = records->size() - walk.rest().size();
+    const Record record{.opcode = walk.opcode(), .body = walk.raw(walk.u64())};
+    const auto message =
+        record.opcode == Opcode::Message ? read_message(record.body) : std::nullopt;
+    if (message) {
+      indexes_[message->channel].u64(message->time).u64(offset);
+      start = std::min(start, message->time);
+      end = std::max(end, message->time);
     }
-    records = std::string_view(unpacked_).substr(0, size);
-  } else if (!chunk.compression.empty()) {
-    return file_.damaged(
-        fmt::format("a chunk's compression is {}, not zstd", quote(chunk.compression)));
   }
-  if (records.size() != chunk.size || !crc_agrees(chunk.crc, extend_crc(0, records))) {
-    return file_.damaged("a chunk does not match its size and CRC");
+  if (walk.overran()) {
+    return file_.damaged("a record runs past the end of its chunk");
   }
-  chunk_ = FieldReader(records);
+  if (!indexes_.empty() && (start != chunk.start || end != chunk.end)) {
+    return file_.damaged("a chunk's times are not those of its messages");
+  }
+  chunk_ = FieldReader(*records);
+  return {};
+}
+
+Result<> Reader::check_message_index(FieldReader fields) {
+  const auto expected = indexes_.extract(fields.u16());
+  const std::string_view entries = fields.sized();
+  if (fields.overran() || entries != (expected ? expected.mapped().bytes() : std::string())) {
+    return file_.damaged("an index does not match the chunk before it");
+  }
   return {};
 }
 
@@ -74,22 +98,15 @@ Result<> Reader::add_channel(FieldReader fields) {
   const ChannelId id = fields.u16();
   fields.u16();  // Its schema.
   const std::string_view topic = fields.sized();
-  if (fields.overran() || topic.size() > limits::kLogTopicBytes) {
+  if (fields.overran()) {
     return file_.damaged("a channel is malformed");
+  }
+  if (topic.size() > limits::kLogTopicBytes) {
+    return file_.damaged(fmt::format("a topic has {} bytes, and the limit is {}", topic.size(),
+                                     limits::kLogTopicBytes));
   }
   topics_[id] = topic;
   return {};
-}
-
-Result<Message> Reader::read_message(FieldReader fields) const {
-  const auto topic = topics_.find(fields.u16());
-  const std::uint32_t sequence = fields.u32();
-  const Nanos time = fields.u64();
-  fields.u64();  // When it was published.
-  if (fields.overran() || topic == topics_.end()) {
-    return file_.damaged("a message is malformed, or is on no known channel");
-  }
-  return Message{.topic = topic->second, .sequence = sequence, .time = time, .data = fields.rest()};
 }
 
 }  // namespace camrig::mcap

@@ -4,6 +4,7 @@
 #include <istream>
 
 #include "base/limits.h"
+#include "replay/mcap/chunk.h"
 
 namespace camrig::mcap {
 namespace {
@@ -28,14 +29,6 @@ bool holds_all_its_fields(Opcode opcode, std::string_view body) {
 
 }  // namespace
 
-Chunk read_chunk(FieldReader& fields) {
-  fields.raw(2 * sizeof(Nanos));
-  return {.size = fields.u64(),
-          .crc = fields.u32(),
-          .compression = fields.sized(),
-          .packed = fields.raw(fields.u64())};
-}
-
 Result<bool> RecordStream::advance() {
   if (stage_ == Stage::Start) {
     CAMRIG_TRY(read_opening());
@@ -57,6 +50,15 @@ Result<bool> RecordStream::advance() {
     }
   }
   return false;
+}
+
+void RecordStream::seek(std::uint64_t offset) {
+  input_->clear();
+  input_->seekg(static_cast<std::streamoff>(offset));
+  offset_ = offset;
+  last_bytes_.clear();
+  stage_ = Stage::Data;
+  has_sought_ = true;
 }
 
 Failure RecordStream::damaged(std::string_view cause) const {
@@ -111,6 +113,10 @@ Result<> RecordStream::end_data() {
   const std::uint32_t crc = fields.u32();
   if (fields.overran() || stage_ != Stage::Data) {
     return damaged("the end of the data is malformed");
+  }
+  if (has_sought_) {
+    stage_ = Stage::Whole;
+    return {};
   }
   if (!crc_agrees(crc, section_crc_)) {
     return damaged("the data before it, which includes the message indexes, fails its CRC");

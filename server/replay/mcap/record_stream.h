@@ -18,6 +18,8 @@ class RecordStream {
 
   // Moves to the next record of the data section. False at the end of the file, or at a cut.
   Result<bool> advance();
+  // The next record is the one at `offset`. What follows the data is then no longer read.
+  void seek(std::uint64_t offset);
 
   [[nodiscard]] Opcode opcode() const { return opcode_; }
   [[nodiscard]] std::string_view body() const { return body_; }
@@ -41,6 +43,7 @@ class RecordStream {
 
   std::istream* input_;
   Stage stage_ = Stage::Start;
+  bool has_sought_ = false;
   std::uint64_t offset_ = 0;
   std::string last_bytes_;
 
@@ -52,20 +55,5 @@ class RecordStream {
   std::uint32_t section_crc_ = 0;
   std::uint64_t summary_offset_ = 0;
 };
-
-// The body of a chunk record.
-struct Chunk {
-  std::uint64_t size = 0;  // Of the records, and `crc` likewise, before compression.
-  std::uint32_t crc = 0;
-  std::string_view compression;
-  std::string_view packed;
-};
-
-Chunk read_chunk(FieldReader& fields);
-
-// A stated CRC of 0 means that the writer did not work one out.
-constexpr bool crc_agrees(std::uint32_t stated, std::uint32_t actual) {
-  return stated == 0 || stated == actual;
-}
 
 }  // namespace camrig::mcap

@@ -21,6 +21,7 @@ inline constexpr std::string_view kZstd = "zstd";
 
 // A record is an opcode, the length of its body in 8 bytes, and the body.
 inline constexpr std::size_t kRecordPrefixBytes = 9;
+inline constexpr std::size_t kFooterBodyBytes = 20;
 
 enum class Opcode : std::uint8_t {
   Invalid = 0x00,

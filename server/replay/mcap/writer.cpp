@@ -12,7 +12,6 @@ namespace {
 // Poses are mostly the noise in doubles' low bits, which higher levels do not shrink either.
 constexpr int kZstdLevel = 1;
 constexpr std::size_t kFullChunkBytes = limits::kMiB;
-constexpr std::size_t kFooterBodyBytes = 20;
 
 Result<std::string> compress_records(std::string_view records) {
   std::string packed(ZSTD_compressBound(records.size()), '\0');
@@ -46,7 +45,7 @@ void Writer::add_channel(const Channel& channel) {
   channel_counts_.emplace(channel.id, 0);
 }
 
-Result<> Writer::add_message(ChannelId channel, Nanos time, std::string_view data) {
+void Writer::add_message(ChannelId channel, Nanos time, std::string_view data) {
   if (message_count_++ == 0) {
     start_ = time;
   }
@@ -61,7 +60,11 @@ Result<> Writer::add_message(ChannelId channel, Nanos time, std::string_view dat
   FieldWriter head;
   head.u16(channel).u32(sequence).u64(time).u64(time);
   chunk_.records.prefix(Opcode::Message, head.size() + data.size()).raw(head.bytes()).raw(data);
-  return chunk_.records.size() < kFullChunkBytes ? Result<>() : close_chunk();
+}
+
+bool Writer::is_chunk_due(Nanos time) const {
+  return chunk_.records.size() >= kFullChunkBytes ||
+         (!chunk_.message_indexes.empty() && time >= chunk_.start + kNanosPerSecond);
 }
 
 Result<> Writer::close_chunk() {

@@ -31,9 +31,11 @@ class Writer {
 
   void add_channel(const Channel& channel);
 
-  // Adds to the open chunk, and closes that if it is full. Times must not fall. A channel's
-  // messages are numbered from 0.
-  Result<> add_message(ChannelId channel, Nanos time, std::string_view data);
+  // Adds to the open chunk. Times must not fall. A channel's messages are numbered from 0.
+  void add_message(ChannelId channel, Nanos time, std::string_view data);
+
+  // Whether the open chunk is full, or would span a second with a message at `time`.
+  [[nodiscard]] bool is_chunk_due(Nanos time) const;
 
   // Hands all that was added to the sink.
   Result<> close_chunk();

@@ -6,6 +6,10 @@ from google.protobuf import message as _message
 from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
+FEEDER: Role
+OPERATOR: Role
+ROLE_UNKNOWN: Role
+SPECTATOR: Role
 
 class Attach(_message.Message):
     __slots__ = ["nonce"]
@@ -18,16 +22,20 @@ class Attached(_message.Message):
     def __init__(self) -> None: ...
 
 class CameraInfo(_message.Message):
-    __slots__ = ["name", "params", "pose", "rig"]
+    __slots__ = ["name", "own", "params", "pose", "recorded", "rig"]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    OWN_FIELD_NUMBER: _ClassVar[int]
     PARAMS_FIELD_NUMBER: _ClassVar[int]
     POSE_FIELD_NUMBER: _ClassVar[int]
+    RECORDED_FIELD_NUMBER: _ClassVar[int]
     RIG_FIELD_NUMBER: _ClassVar[int]
     name: str
+    own: bool
     params: _struct_pb2.Struct
     pose: Pose
+    recorded: bool
     rig: str
-    def __init__(self, name: _Optional[str] = ..., rig: _Optional[str] = ..., params: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., pose: _Optional[_Union[Pose, _Mapping]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., rig: _Optional[str] = ..., params: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., pose: _Optional[_Union[Pose, _Mapping]] = ..., recorded: bool = ..., own: bool = ...) -> None: ...
 
 class Challenge(_message.Message):
     __slots__ = ["nonce"]
@@ -36,21 +44,25 @@ class Challenge(_message.Message):
     def __init__(self, nonce: _Optional[bytes] = ...) -> None: ...
 
 class ClientMessage(_message.Message):
-    __slots__ = ["attach", "describe", "event", "get_level", "hello", "id", "input", "ping", "remove_camera", "remove_obstacle", "remove_target", "set_camera", "set_level", "set_obstacle", "set_target", "subscribe", "targets"]
+    __slots__ = ["attach", "describe", "event", "get_level", "get_timeline", "hello", "id", "input", "ping", "record", "remove_camera", "remove_obstacle", "remove_target", "set_camera", "set_level", "set_obstacle", "set_playback", "set_playhead", "set_target", "subscribe", "targets"]
     ATTACH_FIELD_NUMBER: _ClassVar[int]
     DESCRIBE_FIELD_NUMBER: _ClassVar[int]
     EVENT_FIELD_NUMBER: _ClassVar[int]
     GET_LEVEL_FIELD_NUMBER: _ClassVar[int]
+    GET_TIMELINE_FIELD_NUMBER: _ClassVar[int]
     HELLO_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
     INPUT_FIELD_NUMBER: _ClassVar[int]
     PING_FIELD_NUMBER: _ClassVar[int]
+    RECORD_FIELD_NUMBER: _ClassVar[int]
     REMOVE_CAMERA_FIELD_NUMBER: _ClassVar[int]
     REMOVE_OBSTACLE_FIELD_NUMBER: _ClassVar[int]
     REMOVE_TARGET_FIELD_NUMBER: _ClassVar[int]
     SET_CAMERA_FIELD_NUMBER: _ClassVar[int]
     SET_LEVEL_FIELD_NUMBER: _ClassVar[int]
     SET_OBSTACLE_FIELD_NUMBER: _ClassVar[int]
+    SET_PLAYBACK_FIELD_NUMBER: _ClassVar[int]
+    SET_PLAYHEAD_FIELD_NUMBER: _ClassVar[int]
     SET_TARGET_FIELD_NUMBER: _ClassVar[int]
     SUBSCRIBE_FIELD_NUMBER: _ClassVar[int]
     TARGETS_FIELD_NUMBER: _ClassVar[int]
@@ -58,20 +70,32 @@ class ClientMessage(_message.Message):
     describe: Describe
     event: Event
     get_level: GetLevel
+    get_timeline: GetTimeline
     hello: Hello
     id: int
     input: Input
     ping: Ping
+    record: Record
     remove_camera: RemoveCamera
     remove_obstacle: RemoveObstacle
     remove_target: RemoveTarget
     set_camera: SetCamera
     set_level: SetLevel
     set_obstacle: SetObstacle
+    set_playback: SetPlayback
+    set_playhead: SetPlayhead
     set_target: SetTarget
     subscribe: Subscribe
     targets: Targets
-    def __init__(self, id: _Optional[int] = ..., targets: _Optional[_Union[Targets, _Mapping]] = ..., input: _Optional[_Union[Input, _Mapping]] = ..., ping: _Optional[_Union[Ping, _Mapping]] = ..., attach: _Optional[_Union[Attach, _Mapping]] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ..., set_camera: _Optional[_Union[SetCamera, _Mapping]] = ..., remove_camera: _Optional[_Union[RemoveCamera, _Mapping]] = ..., set_target: _Optional[_Union[SetTarget, _Mapping]] = ..., remove_target: _Optional[_Union[RemoveTarget, _Mapping]] = ..., event: _Optional[_Union[Event, _Mapping]] = ..., set_level: _Optional[_Union[SetLevel, _Mapping]] = ..., get_level: _Optional[_Union[GetLevel, _Mapping]] = ..., set_obstacle: _Optional[_Union[SetObstacle, _Mapping]] = ..., remove_obstacle: _Optional[_Union[RemoveObstacle, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., targets: _Optional[_Union[Targets, _Mapping]] = ..., input: _Optional[_Union[Input, _Mapping]] = ..., ping: _Optional[_Union[Ping, _Mapping]] = ..., attach: _Optional[_Union[Attach, _Mapping]] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ..., describe: _Optional[_Union[Describe, _Mapping]] = ..., set_camera: _Optional[_Union[SetCamera, _Mapping]] = ..., remove_camera: _Optional[_Union[RemoveCamera, _Mapping]] = ..., set_target: _Optional[_Union[SetTarget, _Mapping]] = ..., remove_target: _Optional[_Union[RemoveTarget, _Mapping]] = ..., event: _Optional[_Union[Event, _Mapping]] = ..., set_level: _Optional[_Union[SetLevel, _Mapping]] = ..., get_level: _Optional[_Union[GetLevel, _Mapping]] = ..., set_obstacle: _Optional[_Union[SetObstacle, _Mapping]] = ..., remove_obstacle: _Optional[_Union[RemoveObstacle, _Mapping]] = ..., set_playhead: _Optional[_Union[SetPlayhead, _Mapping]] = ..., set_playback: _Optional[_Union[SetPlayback, _Mapping]] = ..., get_timeline: _Optional[_Union[GetTimeline, _Mapping]] = ..., record: _Optional[_Union[Record, _Mapping]] = ...) -> None: ...
+
+class Cut(_message.Message):
+    __slots__ = ["direction", "time"]
+    DIRECTION_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    direction: Direction
+    time: float
+    def __init__(self, time: _Optional[float] = ..., direction: _Optional[_Union[Direction, _Mapping]] = ...) -> None: ...
 
 class Datagram(_message.Message):
     __slots__ = ["client", "message", "sequence", "tag"]
@@ -92,11 +116,13 @@ class Describe(_message.Message):
     def __init__(self, skip_catalogue: bool = ...) -> None: ...
 
 class Description(_message.Message):
-    __slots__ = ["cameras", "level", "movers", "obstacles", "rigs", "room", "rooms", "targets", "tick", "tick_rate"]
+    __slots__ = ["cameras", "history", "level", "movers", "obstacles", "playback", "rigs", "room", "rooms", "targets", "tick", "tick_rate"]
     CAMERAS_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
     LEVEL_FIELD_NUMBER: _ClassVar[int]
     MOVERS_FIELD_NUMBER: _ClassVar[int]
     OBSTACLES_FIELD_NUMBER: _ClassVar[int]
+    PLAYBACK_FIELD_NUMBER: _ClassVar[int]
     RIGS_FIELD_NUMBER: _ClassVar[int]
     ROOMS_FIELD_NUMBER: _ClassVar[int]
     ROOM_FIELD_NUMBER: _ClassVar[int]
@@ -104,16 +130,18 @@ class Description(_message.Message):
     TICK_FIELD_NUMBER: _ClassVar[int]
     TICK_RATE_FIELD_NUMBER: _ClassVar[int]
     cameras: _containers.RepeatedCompositeFieldContainer[CameraInfo]
+    history: float
     level: int
     movers: _containers.RepeatedCompositeFieldContainer[Kind]
     obstacles: _containers.RepeatedCompositeFieldContainer[Obstacle]
+    playback: Playback
     rigs: _containers.RepeatedCompositeFieldContainer[Kind]
     room: str
     rooms: _containers.RepeatedScalarFieldContainer[str]
     targets: _containers.RepeatedCompositeFieldContainer[TargetInfo]
     tick: int
     tick_rate: int
-    def __init__(self, room: _Optional[str] = ..., tick_rate: _Optional[int] = ..., tick: _Optional[int] = ..., cameras: _Optional[_Iterable[_Union[CameraInfo, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[TargetInfo, _Mapping]]] = ..., rigs: _Optional[_Iterable[_Union[Kind, _Mapping]]] = ..., movers: _Optional[_Iterable[_Union[Kind, _Mapping]]] = ..., rooms: _Optional[_Iterable[str]] = ..., level: _Optional[int] = ..., obstacles: _Optional[_Iterable[_Union[Obstacle, _Mapping]]] = ...) -> None: ...
+    def __init__(self, room: _Optional[str] = ..., tick_rate: _Optional[int] = ..., tick: _Optional[int] = ..., cameras: _Optional[_Iterable[_Union[CameraInfo, _Mapping]]] = ..., targets: _Optional[_Iterable[_Union[TargetInfo, _Mapping]]] = ..., rigs: _Optional[_Iterable[_Union[Kind, _Mapping]]] = ..., movers: _Optional[_Iterable[_Union[Kind, _Mapping]]] = ..., rooms: _Optional[_Iterable[str]] = ..., level: _Optional[int] = ..., obstacles: _Optional[_Iterable[_Union[Obstacle, _Mapping]]] = ..., history: _Optional[float] = ..., playback: _Optional[_Union[Playback, _Mapping]] = ...) -> None: ...
 
 class Direction(_message.Message):
     __slots__ = ["event", "framing", "other", "reason", "since", "source", "subject"]
@@ -144,7 +172,7 @@ class Direction(_message.Message):
     def __init__(self, source: _Optional[str] = ..., framing: _Optional[str] = ..., subject: _Optional[str] = ..., other: _Optional[str] = ..., reason: _Optional[_Union[Direction.Reason, str]] = ..., event: _Optional[str] = ..., since: _Optional[float] = ...) -> None: ...
 
 class Error(_message.Message):
-    __slots__ = ["closing", "code", "field", "message"]
+    __slots__ = ["closing", "code", "field", "limit", "message"]
     class Code(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     CLOSING_FIELD_NUMBER: _ClassVar[int]
@@ -152,16 +180,20 @@ class Error(_message.Message):
     FAILED_PRECONDITION: Error.Code
     FIELD_FIELD_NUMBER: _ClassVar[int]
     INVALID_ARGUMENT: Error.Code
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
     NOT_FOUND: Error.Code
+    PERMISSION_DENIED: Error.Code
     RESOURCE_EXHAUSTED: Error.Code
+    UNAUTHENTICATED: Error.Code
     UNAVAILABLE: Error.Code
     UNKNOWN: Error.Code
     closing: bool
     code: Error.Code
     field: str
+    limit: str
     message: str
-    def __init__(self, code: _Optional[_Union[Error.Code, str]] = ..., message: _Optional[str] = ..., field: _Optional[str] = ..., closing: bool = ...) -> None: ...
+    def __init__(self, code: _Optional[_Union[Error.Code, str]] = ..., message: _Optional[str] = ..., field: _Optional[str] = ..., closing: bool = ..., limit: _Optional[str] = ...) -> None: ...
 
 class Event(_message.Message):
     __slots__ = ["impulse", "kind", "other", "position", "priority", "subject", "time"]
@@ -200,22 +232,31 @@ class FeedCounts(_message.Message):
     def __init__(self, samples: _Optional[int] = ..., repeats: _Optional[int] = ..., outliers: _Optional[int] = ..., teleports: _Optional[int] = ..., gaps: _Optional[int] = ..., reordered: _Optional[int] = ..., dropped: _Optional[int] = ...) -> None: ...
 
 class Frame(_message.Message):
-    __slots__ = ["part", "parts", "poses", "tick"]
+    __slots__ = ["earlier", "part", "parts", "poses", "tick"]
+    EARLIER_FIELD_NUMBER: _ClassVar[int]
     PARTS_FIELD_NUMBER: _ClassVar[int]
     PART_FIELD_NUMBER: _ClassVar[int]
     POSES_FIELD_NUMBER: _ClassVar[int]
     TICK_FIELD_NUMBER: _ClassVar[int]
+    earlier: _containers.RepeatedCompositeFieldContainer[Frame]
     part: int
     parts: int
     poses: _containers.RepeatedCompositeFieldContainer[Pose]
     tick: int
-    def __init__(self, tick: _Optional[int] = ..., poses: _Optional[_Iterable[_Union[Pose, _Mapping]]] = ..., part: _Optional[int] = ..., parts: _Optional[int] = ...) -> None: ...
+    def __init__(self, tick: _Optional[int] = ..., poses: _Optional[_Iterable[_Union[Pose, _Mapping]]] = ..., part: _Optional[int] = ..., parts: _Optional[int] = ..., earlier: _Optional[_Iterable[_Union[Frame, _Mapping]]] = ...) -> None: ...
 
 class GetLevel(_message.Message):
     __slots__ = ["part"]
     PART_FIELD_NUMBER: _ClassVar[int]
     part: int
     def __init__(self, part: _Optional[int] = ...) -> None: ...
+
+class GetTimeline(_message.Message):
+    __slots__ = ["camera"]
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    FROM_FIELD_NUMBER: _ClassVar[int]
+    camera: str
+    def __init__(self, camera: _Optional[str] = ..., **kwargs) -> None: ...
 
 class Hello(_message.Message):
     __slots__ = ["clock", "frame", "room", "tick_rate", "token", "version"]
@@ -360,6 +401,22 @@ class Ping(_message.Message):
     client_time: float
     def __init__(self, client_time: _Optional[float] = ...) -> None: ...
 
+class Playback(_message.Message):
+    __slots__ = ["end", "loop", "paused", "speed", "start", "time"]
+    END_FIELD_NUMBER: _ClassVar[int]
+    LOOP_FIELD_NUMBER: _ClassVar[int]
+    PAUSED_FIELD_NUMBER: _ClassVar[int]
+    SPEED_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    end: float
+    loop: bool
+    paused: bool
+    speed: float
+    start: float
+    time: float
+    def __init__(self, time: _Optional[float] = ..., paused: bool = ..., speed: _Optional[float] = ..., loop: bool = ..., start: _Optional[float] = ..., end: _Optional[float] = ...) -> None: ...
+
 class Pong(_message.Message):
     __slots__ = ["client_time", "room_time"]
     CLIENT_TIME_FIELD_NUMBER: _ClassVar[int]
@@ -369,7 +426,7 @@ class Pong(_message.Message):
     def __init__(self, client_time: _Optional[float] = ..., room_time: _Optional[float] = ...) -> None: ...
 
 class Pose(_message.Message):
-    __slots__ = ["angular_velocity", "camera", "cut", "direction", "driver", "fov", "input_sequence", "local_orientation", "obstacles", "orientation", "position", "rate", "source_time", "status", "targets", "time", "velocity"]
+    __slots__ = ["angular_velocity", "camera", "cut", "direction", "driver", "fov", "input_sequence", "local_orientation", "obstacles", "orientation", "position", "rate", "replay", "source_time", "status", "targets", "time", "velocity"]
     class Status(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
         __slots__ = []
     ANGULAR_VELOCITY_FIELD_NUMBER: _ClassVar[int]
@@ -385,6 +442,7 @@ class Pose(_message.Message):
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     POSITION_FIELD_NUMBER: _ClassVar[int]
     RATE_FIELD_NUMBER: _ClassVar[int]
+    REPLAY_FIELD_NUMBER: _ClassVar[int]
     SOURCE_TIME_FIELD_NUMBER: _ClassVar[int]
     STATUS_FIELD_NUMBER: _ClassVar[int]
     TARGETS_FIELD_NUMBER: _ClassVar[int]
@@ -405,12 +463,39 @@ class Pose(_message.Message):
     orientation: _containers.RepeatedScalarFieldContainer[float]
     position: _containers.RepeatedScalarFieldContainer[float]
     rate: float
+    replay: bool
     source_time: float
     status: Pose.Status
     targets: _containers.RepeatedCompositeFieldContainer[TargetPose]
     time: float
     velocity: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, camera: _Optional[str] = ..., time: _Optional[float] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., fov: _Optional[float] = ..., cut: _Optional[int] = ..., status: _Optional[_Union[Pose.Status, str]] = ..., velocity: _Optional[_Iterable[float]] = ..., angular_velocity: _Optional[_Iterable[float]] = ..., rate: _Optional[float] = ..., source_time: _Optional[float] = ..., driver: _Optional[int] = ..., input_sequence: _Optional[int] = ..., targets: _Optional[_Iterable[_Union[TargetPose, _Mapping]]] = ..., local_orientation: _Optional[_Iterable[float]] = ..., direction: _Optional[_Union[Direction, _Mapping]] = ..., obstacles: _Optional[_Iterable[_Union[Obstacle, _Mapping]]] = ...) -> None: ...
+    def __init__(self, camera: _Optional[str] = ..., time: _Optional[float] = ..., position: _Optional[_Iterable[float]] = ..., orientation: _Optional[_Iterable[float]] = ..., fov: _Optional[float] = ..., cut: _Optional[int] = ..., status: _Optional[_Union[Pose.Status, str]] = ..., velocity: _Optional[_Iterable[float]] = ..., angular_velocity: _Optional[_Iterable[float]] = ..., rate: _Optional[float] = ..., source_time: _Optional[float] = ..., driver: _Optional[int] = ..., input_sequence: _Optional[int] = ..., targets: _Optional[_Iterable[_Union[TargetPose, _Mapping]]] = ..., local_orientation: _Optional[_Iterable[float]] = ..., direction: _Optional[_Union[Direction, _Mapping]] = ..., obstacles: _Optional[_Iterable[_Union[Obstacle, _Mapping]]] = ..., replay: bool = ...) -> None: ...
+
+class Record(_message.Message):
+    __slots__ = ["action", "seconds"]
+    class Action(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    ACTION_FIELD_NUMBER: _ClassVar[int]
+    SAVE: Record.Action
+    SECONDS_FIELD_NUMBER: _ClassVar[int]
+    START: Record.Action
+    STATUS: Record.Action
+    STOP: Record.Action
+    action: Record.Action
+    seconds: float
+    def __init__(self, action: _Optional[_Union[Record.Action, str]] = ..., seconds: _Optional[float] = ...) -> None: ...
+
+class Recording(_message.Message):
+    __slots__ = ["active", "fault", "file", "gaps"]
+    ACTIVE_FIELD_NUMBER: _ClassVar[int]
+    FAULT_FIELD_NUMBER: _ClassVar[int]
+    FILE_FIELD_NUMBER: _ClassVar[int]
+    GAPS_FIELD_NUMBER: _ClassVar[int]
+    active: bool
+    fault: str
+    file: str
+    gaps: int
+    def __init__(self, active: bool = ..., file: _Optional[str] = ..., fault: _Optional[str] = ..., gaps: _Optional[int] = ...) -> None: ...
 
 class RemoveCamera(_message.Message):
     __slots__ = ["name"]
@@ -431,7 +516,7 @@ class RemoveTarget(_message.Message):
     def __init__(self, name: _Optional[str] = ...) -> None: ...
 
 class ServerMessage(_message.Message):
-    __slots__ = ["attached", "challenge", "description", "error", "frame", "id", "level_part", "ok", "pong", "welcome"]
+    __slots__ = ["attached", "challenge", "description", "error", "frame", "id", "level_part", "ok", "playback", "pong", "recording", "stream", "timeline", "welcome"]
     ATTACHED_FIELD_NUMBER: _ClassVar[int]
     CHALLENGE_FIELD_NUMBER: _ClassVar[int]
     DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
@@ -440,7 +525,11 @@ class ServerMessage(_message.Message):
     ID_FIELD_NUMBER: _ClassVar[int]
     LEVEL_PART_FIELD_NUMBER: _ClassVar[int]
     OK_FIELD_NUMBER: _ClassVar[int]
+    PLAYBACK_FIELD_NUMBER: _ClassVar[int]
     PONG_FIELD_NUMBER: _ClassVar[int]
+    RECORDING_FIELD_NUMBER: _ClassVar[int]
+    STREAM_FIELD_NUMBER: _ClassVar[int]
+    TIMELINE_FIELD_NUMBER: _ClassVar[int]
     WELCOME_FIELD_NUMBER: _ClassVar[int]
     attached: Attached
     challenge: Challenge
@@ -450,9 +539,13 @@ class ServerMessage(_message.Message):
     id: int
     level_part: LevelPart
     ok: Ok
+    playback: Playback
     pong: Pong
+    recording: Recording
+    stream: Stream
+    timeline: Timeline
     welcome: Welcome
-    def __init__(self, id: _Optional[int] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., ok: _Optional[_Union[Ok, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., pong: _Optional[_Union[Pong, _Mapping]] = ..., challenge: _Optional[_Union[Challenge, _Mapping]] = ..., attached: _Optional[_Union[Attached, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., description: _Optional[_Union[Description, _Mapping]] = ..., level_part: _Optional[_Union[LevelPart, _Mapping]] = ...) -> None: ...
+    def __init__(self, id: _Optional[int] = ..., frame: _Optional[_Union[Frame, _Mapping]] = ..., ok: _Optional[_Union[Ok, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., pong: _Optional[_Union[Pong, _Mapping]] = ..., challenge: _Optional[_Union[Challenge, _Mapping]] = ..., attached: _Optional[_Union[Attached, _Mapping]] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., description: _Optional[_Union[Description, _Mapping]] = ..., level_part: _Optional[_Union[LevelPart, _Mapping]] = ..., playback: _Optional[_Union[Playback, _Mapping]] = ..., timeline: _Optional[_Union[Timeline, _Mapping]] = ..., recording: _Optional[_Union[Recording, _Mapping]] = ..., stream: _Optional[_Union[Stream, _Mapping]] = ...) -> None: ...
 
 class SetCamera(_message.Message):
     __slots__ = ["cut", "name", "params", "rig"]
@@ -482,6 +575,38 @@ class SetObstacle(_message.Message):
     time: float
     def __init__(self, obstacle: _Optional[_Union[Obstacle, _Mapping]] = ..., time: _Optional[float] = ...) -> None: ...
 
+class SetPlayback(_message.Message):
+    __slots__ = ["loop", "paused", "speed", "step", "time"]
+    LOOP_FIELD_NUMBER: _ClassVar[int]
+    PAUSED_FIELD_NUMBER: _ClassVar[int]
+    SPEED_FIELD_NUMBER: _ClassVar[int]
+    STEP_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    loop: bool
+    paused: bool
+    speed: float
+    step: int
+    time: float
+    def __init__(self, paused: bool = ..., time: _Optional[float] = ..., step: _Optional[int] = ..., speed: _Optional[float] = ..., loop: bool = ...) -> None: ...
+
+class SetPlayhead(_message.Message):
+    __slots__ = ["back", "camera", "duration", "live", "source_time", "speed", "time"]
+    BACK_FIELD_NUMBER: _ClassVar[int]
+    CAMERA_FIELD_NUMBER: _ClassVar[int]
+    DURATION_FIELD_NUMBER: _ClassVar[int]
+    LIVE_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_TIME_FIELD_NUMBER: _ClassVar[int]
+    SPEED_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    back: float
+    camera: str
+    duration: float
+    live: bool
+    source_time: float
+    speed: float
+    time: float
+    def __init__(self, camera: _Optional[str] = ..., time: _Optional[float] = ..., source_time: _Optional[float] = ..., back: _Optional[float] = ..., live: bool = ..., speed: _Optional[float] = ..., duration: _Optional[float] = ...) -> None: ...
+
 class SetTarget(_message.Message):
     __slots__ = ["mover", "name", "params"]
     MOVER_FIELD_NUMBER: _ClassVar[int]
@@ -492,19 +617,39 @@ class SetTarget(_message.Message):
     params: _struct_pb2.Struct
     def __init__(self, name: _Optional[str] = ..., mover: _Optional[str] = ..., params: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ...) -> None: ...
 
+class Span(_message.Message):
+    __slots__ = ["end", "start"]
+    END_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    end: float
+    start: float
+    def __init__(self, start: _Optional[float] = ..., end: _Optional[float] = ...) -> None: ...
+
+class Stream(_message.Message):
+    __slots__ = ["cause", "stale"]
+    CAUSE_FIELD_NUMBER: _ClassVar[int]
+    STALE_FIELD_NUMBER: _ClassVar[int]
+    cause: str
+    stale: bool
+    def __init__(self, stale: bool = ..., cause: _Optional[str] = ...) -> None: ...
+
 class Subscribe(_message.Message):
-    __slots__ = ["all", "allow_missing", "cameras", "targets", "udp"]
+    __slots__ = ["all", "allow_missing", "batch_time", "cameras", "pose_rate", "targets", "udp"]
     ALLOW_MISSING_FIELD_NUMBER: _ClassVar[int]
     ALL_FIELD_NUMBER: _ClassVar[int]
+    BATCH_TIME_FIELD_NUMBER: _ClassVar[int]
     CAMERAS_FIELD_NUMBER: _ClassVar[int]
+    POSE_RATE_FIELD_NUMBER: _ClassVar[int]
     TARGETS_FIELD_NUMBER: _ClassVar[int]
     UDP_FIELD_NUMBER: _ClassVar[int]
     all: bool
     allow_missing: bool
+    batch_time: float
     cameras: _containers.RepeatedScalarFieldContainer[str]
+    pose_rate: float
     targets: bool
     udp: bool
-    def __init__(self, cameras: _Optional[_Iterable[str]] = ..., all: bool = ..., allow_missing: bool = ..., targets: bool = ..., udp: bool = ...) -> None: ...
+    def __init__(self, cameras: _Optional[_Iterable[str]] = ..., all: bool = ..., allow_missing: bool = ..., targets: bool = ..., udp: bool = ..., pose_rate: _Optional[float] = ..., batch_time: _Optional[float] = ...) -> None: ...
 
 class TargetInfo(_message.Message):
     __slots__ = ["age", "feed", "mover", "name", "params", "position"]
@@ -556,14 +701,45 @@ class Targets(_message.Message):
     updates: _containers.RepeatedCompositeFieldContainer[TargetUpdate]
     def __init__(self, time: _Optional[float] = ..., updates: _Optional[_Iterable[_Union[TargetUpdate, _Mapping]]] = ...) -> None: ...
 
+class Timeline(_message.Message):
+    __slots__ = ["cuts", "end", "events", "gaps", "more_from", "start", "unix_time"]
+    CUTS_FIELD_NUMBER: _ClassVar[int]
+    END_FIELD_NUMBER: _ClassVar[int]
+    EVENTS_FIELD_NUMBER: _ClassVar[int]
+    GAPS_FIELD_NUMBER: _ClassVar[int]
+    MORE_FROM_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    UNIX_TIME_FIELD_NUMBER: _ClassVar[int]
+    cuts: _containers.RepeatedCompositeFieldContainer[Cut]
+    end: float
+    events: _containers.RepeatedCompositeFieldContainer[Event]
+    gaps: _containers.RepeatedCompositeFieldContainer[Span]
+    more_from: float
+    start: float
+    unix_time: float
+    def __init__(self, start: _Optional[float] = ..., end: _Optional[float] = ..., cuts: _Optional[_Iterable[_Union[Cut, _Mapping]]] = ..., events: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., more_from: _Optional[float] = ..., gaps: _Optional[_Iterable[_Union[Span, _Mapping]]] = ..., unix_time: _Optional[float] = ...) -> None: ...
+
 class Welcome(_message.Message):
-    __slots__ = ["client", "server_version", "tick_rate", "udp_key"]
+    __slots__ = ["client", "idle_time", "own_cameras", "relay", "role", "server_version", "spectator_delay", "tick_rate", "udp_key"]
     CLIENT_FIELD_NUMBER: _ClassVar[int]
+    IDLE_TIME_FIELD_NUMBER: _ClassVar[int]
+    OWN_CAMERAS_FIELD_NUMBER: _ClassVar[int]
+    RELAY_FIELD_NUMBER: _ClassVar[int]
+    ROLE_FIELD_NUMBER: _ClassVar[int]
     SERVER_VERSION_FIELD_NUMBER: _ClassVar[int]
+    SPECTATOR_DELAY_FIELD_NUMBER: _ClassVar[int]
     TICK_RATE_FIELD_NUMBER: _ClassVar[int]
     UDP_KEY_FIELD_NUMBER: _ClassVar[int]
     client: int
+    idle_time: float
+    own_cameras: int
+    relay: bool
+    role: Role
     server_version: str
+    spectator_delay: float
     tick_rate: int
     udp_key: bytes
-    def __init__(self, tick_rate: _Optional[int] = ..., client: _Optional[int] = ..., udp_key: _Optional[bytes] = ..., server_version: _Optional[str] = ...) -> None: ...
+    def __init__(self, tick_rate: _Optional[int] = ..., client: _Optional[int] = ..., udp_key: _Optional[bytes] = ..., server_version: _Optional[str] = ..., role: _Optional[_Union[Role, str]] = ..., spectator_delay: _Optional[float] = ..., own_cameras: _Optional[int] = ..., idle_time: _Optional[float] = ..., relay: bool = ...) -> None: ...
+
+class Role(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []

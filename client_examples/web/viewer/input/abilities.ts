@@ -15,19 +15,28 @@ export interface Abilities {
   move: { camera: string } | { target: string } | undefined;
 }
 
-export function abilitiesOf({ chosen: camera, targets, movers }: Session): Abilities {
-  if (!camera) {
+export function abilitiesOf({
+  chosen: camera,
+  targets,
+  movers,
+  playback,
+  rights,
+}: Session): Abilities {
+  if (!camera || camera.recorded) {
     return { look: false, zoom: false, pan: false, roll: false, move: undefined };
   }
-  const mover = targets.find(({ name }) => name === camera.target)?.mover;
+  // A log's targets go where they went.
+  const fixed = playback || !rights.movesTargets;
+  const mover = fixed ? "" : targets.find(({ name }) => name === camera.target)?.mover;
   const steered = movers.find(({ name }) => name === mover)?.inputs.includes("move");
-  const flown = camera.takes("move") ? { camera: camera.name } : undefined;
+  const takes = (input: string): boolean => camera.changeable && camera.takes(input);
+  const flown = takes("move") ? { camera: camera.name } : undefined;
   return {
     // A camera that flies stays turned to its target, if it has one.
-    look: camera.takes("look") && !(flown && camera.target),
-    zoom: camera.takes("zoom"),
-    pan: camera.takes("pan"),
-    roll: camera.takes("roll") && camera.value("keep_level") !== true,
+    look: takes("look") && !(flown && camera.target),
+    zoom: takes("zoom"),
+    pan: takes("pan"),
+    roll: takes("roll") && camera.value("keep_level") !== true,
     move: steered ? { target: camera.target } : flown,
   };
 }

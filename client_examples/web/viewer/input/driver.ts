@@ -3,6 +3,8 @@ import type { Controls, Sample } from "../../client";
 import { lerpEach, nlerp } from "../../client/math";
 import type { Camera } from "../camera";
 import { find } from "../dom";
+import type { ReplayCamera } from "../replay/replay-camera";
+import type { Transport } from "../replay/transport";
 import type { Session } from "../session";
 import { type Abilities, abilitiesOf, lookModel } from "./abilities";
 import { listenForGestures } from "./gestures";
@@ -19,6 +21,8 @@ const PREDICTION_SECONDS = { full: 0.4, gone: 0.8 };
 /** Turns the mouse, keys and touches into input for the chosen camera and its target. */
 export class Driver {
   readonly #session: Session;
+  readonly #transport: Transport;
+  readonly #surface = find("#picture .surface");
   readonly #keys = new Keys(() => this.#abilities.move !== undefined);
   readonly #stick = new Stick();
   #abilities: Abilities;
@@ -26,12 +30,15 @@ export class Driver {
   #moving: Controls | undefined;
   #lookedAt = -Infinity;
 
-  constructor(session: Session) {
+  constructor(session: Session, transport: Transport, replayCamera: ReplayCamera) {
     this.#session = session;
+    this.#transport = transport;
     this.#abilities = abilitiesOf(session);
-    const surface = find("#picture .surface");
-    listenForGestures(surface, {
+    listenForGestures(this.#surface, {
       look: (yaw, pitch) => {
+        if (this.#orbits && (yaw !== 0 || pitch !== 0)) {
+          replayCamera.orbit();
+        }
         this.#lookedAt = performance.now() / 1000;
         this.#send("look", (controls) => controls.look(yaw, pitch));
       },
@@ -41,12 +48,16 @@ export class Driver {
     });
     session.watch(() => {
       this.#abilities = abilitiesOf(session);
-      const { look, zoom, pan, move } = this.#abilities;
-      surface.classList.toggle("drivable", look || zoom || pan);
-      this.#stick.element.hidden = move === undefined;
-      showHint(this.#abilities);
+      this.showAbilities();
     });
     setInterval(() => this.#sendHeld(), HELD_INTERVAL_MS);
+  }
+
+  showAbilities(): void {
+    const { look, zoom, pan, move } = this.#abilities;
+    this.#surface.classList.toggle("drivable", look || zoom || pan || this.#orbits);
+    this.#stick.element.hidden = move === undefined;
+    showHint(this.#abilities, this.#orbits);
   }
 
   /** The sample, already showing the look input that is still on its way through the server. */
@@ -63,6 +74,11 @@ export class Driver {
       position: lerpEach(sample.position, predicted.position, weight),
       orientation: nlerp(sample.orientation, predicted.orientation, weight),
     };
+  }
+
+  /** Frozen action can always be dragged round: if not by the chosen camera, then by a new one. */
+  get #orbits(): boolean {
+    return !this.#abilities.look && this.#transport.usable && this.#transport.place.paused;
   }
 
   #send(ability: keyof Abilities, change: (controls: Controls) => void): void {

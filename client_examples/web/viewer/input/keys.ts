@@ -1,3 +1,5 @@
+import { find } from "../dom";
+
 /** For each axis, the keys that lower it and raise it. Codes are places, so any layout works. */
 const AXES = {
   right: [
@@ -17,19 +19,43 @@ const CODES = new Set<string>(Object.values(AXES).flat(2));
 /** The form controls that have their own use for a key. A slider takes arrows, but not WASD. */
 const ARROW_USERS = "input, select, dialog";
 const LETTER_USERS = '[type="text"], [type="search"], select, dialog';
+const SPACE_USERS = `${LETTER_USERS}, button, summary, [type="checkbox"]`;
 
 function isForPage({ target, code, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
-  const users = code.startsWith("Arrow") ? ARROW_USERS : LETTER_USERS;
+  const others = code === "Space" ? SPACE_USERS : LETTER_USERS;
+  const users = /^(Arrow|Home|End)/.test(code) ? ARROW_USERS : others;
   return !(ctrlKey || metaKey || altKey || (target instanceof Element && target.closest(users)));
 }
 
-/** Acts once on each press of any of these keys, unless it is meant for a form control. */
-export function onShortcut(codes: string[], action: () => void): void {
+/** Acts on each press of any of these keys, unless it is meant for a form control. */
+export function onShortcut(
+  codes: string[],
+  action: (key: KeyboardEvent) => void,
+  { repeats = false } = {},
+): void {
   addEventListener("keydown", (event) => {
-    if (codes.includes(event.code) && !event.repeat && isForPage(event)) {
-      action();
+    if (codes.includes(event.code) && isForPage(event)) {
+      event.preventDefault();
+      if (repeats || !event.repeat) {
+        action(event);
+      }
     }
   });
+}
+
+/** A button that was clicked would take the next Space. One reached by Tab still does. */
+export function returnKeysAfterClicks(): void {
+  addEventListener("click", ({ detail, target }) => {
+    if (detail > 0 && target instanceof Element) {
+      target.closest<HTMLElement>("button, summary")?.blur();
+    }
+  });
+}
+
+/** The timeline keeps the arrows while it has the focus. */
+function drives(event: KeyboardEvent): boolean {
+  const skips = event.code.startsWith("Arrow") && event.target === find("#timeline");
+  return CODES.has(event.code) && isForPage(event) && !skips;
 }
 
 /** The driving keys that are down. Keys meant for a form control or a shortcut are left alone. */
@@ -42,7 +68,7 @@ export class Keys {
       if (event.ctrlKey || event.metaKey || event.altKey) {
         // macOS sends no keyup for a key that is let go while Command is down.
         this.#down.clear();
-      } else if (CODES.has(event.code) && isForPage(event) && wanted()) {
+      } else if (drives(event) && wanted()) {
         event.preventDefault();
         this.#down.add(event.code);
       }

@@ -30,12 +30,13 @@ export function mountAddCamera(session: Session): void {
   };
 
   session.watch(() => {
+    open.hidden = session.rights.cameras === 0;
     open.disabled = session.client.state !== "connected" || session.rigs.length === 0;
   });
   open.addEventListener("click", () => {
     const targets = session.targets.slice(0, MAX_LISTED).map((each) => each.name);
     find("#target-names").replaceChildren(...targets.map((each) => new Option(each)));
-    const names = session.rigs.map((kind) => kind.name);
+    const names = session.usableRigs.map((kind) => kind.name);
     setOptions(rigs, names, rigs.value || "chase");
     name.value = session.unusedName("camera");
     target.value = session.chosen?.target || (targets[0] ?? "");

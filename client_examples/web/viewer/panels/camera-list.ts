@@ -3,8 +3,16 @@ import { find, make, rebuild, setText } from "../dom";
 import { MAX_LISTED } from "../limits";
 import type { Session } from "../session";
 
-function detail({ rig, target, hasPose }: Camera): string {
-  return [rig.name, target, hasPose ? "" : "no pose"].filter(Boolean).join(" · ");
+function detail({ rig, target, hasPose, described, own }: Camera): string {
+  return [
+    own ? "yours" : "",
+    described?.replay ? "in replay" : "",
+    rig.name,
+    target,
+    hasPose ? "" : "no pose",
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function entry(camera: Camera, session: Session): HTMLElement {

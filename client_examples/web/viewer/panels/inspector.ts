@@ -30,6 +30,12 @@ export class Inspector {
       await session.refresh();
       session.choose("");
     });
+    this.#on(find("#reshoot"), "click", async (camera) => {
+      session.choose(await this.#makeCopy(camera, "reshoot"), camera.name);
+    });
+    this.#on(find("#own-copy"), "click", async (camera) => {
+      session.choose(await this.#makeCopy(camera, "mine"));
+    });
     this.#filter.addEventListener("input", () => this.#show());
     session.watch(() => this.#show());
   }
@@ -44,8 +50,31 @@ export class Inspector {
     });
   }
 
+  async #makeCopy({ rig, params }: Camera, kind: string): Promise<string> {
+    const name = this.#session.unusedName(kind);
+    await this.#session.client.setCamera(name, { rig: rig.name, params });
+    await this.#session.refresh();
+    return name;
+  }
+
+  /** An operator sees a log's settings, greyed. Another role sees only those that it can change. */
+  #showRights(camera: Camera): void {
+    const { rights } = this.#session;
+    const barred = !rights.operates && !camera.changeable;
+    find("#recorded").hidden = barred || !camera.recorded;
+    find("#not-yours").hidden = !barred;
+    find("#own-copy").hidden = !rights.mayUse(camera.rig);
+    for (const control of ["#rig", "#filter", "#parameters", "#settings footer"]) {
+      find(control).hidden = barred;
+    }
+    for (const control of ["#rig", "#parameters", "#remove"]) {
+      find(control).toggleAttribute("disabled", !camera.changeable);
+    }
+  }
+
   #show(): void {
-    const { chosen: camera, rigs, client } = this.#session;
+    const { chosen: camera, usableRigs: rigs, client, rights, description } = this.#session;
+    find(".inspector").hidden = description !== undefined && rights.cameras === 0;
     const settings = find("#settings");
     settings.hidden = !camera;
     settings.inert = client.state !== "connected";
@@ -53,6 +82,7 @@ export class Inspector {
     if (!camera) {
       return;
     }
+    this.#showRights(camera);
     setText(find("#settings-name"), camera.name);
     setText(find("#rig-summary"), camera.rig.summary);
     setText(this.#toml, sceneToml(camera));

@@ -1,6 +1,6 @@
 import { Vector3 } from "three";
 import type { Camera } from "../camera";
-import { find, messageOf, setOptions, setText } from "../dom";
+import { find, setOptions, setText, showRefusal } from "../dom";
 import { keyOf, presentKey } from "../first-values";
 import { onShortcut } from "../input/keys";
 import { MAX_LISTED } from "../limits";
@@ -10,7 +10,12 @@ import type { Session } from "../session";
 const SCOUT = "scout";
 
 function fliesFreely(camera: Camera | undefined): boolean {
-  return camera?.rig.name === "fly" && !camera.target && camera.items("targets").length === 0;
+  const flies = camera?.rig.name === "fly" && camera.changeable;
+  return flies && !camera.target && camera.items("targets").length === 0;
+}
+
+function takesKeys(camera: Camera | undefined): camera is Camera {
+  return camera?.parameter("keys") !== undefined && camera.changeable;
 }
 
 /** The row under the picture that lays down a `keyframes` move: fly, add the view, and play. */
@@ -43,30 +48,27 @@ export class KeyBar {
 
   get #move(): Camera | undefined {
     const camera = this.#session.camera(this.#moveName);
-    return camera?.parameter("keys") && camera;
+    return takesKeys(camera) ? camera : undefined;
   }
 
   #on(selector: string, key: string, action: (view: Shot | undefined) => Promise<void>): void {
     const button = find<HTMLButtonElement>(selector);
     button.addEventListener("click", () => {
       const { view } = this;
-      this.#queue = this.#queue
-        .then(() => action(view))
-        .then(() => "", messageOf)
-        .then((error) => setText(find("#desk-error"), error));
+      this.#queue = showRefusal(this.#queue.then(() => action(view)));
     });
     onShortcut([key], () => button.offsetParent && button.click());
   }
 
   #show(): void {
-    const { cameras, chosen, client } = this.#session;
+    const { cameras, chosen, client, rights } = this.#session;
     if (chosen && chosen.name !== this.#lastChosen) {
       this.#lastChosen = chosen.name;
       this.#moveName = chosen.parameter("keys") ? chosen.name : this.#moveName;
       setText(find("#desk-error"), "");
     }
     const move = this.#move;
-    const moves = cameras.filter((camera) => camera.parameter("keys")).slice(0, MAX_LISTED);
+    const moves = cameras.filter(takesKeys).slice(0, MAX_LISTED);
     const names = ["", ...moves.map(({ name }) => name)];
     setOptions(this.#moves, names, move?.name ?? "", "a new camera");
     const keys = move?.items("keys") ?? [];
@@ -74,6 +76,8 @@ export class KeyBar {
     setText(find("#key-count"), move ? `${keys.length} key${keys.length === 1 ? "" : "s"}` : next);
     find("#desk").inert = client.state !== "connected";
     find("#fly").hidden = fliesFreely(chosen);
+    // A move takes two cameras: the one that flies, and its own.
+    find("#key-bar").hidden = rights.cameras < 2;
     find("#add-key").classList.toggle("primary", fliesFreely(chosen));
     find<HTMLButtonElement>("#add-key").disabled = !chosen?.hasPose;
     find<HTMLButtonElement>("#play-keys").disabled = !move;
@@ -85,7 +89,7 @@ export class KeyBar {
   /** Goes on from the present view with a camera of its own, so that no shot is disturbed. */
   async #fly(): Promise<void> {
     const session = this.#session;
-    const scout = session.cameras.find((each) => each.name.startsWith(SCOUT) && fliesFreely(each));
+    const scout = session.cameras.find((each) => each.name.includes(SCOUT) && fliesFreely(each));
     const name = scout?.name ?? session.unusedName(SCOUT);
     const { position = null, yaw = null, pitch = null, fov = null } = presentKey(session);
     const params = { position, yaw, pitch, "lens.fov": fov };

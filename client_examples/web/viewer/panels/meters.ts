@@ -36,7 +36,7 @@ export class Meters {
       }
     });
     session.watch(() => {
-      const live = session.client.state === "connected" ? session.chosen?.name : undefined;
+      const live = session.flowing ? session.chosen?.name : undefined;
       if (live !== plotted) {
         plotted = live;
         this.#speed.clear();

@@ -1,31 +1,34 @@
 import type { Params } from "../../client";
 import type { Camera } from "../camera";
-import { find, make, messageOf, rebuild, setText } from "../dom";
+import { find, make, rebuild, setText, showRefusal } from "../dom";
 import { onShortcut } from "../input/keys";
 import { MAX_LISTED } from "../limits";
+import type { ReplayCamera } from "../replay/replay-camera";
 import type { Session } from "../session";
 
 const NUMBER_KEYS = 9;
 const USUAL_BLEND_SECONDS = 1;
 
 /** Its sources first, then the room's other cameras. A head is a bone's pose, and not a view. */
-function takeable(director: Camera, { otherCameras }: Session): string[] {
+function takeable(director: Camera, cameras: Camera[]): string[] {
   const sources = director.items("sources").map(({ camera }) => String(camera));
-  const others = otherCameras.filter((each) => !each.directs && !each.parameter("bone_forward"));
+  const others = cameras.filter((each) => !each.directs && !each.parameter("bone_forward"));
   return [...new Set([...sources, ...others.map(({ name }) => name)])].slice(0, MAX_LISTED);
 }
 
 /** The operator's row of buttons under a director's picture, and their keys. */
 export class Switcher {
   readonly #session: Session;
+  readonly #replayCamera: ReplayCamera;
   readonly #takes = find("#takes");
   readonly #blend = find("#blend");
   /** By number key. The first, "", hands back. */
   #names: string[] = [];
   #blendSeconds = USUAL_BLEND_SECONDS;
 
-  constructor(session: Session) {
+  constructor(session: Session, replayCamera: ReplayCamera) {
     this.#session = session;
+    this.#replayCamera = replayCamera;
     for (let number = 0; number <= NUMBER_KEYS; number++) {
       onShortcut([`Digit${number}`, `Numpad${number}`], () => this.#take(this.#names[number]));
     }
@@ -36,16 +39,19 @@ export class Switcher {
   }
 
   get #director(): Camera | undefined {
-    return this.#session.chosen?.directs ? this.#session.chosen : undefined;
+    const { programme } = this.#replayCamera;
+    return programme?.directs && programme.changeable ? programme : undefined;
   }
 
   #show(): void {
     const director = this.#director;
-    find("#stage").classList.toggle("directing", director !== undefined);
+    find("#stage").classList.toggle("directing", this.#replayCamera.programme?.directs ?? false);
+    find("#switcher").hidden = !director;
     if (!director) {
       return;
     }
-    this.#names = ["", ...takeable(director, this.#session)];
+    const cameras = this.#session.cameras.filter(({ name }) => name !== this.#replayCamera.name);
+    this.#names = ["", ...takeable(director, cameras)];
     rebuild(this.#takes, this.#names, () => this.#names.map((name, i) => this.#button(name, i)));
     for (const button of this.#takes.querySelectorAll("button")) {
       const taken = button.value === (director.value("take") ?? "");
@@ -75,7 +81,7 @@ export class Switcher {
 
   /** Lights the camera that is on air, whoever chose it. */
   #showTally(): void {
-    const source = this.#session.client.newest(this.#session.chosenName)?.direction?.source ?? "";
+    const source = this.#replayCamera.programmePose?.direction?.source ?? "";
     for (const button of this.#takes.querySelectorAll("button")) {
       button.classList.toggle("on-air", source !== "" && button.value === source);
     }
@@ -96,8 +102,7 @@ export class Switcher {
   async #change(params: Params): Promise<void> {
     const director = this.#director;
     if (director) {
-      const sent = this.#session.client.setCamera(director.name, { params });
-      setText(find("#desk-error"), await sent.then(() => "", messageOf));
+      await showRefusal(this.#session.client.setCamera(director.name, { params }));
       await this.#session.refresh();
     }
   }

@@ -1,11 +1,13 @@
 import type { State } from "../../client";
 import { find, setOptions, setText } from "../dom";
 import { MAX_LISTED } from "../limits";
+import type { ReplayCamera } from "../replay/replay-camera";
 import type { Session } from "../session";
 
-const STATE_NAMES: Record<State, string> = {
+const STATE_NAMES: Record<State | "stale", string> = {
   connecting: "Connecting",
   connected: "Connected",
+  stale: "No stream",
   lost: "Reconnecting",
   refused: "Refused",
   closed: "Closed",
@@ -16,7 +18,7 @@ function count(number: number, noun: string): string {
 }
 
 /** The pickers and the connection's state. It also keeps the address a link to this view. */
-export function mountTopBar(session: Session): void {
+export function mountTopBar(session: Session, replayCamera: ReplayCamera): void {
   const rooms = find<HTMLSelectElement>("#room");
   const connection = find("#connection");
   rooms.addEventListener("change", () => {
@@ -29,9 +31,12 @@ export function mountTopBar(session: Session): void {
     setOptions(rooms, description?.rooms.slice(0, MAX_LISTED) ?? [], room);
     const others = session.otherCameras.map(({ name }) => name);
     setOptions(compare, ["", ...others.slice(0, MAX_LISTED)], comparedName, "nothing");
-    connection.dataset.state = client.state;
-    setText(connection, STATE_NAMES[client.state]);
-    if (description) {
+    const state = client.state === "connected" && client.stale ? "stale" : client.state;
+    connection.dataset.state = state;
+    setText(connection, STATE_NAMES[state]);
+    if (!description) {
+      setText(find("#summary"), "");
+    } else {
       const { cameras, targets, tickRate } = description;
       const facts = [
         count(cameras.length, "camera"),
@@ -40,7 +45,15 @@ export function mountTopBar(session: Session): void {
       ];
       setText(find("#summary"), facts.join(" · "));
     }
-    const link = Object.entries({ room, camera: chosenName, compare: comparedName });
+    // The page's own cameras do not outlast it, so a link names the one that they stand for.
+    const camera = session.rights.spectates
+      ? session.lastingName
+      : (replayCamera.home ?? chosenName);
+    const link = Object.entries({
+      room,
+      camera,
+      compare: session.compared?.own ? "" : comparedName,
+    });
     const query = `?${new URLSearchParams(link.filter(([, value]) => value))}`;
     if (location.search !== query) {
       history.replaceState(null, "", query);

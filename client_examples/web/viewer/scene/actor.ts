@@ -38,6 +38,7 @@ export class Actor {
     return Math.sin(this.#stride) * 0.8 * Math.sqrt(this.#speed / FASTEST_STRIDE_SPEED);
   }
 
+  /** `dt` is in seconds of action, and may be zero or negative. */
   moveTo({ position, orientation }: Placement, dt: number): void {
     const step = new Vector3().fromArray(position).sub(this.position).setY(0);
     this.position.fromArray(position);
@@ -45,8 +46,8 @@ export class Actor {
       this.orientation.fromArray(orientation);
     }
     const length = step.length();
-    const speed = Math.min(length / dt, FASTEST_STRIDE_SPEED);
-    this.#speed = MathUtils.damp(this.#speed, speed, 8, dt);
+    const speed = dt === 0 ? 0 : Math.min(length / Math.abs(dt), FASTEST_STRIDE_SPEED);
+    this.#speed = MathUtils.damp(this.#speed, speed, 8, Math.abs(dt));
     this.#stride += speed * dt * STRIDE_RADIANS_PER_METRE;
     if (this.isBall && length > 0) {
       const axis = new Vector3(step.z, 0, -step.x).normalize();

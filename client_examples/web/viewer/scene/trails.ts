@@ -20,10 +20,13 @@ export class Trails {
 
   constructor(client: Client) {
     client.on("frame", (frame) => this.#record(frame, Number(frame.tick) / client.tickRate));
-    client.on("state", () => {
+    const forget = (): void => {
       this.#trails.clear();
       this.#newest = -Infinity;
-    });
+    };
+    client.on("state", forget);
+    // A line across the gap would be a path that no camera took.
+    client.on("stale", forget);
   }
 
   /** Oldest first. The stream runs ahead of what is drawn, so it stops at the drawn playhead. */

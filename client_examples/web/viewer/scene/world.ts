@@ -41,6 +41,7 @@ export class World {
   readonly #figures = new Figures();
   readonly #architecture = new Architecture();
   readonly #obstacles = new Obstacles(this.#figures.flatten);
+  #time = 0;
   #groundLevel = 0;
   #storey: number | undefined;
 
@@ -52,12 +53,23 @@ export class World {
     this.#scene.add(this.#architecture, this.#obstacles);
   }
 
-  /** `heads` has, by target, the turn of its head on its body. */
-  update(targets: Placement[], heads: Map<string, Quaternion>, eye: Vector3, dt: number): void {
+  /**
+   * `heads` has, by target, the turn of its head on its body. `dt` is on the wall clock. `time` is
+   * the action's, by which figures stride: so they slow down and freeze with a replay.
+   */
+  update(
+    targets: Placement[],
+    heads: Map<string, Quaternion>,
+    eye: Vector3,
+    dt: number,
+    time: number,
+  ): void {
+    const elapsed = time - this.#time;
+    this.#time = time;
     const known = new Map(this.actors.map((actor) => [actor.name, actor]));
     this.actors = nearest(targets, eye).map((target) => {
       const actor = known.get(target.name) ?? new Actor(target);
-      actor.moveTo(target, dt);
+      actor.moveTo(target, elapsed);
       actor.head = heads.get(target.name);
       return actor;
     });

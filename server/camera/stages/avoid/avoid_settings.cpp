@@ -62,7 +62,7 @@ AvoidSettings read_avoid(ParamReader& params, const RigType& type) {
           .help = "How fast the camera comes in. From over 12 m away it is faster, in proportion.",
       }),
       .ease_out = params.number({
-          .name = "avoid.ease_out",
+          .name = "avoid.return_smoothing",
           .unit = Unit::Time,
           .fallback = 0.7,
           .range = {0, 60},
@@ -70,14 +70,14 @@ AvoidSettings read_avoid(ParamReader& params, const RigType& type) {
           .help = "The smoothing with which it goes back out.",
       }),
       .slide = params.number({
-          .name = "avoid.slide",
+          .name = "avoid.max_slide",
           .unit = Unit::Angle,
           .fallback = 50,
           .range = {0, 90},
           .help = "How far it may go round the subject, rather than come in close.",
       }),
       .rise = params.number({
-          .name = "avoid.rise",
+          .name = "avoid.max_rise",
           .unit = Unit::Angle,
           .fallback = 45,
           .range = {0, 90},

@@ -24,7 +24,7 @@ Metres length_of(const Vec3& arm) {
 }
 
 Vec3 per_second(const Vec3& step, const Moment& moment) {
-  return moment.input_dt > 0 ? step / moment.input_dt : Vec3(0);
+  return moment.is_still() ? Vec3(0) : step / moment.brisk_dt();
 }
 
 // The rig's boom at one instant, before any swing, and what is round it.
@@ -79,15 +79,15 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
         .speed = speed_for(arm),
         .acceleration = speed_for(arm) / sprint_time(moment),
         .rig_velocity = per_second(rig_step, moment),
-        .dt = moment.input_dt,
+        .dt = moment.brisk_dt(),
     };
     shot.cut = !pursue(site.solids, step, glm::length(rig_step), own.restart) || shot.cut;
     move_keeping_in_frame(shot, pursuit_.position(), pivot + (kUp * rise_.value()));
   }
 
-  void hash(StateHash& hash) const override {
-    hash.add(steady_, lift_, rise_, yaw_rate_, swing_, outlook_, reel_, crane_, pursuit_,
-             hidden_for_);
+  void keep(Archive& archive) override {
+    archive.keep(running_, foreseeing_, backwards_, steady_, lift_, rise_, yaw_rate_, swing_,
+                 outlook_, reel_, crane_, pursuit_, wanted_, hidden_for_, last_wanted_, last_arm_);
   }
 
  private:
@@ -130,13 +130,13 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
     constexpr Seconds kLiftLag = 0.25;
     const Solids solids = moment.solids();
     const Anchor anchor = anchor_of(solids, moment.subject, pivot, shot.position - pivot);
-    const SmoothingStep step = Smoothing{.lag = kLiftLag}.over(moment.input_dt, moment.restart);
+    const SmoothingStep step = Smoothing{.lag = kLiftLag}.over(moment.brisk_dt(), moment.restart);
     const Vec3 lift = lift_.follow(anchor.point - (kUp * anchor.rise) - pivot, step);
     const Vec3 hub = steadied(moment, pivot) + lift + (kUp * rise_.follow(anchor.rise, step));
     const Vec3 arm = shot.position - hub;
 
     const Radians yaw = nearest_turn(yaw_of(arm).value_or(yaw_rate_.goal()), yaw_rate_.goal());
-    yaw_rate_.follow(yaw, Smoothing{.lag = 0.05}.over(moment.input_dt, moment.restart));
+    yaw_rate_.follow(yaw, Smoothing{.lag = 0.05}.over(moment.brisk_dt(), moment.restart));
     return {solids, anchor, hub, arm};
   }
 
@@ -230,7 +230,7 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
       swing_.restart(comfort_of);
     } else {
       const bool cramped = wanted_ < roomy_share(site.arm) || site.anchor.rise > 0;
-      swing_.step(moment.input_dt, cramped || minds_narrow, comfort_of);
+      swing_.step(moment.brisk_dt(), cramped || minds_narrow, comfort_of);
     }
     return swing_.turned(site.arm, swing_.turn());
   }
@@ -241,7 +241,7 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
                                              moment.restart ? 1 : reel_.share());
     constexpr Seconds kSwingTime = 1.2;
     const bool hidden = free.of_all < free.of_walls;
-    hidden_for_ = hidden && !moment.restart ? hidden_for_ + moment.input_dt : 0;
+    hidden_for_ = hidden && !moment.restart ? hidden_for_ + moment.brisk_dt() : 0;
     constexpr Seconds kChoosingTime = 0.3;
     return hidden_for_ > settings_.patience + (swing_.is_moving() ? kSwingTime : kChoosingTime)
                ? free.of_all
@@ -263,9 +263,12 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
       return std::max(free_share(*later, swing_.turn_after(ahead), reel_.share()).of_walls,
                       ramp_between(0.2, 0.7, ahead) * kLastStretch / length_of(site.arm));
     };
-    outlook_.step(moment.time, moment.dt, moment.reach, moment.restart || !was_foreseeing,
-                  share_at);
-    return outlook_.share(moment.time, rate, 2 * Reel::kLag);
+    const bool turned = std::exchange(backwards_, moment.backwards) != moment.backwards;
+    const Seconds onward = moment.backwards ? -moment.time : moment.time;
+    // In a freeze the user can still turn the boom, so its samples still go stale.
+    outlook_.step(onward, moment.off_pace ? moment.brisk_dt() : moment.dt, moment.reach,
+                  moment.restart || !was_foreseeing || turned, share_at);
+    return outlook_.share(onward, rate, 2 * Reel::kLag);
   }
 
   void reel_boom(const BoomSite& site, const Vec3& arm, const Shot& shot, const Moment& moment) {
@@ -277,7 +280,7 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
       reel_.reset(wanted_);
       return;
     }
-    reel_.step(wanted_, rate, settings_.ease_out, moment.input_dt);
+    reel_.step(wanted_, rate, settings_.ease_out, moment.brisk_dt());
     const double share = reel_.share();
     const double velocity = reel_.velocity();
     reel_.stop_at(free);
@@ -297,7 +300,7 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
       const Metres radius = site.anchor.radius * 0.9;
       height *= site.solids.sweep(base, base + (kUp * height), radius).value_or(Hit{1}).fraction;
     }
-    return crane_.follow(height, Smoothing{.lag = 0.2}.over(moment.input_dt, moment.restart));
+    return crane_.follow(height, Smoothing{.lag = 0.2}.over(moment.brisk_dt(), moment.restart));
   }
 
   // False if the camera could not travel there.
@@ -321,6 +324,7 @@ class AvoidStage final : public Cloneable<Stage, AvoidStage> {
 
   bool running_ = false;
   bool foreseeing_ = false;
+  bool backwards_ = false;
   Follower<Vec3> steady_;
   Smoother<Vec3> lift_;         // From the pivot to the nearest point with room.
   Smoother<Metres> rise_;       // From there up to the anchor.

@@ -21,11 +21,7 @@ class LastCheck {
   // Where a camera that stands still must be, since the scenery need not.
   Vec3 hold(const Solids& solids, const Lens& lens, const Shot& shown);
 
-  void hash(StateHash& hash) const {
-    if (displaced_) {
-      hash.add(tether_, stuck_for_);
-    }
-  }
+  void keep(Archive& archive) { archive.keep(displaced_, stuck_for_, tether_); }
 
  private:
   Shot cut_to(const Solids& solids, const Lens& lens, const Shot& wanted);

@@ -36,7 +36,10 @@ class Outlook {
     return least;
   }
 
-  void hash(StateHash& hash) const { hash.add(next_, wait_, samples_[next_].share); }
+  void keep(Archive& archive) {
+    archive.keep(samples_, next_, wait_);
+    archive.require(wait_ >= 0);
+  }
 
  private:
   static constexpr std::size_t kSamples = 8;
@@ -45,6 +48,8 @@ class Outlook {
   struct Sample {
     Seconds time = 0;
     double share = 1;
+
+    void keep(Archive& archive) { archive.keep(time, share); }
   };
 
   std::array<Sample, kSamples> samples_{};

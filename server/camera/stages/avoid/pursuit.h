@@ -33,8 +33,9 @@ class Pursuit {
 
   [[nodiscard]] const Vec3& position() const { return position_; }
 
-  void hash(StateHash& hash) const {
-    hash.add(position_, tether_, lane_.from, lane_.to, via_, dodge_, lost_for_);
+  void keep(Archive& archive) {
+    archive.keep(position_, velocity_, rig_velocity_, moving_, last_goal_, tether_, lane_.from,
+                 lane_.to, rounding_, via_, dodge_, lost_for_);
   }
 
  private:

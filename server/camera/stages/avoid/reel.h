@@ -22,7 +22,7 @@ class Reel {
   [[nodiscard]] double share() const { return std::clamp(share_.value(), 0.0, 1.0); }
   [[nodiscard]] double velocity() const { return share_.velocity(); }
 
-  void hash(StateHash& hash) const { hash.add(goal_, share_, age_); }
+  void keep(Archive& archive) { archive.keep(lately_, age_, goal_, share_); }
 
   // By which the share trails what is wanted, on the way in.
   static constexpr Seconds kLag = 0.25;

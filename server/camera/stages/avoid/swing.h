@@ -53,7 +53,10 @@ class Swing {
   [[nodiscard]] bool is_straight() const { return chosen_ == 0; }
   [[nodiscard]] bool is_moving() const;
 
-  void hash(StateHash& hash) const { hash.add(leading_, turn_, chosen_, next_, wait_); }
+  void keep(Archive& archive) {
+    archive.keep(scores_, next_, chosen_, wait_, leading_, turn_);
+    archive.require(next_ < kChoices && chosen_ < kChoices && wait_ >= 0);
+  }
 
  private:
   static constexpr Seconds kTrialSeconds = 1.0 / 40;

@@ -33,7 +33,7 @@ class Tether {
   [[nodiscard]] const Vec3& offset() const { return offset_.value(); }
   [[nodiscard]] bool is_on_goal() const { return offset_.is_zero(); }
 
-  void hash(StateHash& hash) const { hash.add(offset_); }
+  void keep(Archive& archive) { archive.keep(offset_); }
 
  private:
   Smoother<Vec3> offset_;

@@ -20,13 +20,18 @@ namespace camrig::inline api {
 
 // NOLINTBEGIN(readability-redundant-member-init): with `{}`, -Wextra lets a caller leave one out.
 struct ClientOptions {
-  std::string host = "127.0.0.1";
+  std::string host = "127.0.0.1";  // A name, or an IPv4 or IPv6 address.
   std::uint16_t port = 7760;
+  // Encrypts the connection, but not datagrams. The server's certificate must be for `host`.
+  bool tls = false;
+  // A PEM file of the authorities to trust for `tls`, in place of the system's. If empty,
+  // $CAMRIG_TLS_CA.
+  std::string tls_ca{};
   // These five are the fields of `Hello`.
   std::string room = "main";
   std::string frame = "gltf";
   std::string clock{};
-  std::string token{};
+  std::string token{};  // If empty, $CAMRIG_TOKEN.
   std::optional<std::uint32_t> tick_rate{};
   // Targets, input, pings and frames travel as datagrams.
   bool udp = false;
@@ -41,6 +46,9 @@ struct Subscription {
   bool all = false;            // Every camera, including those made later.
   bool allow_missing = false;  // Accept names that are not cameras yet.
   bool targets = false;        // Fill `Pose::targets` and `Pose::obstacles`.
+  // These two ask for fewer packets, and `sample` stays further behind to suit.
+  double pose_rate = 0;   // Frames a second, at least; 0 for every tick.
+  double batch_time = 0;  // How long a frame may wait to share a message with later ones.
 };
 
 // A camera, or else a target that has a mover.
@@ -48,14 +56,37 @@ struct Controlled {
   std::string camera{};
   std::string target{};
 };
+
+// Only what is given changes.
+struct PlayheadChange {
+  // At most one of these three. With none, it stays where it is.
+  std::optional<double> back{};         // Seconds before what the camera would show live.
+  std::optional<double> time{};         // As `Pose::time`.
+  std::optional<double> source_time{};  // On the clock of `send_targets`.
+  std::optional<double> speed{};        // 0 freezes it, and below 0 it runs backwards.
+  std::optional<double> duration{};     // Seconds of action to show, before going back to live.
+};
+
+// Only what is given changes, so an empty one only asks.
+struct PlaybackChange {
+  std::optional<bool> paused{};
+  // At most one of these two.
+  std::optional<double> time{};        // Seeks to this room time.
+  std::optional<std::int32_t> step{};  // Pauses, and moves by this many ticks, either way.
+  std::optional<double> speed{};
+  std::optional<bool> loop{};
+};
 // NOLINTEND(readability-redundant-member-init)
 
 enum class ClientState : std::uint8_t {
   Connecting,  // The first try has not ended.
   Connected,
   Lost,     // It keeps trying.
-  Refused,  // The server refused the hello. It tries no more.
+  Refused,  // The hello was refused, or the server's certificate was. It tries no more.
 };
+
+// What a client may do. The server decides it from the token.
+enum class ClientRole : std::uint8_t { Unknown, Spectator, Feeder, Operator };
 
 // The answer to a request: true with a `value`, or false with an `error`.
 template <typename T = std::monostate>
@@ -71,9 +102,11 @@ struct Events {
   // A connection was made, the first or a later one. The server may be a new one, so this is the
   // time to make your cameras.
   bool connected = false;
+  // `stale`, or its cause, is not what it was.
+  bool stale_changed = false;
   // Refusals of what has no `Reply`, and why a connection was lost or refused.
   std::vector<ServerError> errors;
-  // Oldest first. `sample` has taken them in already.
+  // Oldest first, with each frame of a batch by itself. `sample` has taken them in already.
   std::vector<Frame> frames;
 };
 
@@ -155,6 +188,25 @@ class Client {
   // Replaces the subscription, which is renewed after each reconnection. An empty one ends it.
   Reply<> subscribe(const Subscription& subscription);
 
+  // Starts or changes an instant replay on one camera. It is live again when it catches up, when
+  // `duration` is over, or at `go_live`.
+  Reply<> set_playhead(const std::string& camera, const PlayheadChange& change);
+  Reply<> go_live(const std::string& camera);
+
+  // Controls a room that plays a log, for all of its clients.
+  Reply<Playback> set_playback(const PlaybackChange& change = {});
+
+  // What there is to replay, with all events and `camera`'s cuts from the room time `from` on.
+  Reply<Timeline> get_timeline(const std::string& camera = "",
+                               std::optional<double> from = std::nullopt);
+
+  // The room's log. These wait for the server's disk, up to 10 s beyond the timeout.
+  Reply<Recording> start_recording();
+  Reply<Recording> stop_recording();
+  // Writes at least the last `seconds`, or else the last minute, as a log of its own.
+  Reply<Recording> save_recording(std::optional<double> seconds = std::nullopt);
+  Reply<Recording> get_recording();
+
   Reply<Description> describe(bool skip_catalogue = false);
   Reply<Latency> ping();
 
@@ -168,9 +220,17 @@ class Client {
   [[nodiscard]] Controls controls(const Controlled& controlled);
 
   [[nodiscard]] ClientState state() const;
+  // Whether a relay says that the room's frames have stopped. The subscription stands.
+  [[nodiscard]] bool stale() const;
+  // Why the stream is stale, for people, and otherwise empty.
+  [[nodiscard]] std::string stale_cause() const;
   // Of the latest connection, and 0 before the first. `id` is what `Pose::driver` gives.
   [[nodiscard]] std::uint32_t id() const;
   [[nodiscard]] std::uint32_t tick_rate() const;
+  [[nodiscard]] ClientRole role() const;
+  // For a spectator: how many seconds it is kept behind, and how many cameras it may make.
+  [[nodiscard]] double spectator_delay() const;
+  [[nodiscard]] std::uint32_t own_cameras() const;
 
  private:
   std::unique_ptr<client::Session> session_;

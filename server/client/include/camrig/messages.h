@@ -41,11 +41,14 @@ struct ServerError {
     FailedPrecondition,
     ResourceExhausted,
     Unavailable,
+    Unauthenticated,
+    PermissionDenied,
   };
 
   Code code = Code::Unknown;
   std::string message;  // For people, and safe to print.
   std::string field;    // The field or parameter at fault, if there is one.
+  std::string limit;    // The name of the limit that was met, if one was.
 };
 
 struct TargetUpdate {
@@ -124,7 +127,8 @@ struct Pose {
   Status status = Status::Unknown;
   Vec3 velocity;
   Vec3 angular_velocity;
-  double rate = 0;
+  double rate = 0;      // Seconds of action a second: 0 while frozen, and negative in reverse.
+  bool replay = false;  // It shows an instant replay, and not the live action.
   std::optional<double> source_time;  // Draw the world as it was at this time.
   std::uint32_t driver = 0;
   std::uint32_t input_sequence = 0;
@@ -138,6 +142,8 @@ struct Pose {
 struct Frame {
   std::uint64_t tick = 0;
   std::vector<Pose> poses;
+  // The rest of a batch, oldest first, for `Sampler::add`. A `Client` hands those over one by one.
+  std::vector<Frame> earlier{};  // NOLINT(readability-redundant-member-init): it may be left out.
 };
 
 // A parameter's value. `Param()` is null, which restores the default. A vector is a list of three.
@@ -169,6 +175,8 @@ struct CameraInfo {
   std::string rig;
   Params params;  // Those that have been set.
   std::optional<Pose> pose;
+  bool recorded = false;  // It is a log's own, and cannot be changed or driven.
+  bool own = false;       // This spectator made it. Nobody else sees it.
 };
 
 struct TargetInfo {
@@ -214,6 +222,43 @@ struct Kind {
   std::vector<std::string> inputs;
 };
 
+// Where a log is being played. Its times are the room times that were recorded.
+struct Playback {
+  double time = 0;
+  bool paused = false;
+  double speed = 1;
+  bool loop = false;
+  double start = 0;
+  double end = 0;
+};
+
+// A live room's history, or all of a log. Times are as `Pose::time`, those of events too.
+struct Timeline {
+  struct Cut {
+    double time = 0;
+    std::optional<Direction> direction;  // Of a director.
+  };
+
+  struct Span {
+    double start = 0;
+    double end = 0;
+  };
+
+  double start = 0;
+  double end = 0;
+  std::vector<Cut> cuts;
+  std::vector<GameEvent> events;
+  std::vector<Span> gaps;           // Of a log: where nothing was recorded.
+  std::optional<double> unix_time;  // Of a log: the wall clock at room time 0.
+};
+
+struct Recording {
+  bool active = false;     // It stays true through a fault: the server keeps trying.
+  std::string file;        // A name in the server's folder for logs, or empty.
+  std::string fault;       // Why nothing is reaching the disk now. Empty if all is well.
+  std::uint32_t gaps = 0;  // How often a fault has interrupted the recording.
+};
+
 struct Description {
   std::string room;
   std::uint32_t tick_rate = 0;
@@ -225,6 +270,8 @@ struct Description {
   std::vector<std::string> rooms;
   std::uint64_t level = 0;  // A digest of the level, or 0 if there is none.
   std::vector<Obstacle> obstacles;
+  double history = 0;                // How many seconds back a playhead can be sent.
+  std::optional<Playback> playback;  // If the room plays a log.
 };
 
 }  // namespace camrig::inline api

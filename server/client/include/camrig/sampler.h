@@ -19,7 +19,10 @@ class Sampler {
   Sampler& operator=(Sampler&& other) noexcept;
   ~Sampler();
 
-  // Frames may come late, repeated or in parts.
+  // Stays further behind than `buffer`, to suit these fields of an accepted `Subscribe`.
+  void pace(double pose_rate, double batch_time, bool udp, double now);
+
+  // Frames may come late, repeated, in parts or in batches.
   void add(const Frame& frame, double arrival);
 
   // Nothing until a pose of that camera has come.

@@ -1,0 +1,50 @@
+#include "files/cast.h"
+
+#include <algorithm>
+#include <iterator>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace camrig {
+
+std::string some_of(const NameSet& names) {
+  constexpr std::size_t kListed = 12;
+  std::vector<std::string> listed;
+  for (const std::string& name : names) {
+    if (listed.size() == kListed) {
+      return fmt::format("{} and {} more", fmt::join(listed, ", "), names.size() - kListed);
+    }
+    listed.push_back(quote(name));
+  }
+  return listed.empty() ? "none" : fmt::to_string(fmt::join(listed, ", "));
+}
+
+Result<> check_references(std::string_view owner, const ParamTable& table, const Params& params,
+                          const Cast& cast) {
+  for (const auto& [key, value] : params) {
+    const ParamSpec& spec = *find_spec(table, key);
+    const ParamType type = spec.type;
+    if (type == ParamType::List && !value.is_null()) {
+      for (const Value& item : *value.as<Value::List>()) {
+        CAMRIG_TRY(check_references(owner, spec.fields, *item.as<Value::Table>(), cast));
+      }
+    }
+    const auto* name = value.as<std::string>();
+    if (name == nullptr || (type != ParamType::Target && type != ParamType::Camera)) {
+      continue;
+    }
+    const NameSet& known = type == ParamType::Target ? cast.targets : cast.cameras;
+    if (!known.contains(*name)) {
+      return fail(ErrorCode::NotFound, "{}: there is no {} {}; {} has {}{}", owner,
+                  type == ParamType::Target ? "target" : "camera", quote(*name), cast.of,
+                  some_of(known),
+                  did_you_mean(*name, std::vector<std::string_view>(known.begin(), known.end())));
+    }
+  }
+  return {};
+}
+
+}  // namespace camrig

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+#include "params/spec.h"
+
+namespace camrig {
+
+using NameSet = std::set<std::string, std::less<>>;
+
+// "'a', 'b' and 3 more".
+std::string some_of(const NameSet& names);
+
+// All that a take will ever have.
+struct Cast {
+  std::string_view of;  // What messages call the take.
+  NameSet targets;
+  NameSet cameras;
+};
+
+// A server waits for a name that does not exist yet. In a take it never will. `params` are
+// canonical.
+Result<> check_references(std::string_view owner, const ParamTable& table, const Params& params,
+                          const Cast& cast);
+
+}  // namespace camrig

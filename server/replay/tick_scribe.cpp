@@ -1,0 +1,129 @@
+#include "replay/tick_scribe.h"
+
+#include <utility>
+
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+
+#include "base/limits.h"
+#include "room/journal.h"
+#include "room/outline.h"
+#include "wire/commands.h"
+#include "wire/poses.h"
+
+namespace camrig {
+namespace {
+
+// A smaller room's state is too large only for some passing reason, so it is always tried again.
+constexpr std::size_t kThingsInALargeRoom = 4096;
+
+Seconds furthest_lag(const Room& room) {
+  Seconds lag = room.cameras().longest_lag();
+  for (const auto& camera : room.cameras().all()) {
+    if (const std::optional<Pose>& pose = camera->pose()) {
+      lag = std::max(lag, room.time_of(room.tick()) - pose->time);
+    }
+  }
+  return lag;
+}
+
+}  // namespace
+
+std::string serialize_in_order(const google::protobuf::MessageLite& message) {
+  std::string bytes(message.ByteSizeLong(), '\0');
+  google::protobuf::io::ArrayOutputStream array(bytes.data(), static_cast<int>(bytes.size()));
+  google::protobuf::io::CodedOutputStream coded(&array);
+  coded.SetSerializationDeterministic(true);
+  message.SerializeWithCachedSizes(&coded);
+  coded.Trim();
+  return bytes;
+}
+
+void write_all_poses(const Room& room, v1::Frame& out) {
+  out.Clear();
+  out.set_tick(room.tick());
+  for (const auto& camera : room.cameras().all()) {
+    if (const std::optional<Pose>& pose = camera->pose()) {
+      write_pose(camera->name(), *pose, Frame(), *out.add_poses());
+    }
+  }
+}
+
+void TickScribe::note(const Command& command) {
+  if (std::holds_alternative<SetLevel>(command.action)) {
+    level_change_ = command;
+  } else {
+    write_logged(command, *tick_.add_commands());
+  }
+}
+
+void TickScribe::note_last(const Room& room) {
+  tick_.set_last(true);
+  tick_.set_empty(is_empty(room));
+}
+
+void TickScribe::note_retraced(const Imprint& imprint) {
+  imprint_ = imprint;
+  tick_.set_retraced(true);
+}
+
+Result<std::shared_ptr<const LogEntry>> TickScribe::finish_tick(const Room& room,
+                                                                bool with_checkpoint) {
+  auto entry = std::make_shared<LogEntry>();
+  entry->tick = room.tick();
+  if (const std::optional<Command> change = std::exchange(level_change_, std::nullopt)) {
+    write_logged(*change, *tick_.add_commands());
+    entry->new_level = std::get<SetLevel>(change->action).level;
+  }
+  tick_.set_tick(room.tick());
+  tick_.set_state_hash(room.state_hash());
+  if (!tick_.retraced()) {
+    room.write_imprint(imprint_);
+  }
+  write_imprint(imprint_, tick_);
+  entry->commands = serialize_in_order(tick_);
+  tick_.Clear();
+  if (entry->commands.size() > limits::kLogTickBytes) {
+    return fail(ErrorCode::ResourceExhausted, "tick {} takes {} bytes, and the limit is {}",
+                room.tick(), entry->commands.size(), limits::kLogTickBytes);
+  }
+  if (with_poses_) {
+    write_all_poses(room, frame_);
+    if (entry->frame.emplace(frame_.SerializeAsString()).size() > limits::kLogTickBytes) {
+      entry->frame.reset();
+    }
+  }
+  if (with_checkpoint) {
+    entry->checkpoint = checkpoint_of(room);
+  }
+  return entry;
+}
+
+LogEntry::Checkpoint TickScribe::checkpoint_of(const Room& room) {
+  v1::LogCheckpoint most;
+  most.set_tick(room.tick());
+  most.set_level(room.scenery().level_id());
+  most.set_lag(furthest_lag(room));
+  for (const Command& command : outline_of(room)) {
+    write_logged(command, *most.add_outline());
+  }
+  v1::LogCheckpoint rest;
+  const std::size_t things = room.cameras().all().size() + room.targets().tracks().all().size();
+  if (things < too_many_things_) {
+    most.set_world(room.save_world());
+    rest.set_cameras(room.save_cameras());
+  }
+  if (most.ByteSizeLong() + rest.ByteSizeLong() > most_checkpoint_bytes_) {
+    most.clear_world();
+    rest.clear_cameras();
+    too_many_things_ = std::max(things, kThingsInALargeRoom);
+    has_left_out_state_ = true;
+  }
+  if (most.ByteSizeLong() > most_checkpoint_bytes_) {
+    most.clear_outline();
+  }
+  return {serialize_in_order(most), rest.SerializeAsString(), room.scenery().level(),
+          imprint_.history};
+}
+
+}  // namespace camrig
