@@ -70,6 +70,17 @@ std::string printable(std::string_view text, std::size_t most_bytes) {
   return hide_tokens(safe) + (text.empty() ? "" : "...");
 }
 
+bool is_printable(std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t length = printable_length(text);
+    if (length == 0) {
+      return false;
+    }
+    text.remove_prefix(length);
+  }
+  return true;
+}
+
 std::string quote(std::string_view text) {
   return fmt::format("'{}'", printable(text));
 }
@@ -93,12 +104,8 @@ Result<> check_name(std::string_view field, std::string_view name) {
   if (holds_token(name)) {
     return invalid_field(field, "must not hold an access token");
   }
-  for (std::string_view rest = name; !rest.empty();) {
-    const std::size_t length = printable_length(rest);
-    if (length == 0) {
-      return invalid_field(field, "must be UTF-8 with no control characters, not {}", quote(name));
-    }
-    rest.remove_prefix(length);
+  if (!is_printable(name)) {
+    return invalid_field(field, "must be UTF-8 with no control characters, not {}", quote(name));
   }
   return {};
 }

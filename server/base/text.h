@@ -12,6 +12,9 @@ namespace camrig {
 // not UTF-8 become \xNN, and anything past `most_bytes` becomes "...".
 std::string printable(std::string_view text, std::size_t most_bytes = 160);
 
+// Whether it is UTF-8 with no control characters.
+bool is_printable(std::string_view text);
+
 // `printable`, in single quotes.
 std::string quote(std::string_view text);
 

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <utility>
 
-#include "base/secrets.h"
+#include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
 #include "client/public_messages.h"
 
@@ -24,8 +24,8 @@ Result<Connection> try_to_connect(const Options& options, const v1::ClientMessag
   CAMRIG_TRY(check_text("room", options.room));
   CAMRIG_TRY(check_text("frame", options.frame));
   CAMRIG_TRY(check_text("clock", options.clock));
-  // That check takes a token for unprintable, and its message would show the secret.
-  if (!check_text("token", hide_tokens(options.token))) {
+  // The message of `check_text` would show the secret.
+  if (!is_printable(options.token)) {
     return invalid_field("token", "must be UTF-8 with no control characters");
   }
   auto connection = Connection::open(options);

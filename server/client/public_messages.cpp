@@ -296,7 +296,7 @@ Recording to_public(const v1::Recording& recording) {
 }
 
 Result<> check_text(std::string_view field, std::string_view text) {
-  if (printable(text, std::string::npos) != text) {
+  if (!is_printable(text)) {
     return invalid_field(field, "must be UTF-8 with no control characters, not {}", quote(text));
   }
   return {};

@@ -12,7 +12,7 @@ namespace {
 bool is_utf8_text(std::string_view text) {
   std::string spaced(text);
   std::ranges::replace_if(spaced, [](unsigned char byte) { return std::isspace(byte) != 0; }, ' ');
-  return printable(spaced, std::string::npos) == spaced;
+  return is_printable(spaced);
 }
 
 Result<> assign(const std::string& key, const std::string& text, Params& params) {

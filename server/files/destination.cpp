@@ -27,7 +27,7 @@ Result<> check_destination_host(std::string_view key, const std::string& host) {
   }
   const std::string without_zone = host.substr(0, host.find('%'));
   std::array<unsigned char, sizeof(in6_addr)> address{};
-  if (printable(host) != host ||
+  if (!is_printable(host) ||
       inet_pton(is_v6 ? AF_INET6 : AF_INET, without_zone.c_str(), address.data()) != 1) {
     return invalid_field(key, "has {}, which is no address; write {}", quote(host),
                          is_v6 ? "IPv6 as in [2001:db8::7]:40000"
@@ -35,7 +35,7 @@ Result<> check_destination_host(std::string_view key, const std::string& host) {
   }
   if (address == decltype(address){}) {
     return invalid_field(key, "must be the receiver's own address; {} is only for listening on",
-                         host);
+                         printable(host));
   }
   return {};
 }

@@ -14,6 +14,14 @@ TEST(Text, ControlCharactersAndBrokenBytesCannotReachALogLine) {
   EXPECT_EQ(printable("Müller 🎥"), "Müller 🎥");
 }
 
+TEST(Text, WhatIsPrintableDependsOnNeitherLengthNorSecrets) {
+  EXPECT_TRUE(is_printable(""));
+  EXPECT_TRUE(is_printable(std::string(1000, 'a')));
+  EXPECT_TRUE(is_printable("camrig_token_0123456789abcdef"));
+  EXPECT_FALSE(is_printable("a\n"));
+  EXPECT_FALSE(is_printable("caf\xe9"));
+}
+
 TEST(Text, LongTextIsCutBetweenCharacters) {
   EXPECT_EQ(printable("ééé", 3), "éé...");
 }
