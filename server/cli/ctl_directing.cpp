@@ -144,7 +144,7 @@ void add_ctl_event(CLI::App& ctl, Job& job, client::Options& connection) {
       ->delimiter(',')
       ->expected(3)
       ->allow_extra_args(false);
-  verb->add_option("--time", words->add.time, "On the source clock (default: now)")
+  verb->add_option("--source-time", words->add.time, "On the source clock (default: now)")
       ->type_name("SECONDS");
   verb->add_option("--clock", connection.clock, "That clock, if a feeder has named one")
       ->type_name("NAME")

@@ -215,7 +215,7 @@ std::string to_json(const Summary& summary, std::string_view file) {
   }
   json.text("room", origin.room);
   json.number("tickRate", origin.settings.tick_rate);
-  json.text("release", origin.release);
+  json.text("serverVersion", origin.release);
   json.text("build", origin.build);
   json.flag("thisBuild", origin.is_this_build());
   json.flag("hasPoses", summary.has_poses);

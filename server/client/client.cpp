@@ -290,8 +290,8 @@ double Client::spectator_delay() const {
   return session_->welcome().spectator_delay();
 }
 
-std::uint32_t Client::own_cameras() const {
-  return session_->welcome().own_cameras();
+std::uint32_t Client::spectator_cameras() const {
+  return session_->welcome().spectator_cameras();
 }
 
 }  // namespace camrig::inline api

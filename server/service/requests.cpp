@@ -39,7 +39,7 @@ Result<> hello(const v1::Hello& request, Session& session, Rooms& rooms, Seconds
   welcome.set_role(static_cast<v1::Role>(session.role));
   if (session.role == Role::Spectator) {
     welcome.set_spectator_delay(session.room->spectator_delay());
-    welcome.set_own_cameras(session.room->gallery().rules().cameras);
+    welcome.set_spectator_cameras(session.room->gallery().rules().cameras);
   }
   welcome.set_relay(session.room->remote() != nullptr);
   welcome.set_idle_time(rooms.limits().idle_time);

@@ -142,7 +142,7 @@ Answer use_client(camrig::Client& client, const std::string& command, std::istre
                          {"id", Json::of(client.id())},
                          {"role", Json::of(client.role())},
                          {"spectatorDelay", Json::of(client.spectator_delay())},
-                         {"ownCameras", Json::of(client.own_cameras())},
+                         {"spectatorCameras", Json::of(client.spectator_cameras())},
                          {"tickRate", Json::of(client.tick_rate())}});
   }
   if (command == "sample") {

@@ -126,7 +126,7 @@ sealed class Puppet
             return Interlocked.Exchange(ref frames, new List<Fields>());
         case "welcome":
             return new object[] { client.Role.ToString().ToLowerInvariant(), client.SpectatorDelay,
-                                  client.OwnCameras, client.IdleTime };
+                                  client.SpectatorCameras, client.IdleTime };
         case "status":
             return new Fields { ["id"] = client.Id, ["reason"] = client.Reason,
                                 ["stale"] = client.Stale, ["cause"] = client.StaleCause };

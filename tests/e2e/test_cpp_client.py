@@ -333,7 +333,7 @@ def test_a_spectator_knows_its_delay_and_its_own_cameras(driver, serve, tmp_path
     )
     driver.connect(server.port)
     welcome = driver.reach(CONNECTED)
-    assert (welcome["spectatorDelay"], welcome["ownCameras"]) == (0.25, 3)
+    assert (welcome["spectatorDelay"], welcome["spectatorCameras"]) == (0.25, 3)
 
     driver.ok("set_camera", "mine", "fly", {})
     cameras = driver.ok("describe")["cameras"]

@@ -62,7 +62,7 @@ def test_a_refused_take_or_event_names_its_cause(studio):
     assert "no camera 'on_c'" in refusal("take", "programme", "on_c")
     assert "take_blend" in refusal("take", "programme", "on_a", "--blend=-1")
     assert "priority" in refusal("event", "goal", "--priority=-1")
-    assert "time" in refusal("event", "goal", "--time", "1e12")
+    assert "time" in refusal("event", "goal", "--source-time", "1e12")
     assert run("ctl", "event", "goal", "--position", "1,2").returncode == 2
     warned = succeed(studio, "ctl", "event", "goal", "a", "B").stderr
     assert warned == "warning: in room 'main', there is no target 'B'; did you mean 'b'?\n"

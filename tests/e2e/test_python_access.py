@@ -43,7 +43,7 @@ def test_a_spectator_knows_its_role_and_its_limits(guarded, enter):
     server = guarded("--spectator-delay=0.25", "--spectator-cameras=1", "--limit=idle_time=77")
     client = enter(server, token=TOKENS["spectator"])
     assert client.role is Role.SPECTATOR
-    assert (client.spectator_delay, client.own_cameras, client.idle_time) == (0.25, 1, 77)
+    assert (client.spectator_delay, client.spectator_cameras, client.idle_time) == (0.25, 1, 77)
     client.set_camera("mine", "fly")
 
     with pytest.raises(camrig.ServerError) as denial:

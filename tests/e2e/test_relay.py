@@ -228,7 +228,7 @@ def test_it_keeps_the_origins_delay_and_its_own_tokens(deployment, connect, tmp_
 
     welcome = client.welcome
     assert (welcome["relay"], truth.welcome["relay"]) == (True, False)
-    assert (welcome["role"], welcome["spectatorDelay"], welcome["ownCameras"]) == (
+    assert (welcome["role"], welcome["spectatorDelay"], welcome["spectatorCameras"]) == (
         "SPECTATOR",
         0.4,
         0,

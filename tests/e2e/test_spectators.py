@@ -47,7 +47,10 @@ def lag_of(frame):
 def test_a_spectator_gets_delayed_cameras_and_hears_of_the_action_late(guarded, join, scene):
     server = guarded(scene)
     spectator, feeder = join(server, "spectator"), join(server, "feeder")
-    assert (spectator.welcome["spectatorDelay"], spectator.welcome["ownCameras"]) == (DELAY, 1)
+    assert (spectator.welcome["spectatorDelay"], spectator.welcome["spectatorCameras"]) == (
+        DELAY,
+        1,
+    )
     assert [camera["name"] for camera in spectator.describe()["cameras"]] == ["tv"]
     error = spectator.refused(subscribe={"cameras": ["live"]})
     assert error["code"] == "PERMISSION_DENIED"
@@ -110,7 +113,7 @@ def test_flags_replace_a_scenes_rules_and_cover_rooms_that_a_hello_opens(guarded
     join(server, "feeder", room="annex")
     for room in ("main", "annex"):
         welcome = join(server, "spectator", room=room).welcome
-        assert (welcome["spectatorDelay"], welcome["ownCameras"]) == (90, 3)
+        assert (welcome["spectatorDelay"], welcome["spectatorCameras"]) == (90, 3)
 
 
 def test_in_a_played_log_nothing_is_held_back_and_an_own_camera_can_replay(

@@ -99,7 +99,7 @@ func obey(method, with):
 			return taken
 		"welcome":
 			var role = client.role.to_lower()
-			return [role, client.spectator_delay, client.own_cameras, client.idle_time]
+			return [role, client.spectator_delay, client.spectator_cameras, client.idle_time]
 		"status":
 			var cause = client.stale_cause
 			return {"id": client.id, "reason": client.reason, "stale": client.stale, "cause": cause}

@@ -62,7 +62,7 @@ struct Spectators : testing::Test, Theatre {
 
 TEST_F(Spectators, OnlyASpectatorIsWelcomedWithTheRules) {
   EXPECT_EQ(spectator.welcome.spectator_delay(), 2);
-  EXPECT_EQ(spectator.welcome.own_cameras(), 2);
+  EXPECT_EQ(spectator.welcome.spectator_cameras(), 2);
   EXPECT_EQ(crew.welcome.spectator_delay(), 0);
   const Seat opener = seat(Role::Feeder, "annex");
   EXPECT_EQ(seat(Role::Spectator, "annex").welcome.spectator_delay(), 2);

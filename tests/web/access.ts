@@ -27,8 +27,11 @@ scenario("a refused token is not tried again, and another can be", async () => {
   client.rejoin(TOKENS.spectator);
   await client.ready();
 
-  const { role, spectatorDelay, ownCameras, idleTime } = client;
-  assert.deepEqual([role, spectatorDelay, ownCameras, idleTime], [Role.SPECTATOR, 0.25, 1, 1.5]);
+  const { role, spectatorDelay, spectatorCameras, idleTime } = client;
+  assert.deepEqual(
+    [role, spectatorDelay, spectatorCameras, idleTime],
+    [Role.SPECTATOR, 0.25, 1, 1.5],
+  );
   await assert.rejects(client.removeTarget("hero"), { code: ErrorCode.PERMISSION_DENIED });
   await client.setCamera("mine", { rig: "fly" });
   await assert.rejects(client.setCamera("more", { rig: "fly" }), { limit: "spectator_cameras" });

@@ -95,7 +95,7 @@ public sealed partial class Client : IDisposable
     /// <summary>For a spectator: nothing it is shown is newer than this many seconds.</summary>
     public double SpectatorDelay { get; private set; }
     /// <summary>For a spectator: how many cameras it may make.</summary>
-    public int OwnCameras { get; private set; }
+    public int SpectatorCameras { get; private set; }
     /// <summary>Seconds before the server closes an idle connection. Poll pings sooner.</summary>
     public double IdleTime => session.IdleTime;
 
@@ -278,7 +278,7 @@ public sealed partial class Client : IDisposable
         TickRate = (int)welcome["tickRate"].Number;
         Role = Enum.TryParse(welcome["role"].Text, true, out Role role) ? role : Role.Unknown;
         SpectatorDelay = welcome["spectatorDelay"].Number;
-        OwnCameras = (int)welcome["ownCameras"].Number;
+        SpectatorCameras = (int)welcome["spectatorCameras"].Number;
         sampler = new Sampler(TickRate, buffer);
         foreach (Controls each in controls.Values)
         {

@@ -27,7 +27,7 @@ var role := ""
 ## For a spectator: nothing that it is shown is newer than this many seconds.
 var spectator_delay := 0.0
 ## For a spectator: how many cameras it may make. They end with the connection.
-var own_cameras := 0
+var spectator_cameras := 0
 
 var _sampler: CamrigSampler = null
 var _subscription := {}
@@ -236,7 +236,7 @@ func _on_welcome(welcome: Dictionary) -> void:
 	tick_rate = int(welcome.tickRate)
 	role = str(welcome.role)
 	spectator_delay = welcome.spectatorDelay
-	own_cameras = int(welcome.ownCameras)
+	spectator_cameras = int(welcome.spectatorCameras)
 	_sampler = CamrigSampler.new(tick_rate, buffer)
 	for each in _controls.values():
 		each.restart()

@@ -165,9 +165,9 @@ class Client(ReplayRequests):
         return self._link.session.welcome.spectator_delay
 
     @property
-    def own_cameras(self) -> int:
+    def spectator_cameras(self) -> int:
         """For a spectator: how many cameras it may make. They end with the connection."""
-        return self._link.session.welcome.own_cameras
+        return self._link.session.welcome.spectator_cameras
 
     @property
     def idle_time(self) -> float:

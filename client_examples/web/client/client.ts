@@ -127,8 +127,8 @@ export class Client {
   }
 
   /** For a spectator: how many cameras it may make. They end with the connection. */
-  get ownCameras(): number {
-    return this.#welcome?.ownCameras ?? 0;
+  get spectatorCameras(): number {
+    return this.#welcome?.spectatorCameras ?? 0;
   }
 
   /** The seconds after which the server closes an idle connection. The client pings sooner. */

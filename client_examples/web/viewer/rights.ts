@@ -31,7 +31,7 @@ export class Rights {
 
   /** How many cameras it may make. */
   get cameras(): number {
-    return this.operates ? Infinity : this.#client.ownCameras;
+    return this.operates ? Infinity : this.#client.spectatorCameras;
   }
 
   /** The least that any camera it is shown trails the room by. */

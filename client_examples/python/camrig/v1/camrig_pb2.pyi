@@ -720,26 +720,26 @@ class Timeline(_message.Message):
     def __init__(self, start: _Optional[float] = ..., end: _Optional[float] = ..., cuts: _Optional[_Iterable[_Union[Cut, _Mapping]]] = ..., events: _Optional[_Iterable[_Union[Event, _Mapping]]] = ..., more_from: _Optional[float] = ..., gaps: _Optional[_Iterable[_Union[Span, _Mapping]]] = ..., unix_time: _Optional[float] = ...) -> None: ...
 
 class Welcome(_message.Message):
-    __slots__ = ["client", "idle_time", "own_cameras", "relay", "role", "server_version", "spectator_delay", "tick_rate", "udp_key"]
+    __slots__ = ["client", "idle_time", "relay", "role", "server_version", "spectator_cameras", "spectator_delay", "tick_rate", "udp_key"]
     CLIENT_FIELD_NUMBER: _ClassVar[int]
     IDLE_TIME_FIELD_NUMBER: _ClassVar[int]
-    OWN_CAMERAS_FIELD_NUMBER: _ClassVar[int]
     RELAY_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
     SERVER_VERSION_FIELD_NUMBER: _ClassVar[int]
+    SPECTATOR_CAMERAS_FIELD_NUMBER: _ClassVar[int]
     SPECTATOR_DELAY_FIELD_NUMBER: _ClassVar[int]
     TICK_RATE_FIELD_NUMBER: _ClassVar[int]
     UDP_KEY_FIELD_NUMBER: _ClassVar[int]
     client: int
     idle_time: float
-    own_cameras: int
     relay: bool
     role: Role
     server_version: str
+    spectator_cameras: int
     spectator_delay: float
     tick_rate: int
     udp_key: bytes
-    def __init__(self, tick_rate: _Optional[int] = ..., client: _Optional[int] = ..., udp_key: _Optional[bytes] = ..., server_version: _Optional[str] = ..., role: _Optional[_Union[Role, str]] = ..., spectator_delay: _Optional[float] = ..., own_cameras: _Optional[int] = ..., idle_time: _Optional[float] = ..., relay: bool = ...) -> None: ...
+    def __init__(self, tick_rate: _Optional[int] = ..., client: _Optional[int] = ..., udp_key: _Optional[bytes] = ..., server_version: _Optional[str] = ..., role: _Optional[_Union[Role, str]] = ..., spectator_delay: _Optional[float] = ..., spectator_cameras: _Optional[int] = ..., idle_time: _Optional[float] = ..., relay: bool = ...) -> None: ...
 
 class Role(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = []

@@ -230,7 +230,7 @@ class Client {
   [[nodiscard]] ClientRole role() const;
   // For a spectator: how many seconds it is kept behind, and how many cameras it may make.
   [[nodiscard]] double spectator_delay() const;
-  [[nodiscard]] std::uint32_t own_cameras() const;
+  [[nodiscard]] std::uint32_t spectator_cameras() const;
 
  private:
   std::unique_ptr<client::Session> session_;
