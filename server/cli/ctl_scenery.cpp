@@ -7,7 +7,7 @@
 #include "camrig/v1/camrig.pb.h"
 #include "cli/level_options.h"
 #include "cli/server_options.h"
-#include "files/level_summary.h"
+#include "files/levels/level_summary.h"
 #include "files/text_file.h"
 #include "wire/commands.h"
 #include "wire/scenery.h"

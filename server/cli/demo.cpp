@@ -6,7 +6,7 @@
 #include "cli/demo_match.h"
 #include "cli/hosting.h"
 #include "cli/subcommand.h"
-#include "files/scene.h"
+#include "files/scenes/scene.h"
 
 namespace camrig {
 namespace {

@@ -10,8 +10,8 @@
 #include "base/text.h"
 #include "cli/interruption.h"
 #include "cli/progress_bar.h"
-#include "files/cells.h"
-#include "files/cut_table.h"
+#include "files/exports/cut_table.h"
+#include "files/tables/cells.h"
 #include "files/text_file.h"
 #include "takes/log_export.h"
 

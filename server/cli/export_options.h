@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "files/exporter.h"
+#include "files/exports/exporter.h"
 
 namespace CLI {
 class App;

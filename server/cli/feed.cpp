@@ -16,9 +16,9 @@
 #include "cli/subcommand.h"
 #include "cli/table_options.h"
 #include "client/connection.h"
-#include "files/event_table.h"
+#include "files/tables/event_table.h"
+#include "files/tables/track_table.h"
 #include "files/text_file.h"
-#include "files/track_table.h"
 #include "wire/commands.h"
 
 namespace camrig {

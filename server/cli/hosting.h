@@ -11,7 +11,7 @@
 #include "cli/nats_options.h"
 #include "cli/record_options.h"
 #include "cli/spectator_options.h"
-#include "files/scene_outputs.h"
+#include "files/scenes/scene_outputs.h"
 #include "net/server.h"
 
 namespace CLI {

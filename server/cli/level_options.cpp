@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/take_options.h"
-#include "files/level_summary.h"
+#include "files/levels/level_summary.h"
 #include "files/text_file.h"
 
 namespace camrig {

@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
-#include "files/level_file.h"
-#include "files/scene.h"
-#include "files/track_table.h"
+#include "files/levels/level_file.h"
+#include "files/scenes/scene.h"
+#include "files/tables/track_table.h"
 
 namespace CLI {
 class App;

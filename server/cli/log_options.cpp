@@ -9,7 +9,7 @@
 #include <fmt/chrono.h>
 
 #include "base/text.h"
-#include "files/cells.h"
+#include "files/tables/cells.h"
 
 namespace camrig {
 namespace {

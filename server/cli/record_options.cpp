@@ -5,7 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "base/text.h"
-#include "files/cells.h"
+#include "files/tables/cells.h"
 
 namespace camrig {
 namespace {

@@ -10,7 +10,7 @@
 #include "camrig/v1/camrig.pb.h"
 #include "cli/listing.h"
 #include "cli/replay_listing.h"
-#include "files/cleaning_summary.h"
+#include "files/tables/cleaning_summary.h"
 #include "wire/values.h"
 
 namespace camrig {

@@ -8,7 +8,7 @@
 #include "cli/level_options.h"
 #include "cli/log_input.h"
 #include "cli/subcommand.h"
-#include "files/scene.h"
+#include "files/scenes/scene.h"
 #include "files/text_file.h"
 
 namespace camrig {

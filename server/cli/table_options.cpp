@@ -7,9 +7,9 @@
 #include <CLI/Formatter.hpp>
 
 #include "base/text.h"
-#include "files/cells.h"
-#include "files/event_table.h"
-#include "files/track_columns.h"
+#include "files/tables/cells.h"
+#include "files/tables/event_table.h"
+#include "files/tables/track_columns.h"
 
 namespace camrig {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "files/table_options.h"
+#include "files/tables/table_options.h"
 
 namespace CLI {
 class App;

@@ -9,8 +9,8 @@
 #include "base/limits.h"
 #include "base/secrets.h"
 #include "base/text.h"
+#include "files/scenes/toml_tree.h"
 #include "files/text_file.h"
-#include "files/toml_tree.h"
 
 namespace camrig {
 namespace {

@@ -22,8 +22,8 @@
 #include "cli/server_options.h"
 #include "cli/subcommand.h"
 #include "client/connection.h"
-#include "files/cut_table.h"
-#include "files/pose_table.h"
+#include "files/exports/cut_table.h"
+#include "files/exports/pose_table.h"
 
 namespace camrig {
 namespace {

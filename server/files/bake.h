@@ -9,10 +9,10 @@
 
 #include "base/result.h"
 #include "camera/pose.h"
-#include "files/event_table.h"
-#include "files/input_table.h"
-#include "files/scene.h"
-#include "files/track_table.h"
+#include "files/scenes/scene.h"
+#include "files/tables/event_table.h"
+#include "files/tables/input_table.h"
+#include "files/tables/track_table.h"
 #include "world/track.h"
 
 namespace camrig {

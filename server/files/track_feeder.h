@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/result.h"
-#include "files/track_table.h"
+#include "files/tables/track_table.h"
 #include "room/room.h"
 
 namespace camrig {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "files/cut_table.h"
+#include "files/exports/cut_table.h"
 #include "report/report.h"
 #include "report/sight.h"
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "files/pose_table_reader.h"
+#include "files/tables/pose_table_reader.h"
 #include "report/measured_take.h"
 
 namespace camrig {

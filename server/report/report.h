@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "files/cut_table.h"
+#include "files/exports/cut_table.h"
 #include "math/types.h"
 #include "report/trace.h"
 #include "world/events.h"

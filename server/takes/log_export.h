@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "files/exporter.h"
+#include "files/exports/exporter.h"
 
 namespace camrig {
 

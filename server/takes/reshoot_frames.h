@@ -1,6 +1,6 @@
 #pragma once
 
-#include "files/exporter.h"
+#include "files/exports/exporter.h"
 #include "takes/reshoot.h"
 
 namespace camrig {

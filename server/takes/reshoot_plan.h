@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "files/scene.h"
+#include "files/scenes/scene.h"
 #include "takes/log_survey.h"
 
 namespace camrig {

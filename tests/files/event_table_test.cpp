@@ -1,4 +1,4 @@
-#include "files/event_table.h"
+#include "files/tables/event_table.h"
 
 #include "files/bake_run.h"
 #include "support/matchers.h"

@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include "files/gltf_file.h"
+#include "files/exports/gltf_file.h"
 
 namespace camrig {
 namespace {

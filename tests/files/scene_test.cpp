@@ -1,4 +1,4 @@
-#include "files/scene.h"
+#include "files/scenes/scene.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

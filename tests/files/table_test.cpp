@@ -6,10 +6,10 @@
 #include <gtest/gtest.h>
 
 #include "base/limits.h"
-#include "files/cells.h"
-#include "files/input_table.h"
-#include "files/pose_table.h"
-#include "files/track_table.h"
+#include "files/exports/pose_table.h"
+#include "files/tables/cells.h"
+#include "files/tables/input_table.h"
+#include "files/tables/track_table.h"
 
 namespace camrig {
 namespace {

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "files/track_table.h"
+#include "files/tables/track_table.h"
 
 namespace camrig {
 namespace {

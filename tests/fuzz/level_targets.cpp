@@ -2,9 +2,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "files/gltf_mesh.h"
-#include "files/level_summary.h"
-#include "files/obj_mesh.h"
+#include "files/levels/gltf_mesh.h"
+#include "files/levels/level_summary.h"
+#include "files/levels/obj_mesh.h"
 #include "fuzz/checks.h"
 #include "fuzz/stage.h"
 #include "fuzz/target.h"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "files/scene.h"
+#include "files/scenes/scene.h"
 
 // A small room for inputs to act on.
 namespace camrig::fuzz {

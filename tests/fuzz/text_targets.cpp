@@ -4,9 +4,9 @@
 
 #include "files/bake_plan.h"
 #include "files/bake_run.h"
-#include "files/cleaning_summary.h"
-#include "files/pose_table_reader.h"
-#include "files/toml_tree.h"
+#include "files/scenes/toml_tree.h"
+#include "files/tables/cleaning_summary.h"
+#include "files/tables/pose_table_reader.h"
 #include "fuzz/checks.h"
 #include "fuzz/stage.h"
 #include "fuzz/values.h"

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "files/level_file.h"
+#include "files/levels/level_file.h"
 #include "sim/shoot.h"
 
 namespace camrig::test {

@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 
 #include "base/result.h"
-#include "files/destination.h"
+#include "files/scenes/destination.h"
 
 namespace camrig {
 

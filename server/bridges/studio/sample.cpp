@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "files/euler_angles.h"
+#include "files/exports/euler_angles.h"
 #include "math/rotation.h"
 
 namespace camrig {

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "files/pose_resampler.h"
-#include "files/scene_outputs.h"
+#include "files/scenes/scene_outputs.h"
 #include "room/room.h"
 
 namespace camrig {

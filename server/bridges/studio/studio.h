@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "files/scene_outputs.h"
+#include "files/scenes/scene_outputs.h"
 #include "service/bridge.h"
 
 namespace camrig {
