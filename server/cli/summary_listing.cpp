@@ -84,15 +84,19 @@ struct RemarkTable {
   std::string_view size;
   std::string_view kind;
   std::string_view words;
-  std::string_view size_key;  // In JSON.
+  // In JSON.
+  std::string_view name_key;
+  std::string_view size_key;
+  std::string_view kind_key;
+  std::string_view words_key;
 };
 
 constexpr std::array<RemarkTable, 5> kRemarkTables{{
-    {"faults", &Summary::faults, "", "", "FAULT", "WHAT", "length"},
-    {"changes", &Summary::changes, "", "", "", "CHANGE", ""},
-    {"events", &Summary::events, "SUBJECT", "", "EVENT", "OTHER", ""},
-    {"cuts", &Summary::cuts, "CAMERA", "", "CAUSE", "WHY", ""},
-    {"jerks", &Summary::jerks, "CAMERA", "SIZE", "CAUSE", "WHY", "size"},
+    {"faults", &Summary::faults, "", "", "FAULT", "WHAT", "name", "length", "kind", "text"},
+    {"changes", &Summary::changes, "", "", "", "CHANGE", "camera", "", "kind", "text"},
+    {"events", &Summary::events, "SUBJECT", "", "EVENT", "OTHER", "subject", "", "kind", "other"},
+    {"cuts", &Summary::cuts, "CAMERA", "", "CAUSE", "WHY", "camera", "", "cause", "why"},
+    {"jerks", &Summary::jerks, "CAMERA", "SIZE", "CAUSE", "WHY", "camera", "size", "cause", "why"},
 }};
 
 std::string summary_remarks(const Summary& summary, const RemarkTable& table) {
@@ -176,12 +180,12 @@ void write_summary_remarks(const Summary& summary, const RemarkTable& table, Jso
     if (has_clock(summary)) {
       json.text("clock", summary_clock(summary, remark.time));
     }
-    json.text("name", remark.name);
-    json.text("kind", remark.kind);
+    json.text(table.name_key, remark.name);
+    json.text(table.kind_key, remark.kind);
     if (!table.size_key.empty()) {
       json.number(table.size_key, remark.size);
     }
-    json.text("text", remark.words);
+    json.text(table.words_key, remark.words);
     json.close('}');
   }
   json.close(']');

@@ -110,17 +110,17 @@ nlohmann::ordered_json separation_json(const Separation& apart, Seconds start) {
     json["to"] = start + apart.last;
   }
   if (apart.distance_rms) {
-    json["distance_rms"] = *apart.distance_rms;
+    json["distanceRms"] = *apart.distance_rms;
   }
   const auto add = [&](const std::string& key, const Peak& peak) {
     if (peak.value > 0) {
       json[key] = peak.value;
-      json[key + "_time"] = start + peak.time;
+      json[key + "Time"] = start + peak.time;
     }
   };
-  add("distance_max", apart.distance);
-  add("angle_max", apart.angle_degrees);
-  add("fov_max", apart.fov_degrees);
+  add("distanceMax", apart.distance);
+  add("angleMax", apart.angle_degrees);
+  add("fovMax", apart.fov_degrees);
   return json;
 }
 
@@ -156,7 +156,7 @@ nlohmann::ordered_json pair_json(const CameraComparison& pair, Seconds start) {
     json["from"] = start + pair.spans.front().from;
     json["to"] = start + pair.spans.back().to;
   }
-  json["too_short"] = is_too_short(pair);
+  json["tooShort"] = is_too_short(pair);
   json["a"] = side_json(pair.a);
   json["b"] = side_json(pair.b);
   json["apart"] = separation_json(pair.apart, start);
@@ -198,10 +198,10 @@ std::string comparison_json(const Comparison& comparison) {
       {"duration", comparison.extent.to - comparison.extent.from},
       {"same", comparison.same()},
       {"cameras", cameras},
-      {"only_a", comparison.only_a},
-      {"only_b", comparison.only_b},
-      {"left_out_a", holes_json(comparison.holes_a, comparison.origin)},
-      {"left_out_b", holes_json(comparison.holes_b, comparison.origin)}};
+      {"onlyA", comparison.only_a},
+      {"onlyB", comparison.only_b},
+      {"leftOutA", holes_json(comparison.holes_a, comparison.origin)},
+      {"leftOutB", holes_json(comparison.holes_b, comparison.origin)}};
   return json.dump(2) + '\n';
 }
 

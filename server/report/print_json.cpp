@@ -29,7 +29,7 @@ nlohmann::ordered_json event_json(const Report& report, const Event& event,
           {"other", event.other},
           {"caught", seen.caught},
           {"both", seen.both},
-          {"at_moment", seen.at_moment}};
+          {"atMoment", seen.at_moment}};
 }
 
 nlohmann::ordered_json camera_json(const Report& report, const CameraReport& camera) {
@@ -39,12 +39,12 @@ nlohmann::ordered_json camera_json(const Report& report, const CameraReport& cam
   for (Seconds& time : cut_times) {
     time += report.start;
   }
-  json["cut_times"] = cut_times;
+  json["cutTimes"] = cut_times;
   for (const ShotReport& shot : camera.shot_list) {
-    json["shot_list"].push_back(shot_json(report, shot));
+    json["shotList"].push_back(shot_json(report, shot));
   }
   for (std::size_t at = 0; at < camera.catches.size(); ++at) {
-    json["event_list"].push_back(event_json(report, report.events[at], camera.catches[at]));
+    json["eventList"].push_back(event_json(report, report.events[at], camera.catches[at]));
   }
   return json;
 }
@@ -73,12 +73,12 @@ nlohmann::ordered_json holes_json(const std::vector<Hole>& holes, Seconds start)
 
 std::string report_json(const Report& report) {
   nlohmann::ordered_json json{
-      {"start", report.start}, {"duration", report.duration}, {"tick_rate", report.tick_rate}};
+      {"start", report.start}, {"duration", report.duration}, {"tickRate", report.tick_rate}};
   for (const CameraReport& camera : report.cameras) {
     json["cameras"].push_back(camera_json(report, camera));
   }
   if (!report.holes.empty()) {
-    json["left_out"] = holes_json(report.holes, report.start);
+    json["leftOut"] = holes_json(report.holes, report.start);
   }
   return json.dump(2) + '\n';
 }

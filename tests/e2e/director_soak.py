@@ -23,12 +23,12 @@ def summary_of(cameras):
         return sum(camera[key] for camera in cameras)
 
     return [
-        f"{total('events_caught')} of {total('events')}",
-        total("events_both"),
-        total("events_at_moment"),
-        f"{min(camera['shot_min'] for camera in cameras):.1f} s",
-        f"{mean(camera['shot_mean'] for camera in cameras):.1f} s",
-        f"{mean(camera['acceleration_rms'] for camera in cameras):.1f} m/s²",
+        f"{total('eventsCaught')} of {total('events')}",
+        total("eventsBoth"),
+        total("eventsAtMoment"),
+        f"{min(camera['shotMin'] for camera in cameras):.1f} s",
+        f"{mean(camera['shotMean'] for camera in cameras):.1f} s",
+        f"{mean(camera['accelerationRms'] for camera in cameras):.1f} m/s²",
     ]
 
 
@@ -41,7 +41,7 @@ def main():
             ]
             rounds = f"{ROUNDS} generated, {'among buildings' if walled else 'in the open'}"
             print("", rounds, f"{foresight} s", *summary_of(cameras), "", sep=" | ")
-            missed = [camera["events"] - camera["events_caught"] for camera in cameras]
+            missed = [camera["events"] - camera["eventsCaught"] for camera in cameras]
             print(f"  {sum(count > 1 for count in missed)} of them missed more than one kill")
 
 

@@ -77,7 +77,7 @@ def test_a_report_can_try_a_change_on_a_stretch(take, tmp_path):
     arguments = ["report", log, "--from", 8, "--to", 10, "--set", "smoothing=0.5"]
     report = json.loads(camrig(*arguments, "--json"))
     assert (report["start"], report["duration"]) == (8, 2)
-    assert report["cameras"][0]["error_rms"] == pytest.approx(SPEED * 0.5, rel=0.01)
+    assert report["cameras"][0]["errorRms"] == pytest.approx(SPEED * 0.5, rel=0.01)
     assert run(*arguments, "--max-error", 1, "--out", tmp_path / "r.html").returncode == 1
     assert "times count from 8.000 s" in (tmp_path / "r.html").read_text()
 
@@ -91,9 +91,9 @@ def test_like_takes_are_the_same_and_unlike_ones_are_measured(take, endings):
 
     b = take(f"c.{second}", "smoothing=0.5", "lens.fov=50")
     (pair,) = diff(a, b, "--from", 8, "--to", 10)["cameras"]
-    assert pair["apart"]["distance_max"] == pytest.approx(SPEED * 0.25, rel=0.01)
-    assert (pair["apart"]["from"], pair["apart"]["to"], pair["apart"]["fov_max"]) == (8, 10, 10)
-    assert ("error_rms" in pair["b"]) == (second == "mcap")
+    assert pair["apart"]["distanceMax"] == pytest.approx(SPEED * 0.25, rel=0.01)
+    assert (pair["apart"]["from"], pair["apart"]["to"], pair["apart"]["fovMax"]) == (8, 10, 10)
+    assert ("errorRms" in pair["b"]) == (second == "mcap")
     assert run("replay", "diff", a, b, "--exit-code").returncode == 1
 
 
@@ -108,7 +108,7 @@ def test_cameras_are_compared_at_one_instant_whatever_their_delay(take, tmp_path
     camrig("replay", "reshoot", a, "--set", "delay=1.03", "--from", 4, "-o", b)
     compared = diff(a, b)
     assert (compared["start"], compared["duration"]) == pytest.approx((4 - 1.03, 8))
-    assert compared["cameras"][0]["apart"]["distance_rms"] < 1e-3
+    assert compared["cameras"][0]["apart"]["distanceRms"] < 1e-3
 
 
 @pytest.mark.parametrize(("before", "after"), [(0, 2), (2, 0)])
@@ -123,7 +123,7 @@ def test_what_was_on_air_is_compared_whatever_the_lags(take, tmp_path, before, a
     changed, late = compared["cameras"]
     assert (changed["from"], changed["to"]) == pytest.approx((7 - before, 8.5 - before))
     assert (late["from"], late["to"]) == pytest.approx((7 - 3, 8.5 - 3))
-    assert (compared["only_a"], changed["too_short"]) == ([], False)
+    assert (compared["onlyA"], changed["tooShort"]) == ([], False)
     said = camrig("replay", "diff", b, c, "--from", 7, "--to", 7.2)
     assert "0.200 s is too short to judge by" in said
 
@@ -139,16 +139,16 @@ def test_a_log_is_the_same_as_its_export_between_ticks(tmp_path, ending):
     camrig("replay", "reshoot", late, *camera, "--fps", 24, "-o", table)
     (pair,) = diff(late, table, *camera)["cameras"]
     assert (pair["same"], pair["b"]["cuts"]) == (True, 1)
-    assert pair["a"]["jerk_rms"] == pytest.approx(pair["b"]["jerk_rms"], rel=1e-3)
+    assert pair["a"]["jerkRms"] == pytest.approx(pair["b"]["jerkRms"], rel=1e-3)
 
 
 def test_a_gap_is_named_and_is_no_motion(take, tmp_path):
     whole = take("a.mcap", "smoothing=0")
     holed = recovered_with_gap(whole, tmp_path)
     report = json.loads(camrig("report", holed, "--json"))
-    (gap,) = report["left_out"]
+    (gap,) = report["leftOut"]
     assert (gap["kind"], report["cameras"][0]["cuts"]) == ("gap", 0)
-    assert report["cameras"][0]["acceleration_rms"] == pytest.approx(0, abs=1e-3)
+    assert report["cameras"][0]["accelerationRms"] == pytest.approx(0, abs=1e-3)
     words = f"a gap from {gap['from']:.3f} to {gap['to']:.3f} s"
     assert words in camrig("report", holed)
     said = camrig("replay", "diff", whole, holed)
@@ -174,8 +174,8 @@ def test_a_stall_is_named_and_is_no_motion(serve, connect, tmp_path):
     client.pose(lambda pose: pose["time"] > before + 2)
     server.stop()
     report = json.loads(camrig("report", *tmp_path.glob("*.mcap"), "--from", 0.2, "--json"))
-    assert {hole["kind"] for hole in report["left_out"]} == {"stall"}
-    assert report["cameras"][0]["acceleration_rms"] == pytest.approx(0, abs=1e-3)
+    assert {hole["kind"] for hole in report["leftOut"]} == {"stall"}
+    assert report["cameras"][0]["accelerationRms"] == pytest.approx(0, abs=1e-3)
 
 
 def test_a_table_is_measured_at_its_own_rate_and_can_be_shifted(tmp_path):
@@ -186,15 +186,15 @@ def test_a_table_is_measured_at_its_own_rate_and_can_be_shifted(tmp_path):
     (pair,) = diff(a, b, "--shift", -500)["cameras"]
     assert pair["same"]
     for side in "ab":
-        assert pair[side]["acceleration_rms"] == pytest.approx(5 * 2**2, rel=1e-3)
-        assert pair[side]["jerk_rms"] == pytest.approx(5 * 2**3, rel=1e-3)
+        assert pair[side]["accelerationRms"] == pytest.approx(5 * 2**2, rel=1e-3)
+        assert pair[side]["jerkRms"] == pytest.approx(5 * 2**3, rel=1e-3)
 
 
 def test_a_camera_in_only_one_take_is_a_difference(take, tmp_path):
     a, b = take("a.mcap"), tmp_path / "b.mcap"
     camrig("replay", "reshoot", a, "--camera", "sky", "--rig", "orbit", "-o", b)
     compared = diff(a, b)
-    assert (compared["same"], compared["only_a"], compared["only_b"]) == (False, [], ["sky"])
+    assert (compared["same"], compared["onlyA"], compared["onlyB"]) == (False, [], ["sky"])
     assert compared["cameras"][0]["same"]
 
 

@@ -24,14 +24,14 @@ def real_round(real_data):
 def test_with_foresight_it_is_on_a_real_rounds_kills_a_second_before(real_round):
     camera = directed(*real_round, foresight=5)
     assert camera["events"] == 8
-    assert camera["events_caught"] >= 7
-    assert min(shot["length"] for shot in camera["shot_list"]) >= 2
+    assert camera["eventsCaught"] >= 7
+    assert min(shot["length"] for shot in camera["shotList"]) >= 2
 
 
 def test_without_foresight_it_still_finds_most_of_them(real_round):
     camera = directed(*real_round, foresight=0)
-    assert camera["events_caught"] > 4
-    assert camera["shot_min"] >= 2
+    assert camera["eventsCaught"] > 4
+    assert camera["shotMin"] >= 2
 
 
 @pytest.mark.parametrize("walled", [False, True], ids=["in the open", "among buildings"])
@@ -39,14 +39,14 @@ def test_generated_rounds_do_as_well(tmp_path, walled):
     for seed in SEEDS:
         camera = directed(*write_match(tmp_path, seed, walled), foresight=5)
         assert camera["events"] >= KILLS - 1, seed
-        assert camera["events_caught"] >= camera["events"] - 1, seed
-        assert min(shot["length"] for shot in camera["shot_list"]) >= 2, seed
-        assert camera["in_frame_percent"] > 99, seed
+        assert camera["eventsCaught"] >= camera["events"] - 1, seed
+        assert min(shot["length"] for shot in camera["shotList"]) >= 2, seed
+        assert camera["inFramePercent"] > 99, seed
 
 
 def test_among_buildings_with_no_foresight_it_keeps_its_subject_and_its_pace(tmp_path):
     for seed in SEEDS:
         camera = directed(*write_match(tmp_path, seed, walled=True), foresight=0)
-        assert camera["shot_min"] >= 2, seed
-        assert camera["occluded_percent"] < 5, seed
-        assert camera["wall_crossings"] == 0, seed
+        assert camera["shotMin"] >= 2, seed
+        assert camera["occludedPercent"] < 5, seed
+        assert camera["wallCrossings"] == 0, seed

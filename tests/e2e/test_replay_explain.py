@@ -114,12 +114,12 @@ def test_info_lists_the_span_cameras_targets_cuts_and_faults(log):
     ]
     (jump,) = (fault for fault in summary["faults"]["listed"] if fault["kind"] == "teleport")
     assert (jump["name"], jump["time"]) == ("fox", pytest.approx(2))
-    assert [(e["kind"], e["name"]) for e in summary["events"]["listed"]] == [("goal", "fox")]
+    assert [(e["kind"], e["subject"]) for e in summary["events"]["listed"]] == [("goal", "fox")]
 
     text = output("replay", "info", log)
-    for kind in ("faults", "cuts", "jerks"):
+    for kind, words in (("faults", "text"), ("cuts", "why"), ("jerks", "why")):
         assert summary[kind]["listed"]
-        assert all(remark["text"] in text for remark in summary[kind]["listed"])
+        assert all(remark[words] in text for remark in summary[kind]["listed"])
 
 
 def test_info_keeps_to_a_stretch_a_camera_and_a_limit(log):
@@ -131,7 +131,7 @@ def test_info_keeps_to_a_stretch_a_camera_and_a_limit(log):
     (jerk,) = summary["jerks"]["listed"]
     assert summary["jerks"]["count"] > 1
     assert jerk["size"] == summary["cameras"][0]["jerk"]
-    assert "obstacle 'shed'" in jerk["text"]
+    assert jerk["camera"] == "tv" and "obstacle 'shed'" in jerk["why"]
 
 
 def test_dumped_poses_are_the_bakes_and_explaining_changes_none(take, log, explained):

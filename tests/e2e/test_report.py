@@ -13,11 +13,11 @@ from tables import read_poses, write_track
 
 TICK = 1 / 60
 SPEED = 10
-MOTION = {"acceleration_rms", "jerk_rms", "angular_acceleration_rms"}
-ERROR = {"error_rms", "error_max"}
-IN_FRAME = {"in_frame_percent", "in_frame_seconds"}
-SHOTS = {"shots", "shot_max", "shot_first", "shot_last", "shot_list"}
-ALWAYS = {"name", "rig", "cuts", "cut_times"} | SHOTS
+MOTION = {"accelerationRms", "jerkRms", "angularAccelerationRms"}
+ERROR = {"errorRms", "errorMax"}
+IN_FRAME = {"inFramePercent", "inFrameSeconds"}
+SHOTS = {"shots", "shotMax", "shotFirst", "shotLast", "shotList"}
+ALWAYS = {"name", "rig", "cuts", "cutTimes"} | SHOTS
 
 
 @pytest.fixture
@@ -82,25 +82,25 @@ class Page(HTMLParser):
 
 def test_a_steady_target_is_trailed_by_its_speed_times_the_smoothing(line):
     whole = report(line, *rig("follow", "smoothing=0.25"))
-    assert (whole["start"], whole["duration"], whole["tick_rate"]) == (100, 20, 60)
+    assert (whole["start"], whole["duration"], whole["tickRate"]) == (100, 20, 60)
     (camera,) = whole["cameras"]
     assert camera.keys() == ALWAYS | MOTION | ERROR | IN_FRAME
-    assert camera["error_max"] == pytest.approx(SPEED * 0.25, rel=1e-3)
-    assert camera["error_rms"] == pytest.approx(SPEED * 0.25, rel=0.02)
-    assert (camera["in_frame_percent"], camera["cuts"], camera["cut_times"]) == (100, 0, [])
-    assert camera["in_frame_seconds"] == pytest.approx(20)
+    assert camera["errorMax"] == pytest.approx(SPEED * 0.25, rel=1e-3)
+    assert camera["errorRms"] == pytest.approx(SPEED * 0.25, rel=0.02)
+    assert (camera["inFramePercent"], camera["cuts"], camera["cutTimes"]) == (100, 0, [])
+    assert camera["inFrameSeconds"] == pytest.approx(20)
 
 
 def test_a_speed_limit_counts_as_error(line):
     camera = measures(line, *rig("follow", "smoothing=0", "max_speed=4"))
     behind = (SPEED - 4) * 20
-    assert camera["error_max"] == pytest.approx(behind, rel=0.01)
-    assert camera["error_rms"] == pytest.approx(behind / math.sqrt(3), rel=0.01)
+    assert camera["errorMax"] == pytest.approx(behind, rel=0.01)
+    assert camera["errorRms"] == pytest.approx(behind / math.sqrt(3), rel=0.01)
 
 
 def test_lengths_are_metres_in_any_frame(line):
     camera = measures(line, "--frame", "unreal", *rig("follow", "smoothing=0.25"))
-    assert camera["error_max"] == pytest.approx(SPEED * 0.25 / 100, rel=1e-3)
+    assert camera["errorMax"] == pytest.approx(SPEED * 0.25 / 100, rel=1e-3)
 
 
 def test_the_error_is_the_distance_from_a_rigid_bake_whatever_the_foresight(tmp_path):
@@ -112,9 +112,9 @@ def test_the_error_is_the_distance_from_a_rigid_bake_whatever_the_foresight(tmp_
 
     errors = list(map(math.dist, baked("foresight=1"), baked("smoothing=0")))
     camera = measures(track, *rig("follow", "foresight=1"))
-    assert camera["error_max"] == pytest.approx(max(errors), abs=1e-5)
-    assert camera["error_rms"] == pytest.approx(math.hypot(*errors) / math.sqrt(361), abs=1e-5)
-    assert camera["in_frame_seconds"] == pytest.approx(6)
+    assert camera["errorMax"] == pytest.approx(max(errors), abs=1e-5)
+    assert camera["errorRms"] == pytest.approx(math.hypot(*errors) / math.sqrt(361), abs=1e-5)
+    assert camera["inFrameSeconds"] == pytest.approx(6)
 
 
 def test_the_users_own_input_is_not_error(tmp_path):
@@ -122,8 +122,8 @@ def test_the_users_own_input_is_not_error(tmp_path):
     inputs = tmp_path / "inputs.csv"
     inputs.write_text("time,camera,yaw\n0,camera,0\n1,camera,90\n2,camera,90\n")
     camera = measures(still, *rig("orbit"), "--inputs", inputs)
-    assert camera["acceleration_rms"] > 1
-    assert camera["error_max"] == pytest.approx(0, abs=1e-9)
+    assert camera["accelerationRms"] > 1
+    assert camera["errorMax"] == pytest.approx(0, abs=1e-9)
 
 
 @pytest.mark.parametrize("tick_rate", [30, 240])
@@ -132,9 +132,9 @@ def test_a_turntable_accelerates_as_a_circle_does_and_has_no_subject(tick_rate):
     camera = measures(*table, "--duration", 9, "--tick-rate", tick_rate)
     radius, spin = 8 * math.cos(math.radians(60)), math.radians(90)
     assert camera.keys() == ALWAYS | MOTION
-    assert camera["acceleration_rms"] == pytest.approx(radius * spin**2, rel=1e-3)
-    assert camera["jerk_rms"] == pytest.approx(radius * spin**3, rel=1e-3)
-    assert camera["angular_acceleration_rms"] == pytest.approx(0, abs=1e-6)
+    assert camera["accelerationRms"] == pytest.approx(radius * spin**2, rel=1e-3)
+    assert camera["jerkRms"] == pytest.approx(radius * spin**3, rel=1e-3)
+    assert camera["angularAccelerationRms"] == pytest.approx(0, abs=1e-6)
 
 
 def test_a_cockpit_has_the_angular_acceleration_of_its_body_and_no_subject_in_frame(tmp_path):
@@ -143,7 +143,7 @@ def test_a_cockpit_has_the_angular_acceleration_of_its_body_and_no_subject_in_fr
     path.write_text("\n".join(["time,x,y,z,yaw", *rows]))
     camera = measures(path, *rig("first_person", "relative=true"))
     assert camera.keys() == ALWAYS | MOTION | ERROR
-    assert camera["angular_acceleration_rms"] == pytest.approx(12, rel=0.01)
+    assert camera["angularAccelerationRms"] == pytest.approx(12, rel=0.01)
 
 
 @pytest.mark.parametrize(
@@ -160,31 +160,31 @@ def test_a_camera_that_cannot_turn_loses_its_subject_at_the_edge(tmp_path, way, 
     track = write_track(tmp_path / "walk.csv", 10, car=lambda t: [2 * t * part for part in way])
     fixed = ["offset=[0,0,10]", "look_at_target=false", "smoothing=0", "max_speed=0.001"]
     camera = measures(track, *rig("follow", *fixed, f"lens.fov={fov}", f"lens.aspect={aspect}"))
-    assert camera["in_frame_seconds"] == pytest.approx(edge / 2, abs=1.1 * TICK)
-    assert camera["in_frame_percent"] == pytest.approx(100 * camera["in_frame_seconds"] / 10)
+    assert camera["inFrameSeconds"] == pytest.approx(edge / 2, abs=1.1 * TICK)
+    assert camera["inFramePercent"] == pytest.approx(100 * camera["inFrameSeconds"] / 10)
 
 
 def test_a_flagged_teleport_is_one_cut_and_no_acceleration(tmp_path):
     path = tmp_path / "hop.csv"
     path.write_text("time,x,y,z,teleport\n100,0,0,0,0\n101,0,0,0,0\n102,500,0,0,1\n103,500,0,0,0\n")
     camera = measures(path, *rig("follow"))
-    assert (camera["cuts"], camera["cut_times"]) == (1, [pytest.approx(102)])
+    assert (camera["cuts"], camera["cutTimes"]) == (1, [pytest.approx(102)])
     assert [camera[key] for key in MOTION | ERROR] == pytest.approx([0] * 5, abs=1e-6)
 
 
 def test_the_time_after_a_target_has_gone_is_not_measured(line):
     camera = measures(line, *rig("follow", "smoothing=0"), "--duration", 30)
-    assert camera["in_frame_seconds"] == pytest.approx(20, abs=1.1 * TICK)
-    assert (camera["in_frame_percent"], camera["cuts"]) == (100, 0)
-    assert camera["acceleration_rms"] == pytest.approx(0, abs=1e-3)
+    assert camera["inFrameSeconds"] == pytest.approx(20, abs=1.1 * TICK)
+    assert (camera["inFramePercent"], camera["cuts"]) == (100, 0)
+    assert camera["accelerationRms"] == pytest.approx(0, abs=1e-3)
 
 
 def test_cuts_past_the_limit_are_counted_but_not_listed(tmp_path):
     path = tmp_path / "hops.csv"
     path.write_text("time,x,y,z,teleport\n" + "".join(f"{k / 10},{k},0,0,1\n" for k in range(1101)))
     camera = measures(path, *rig("follow"))
-    assert (camera["cuts"], camera["shots"], len(camera["shot_list"])) == (1100, 1101, 1001)
-    assert camera["cut_times"] == pytest.approx([k / 10 for k in range(1, 1001)], abs=1.1 * TICK)
+    assert (camera["cuts"], camera["shots"], len(camera["shotList"])) == (1100, 1101, 1001)
+    assert camera["cutTimes"] == pytest.approx([k / 10 for k in range(1, 1001)], abs=1.1 * TICK)
 
 
 def test_the_table_has_a_row_for_each_camera_and_a_dash_for_what_does_not_apply(tmp_path):
@@ -216,10 +216,10 @@ def test_the_table_has_a_row_for_each_camera_and_a_dash_for_what_does_not_apply(
 @pytest.mark.parametrize(
     ("option", "key", "harder"),
     [
-        ("--min-in-frame", "in_frame_percent", 0.01),
-        ("--max-error", "error_rms", -0.01),
-        ("--max-acceleration", "acceleration_rms", -0.01),
-        ("--max-jerk", "jerk_rms", -0.01),
+        ("--min-in-frame", "inFramePercent", 0.01),
+        ("--max-error", "errorRms", -0.01),
+        ("--max-acceleration", "accelerationRms", -0.01),
+        ("--max-jerk", "jerkRms", -0.01),
         ("--max-cuts", "cuts", -1),
     ],
 )

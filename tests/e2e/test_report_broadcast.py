@@ -54,20 +54,20 @@ def walk(tmp_path):
 
 def test_a_wall_half_way_hides_twice_its_width(walk, tmp_path):
     camera = measures(walk, *rig("tripod", *TRIPOD), *write_walls(tmp_path, (-1, 1, 5), (3, 4, 14)))
-    assert camera["occluded_seconds"] == approx(4 / 2, abs=1.1 * TICK)
-    assert camera["occluded_percent"] == approx(100 * camera["occluded_seconds"] / 10)
-    assert (camera["clearance_min"], camera["wall_crossings"]) == (approx(5), 0)
+    assert camera["occludedSeconds"] == approx(4 / 2, abs=1.1 * TICK)
+    assert camera["occludedPercent"] == approx(100 * camera["occludedSeconds"] / 10)
+    assert (camera["clearanceMin"], camera["wallCrossings"]) == (approx(5), 0)
 
 
 def test_a_camera_with_no_target_has_clearance_and_crossings_but_nothing_to_hide(tmp_path):
     circle = [*rig("turntable", "distance=8", "elevation=0", "spin=90", "avoid.enabled=false")]
     circle += ["--duration", 4]
     outside = measures(*circle, *write_walls(tmp_path, (-20, 20, -11.5)))
-    assert (outside["clearance_min"], outside["wall_crossings"]) == (approx(3.5), 0)
-    assert "occluded_percent" not in outside
+    assert (outside["clearanceMin"], outside["wallCrossings"]) == (approx(3.5), 0)
+    assert "occludedPercent" not in outside
     across = measures(*circle, *write_walls(tmp_path, (-20, 20, 1)))
-    assert across["wall_crossings"] == 2
-    assert across["clearance_min"] < 8 * math.radians(90) * TICK / 2
+    assert across["wallCrossings"] == 2
+    assert across["clearanceMin"] < 8 * math.radians(90) * TICK / 2
 
 
 def test_a_group_counts_by_the_share_of_its_members(tmp_path):
@@ -77,20 +77,20 @@ def test_a_group_counts_by_the_share_of_its_members(tmp_path):
     members += ',{target="ignored",weight=0}]'
     take = [write_track(tmp_path / "still.csv", 2, **paths), *rig("tripod", members, *TRIPOD)]
     camera = measures(*take, *write_walls(tmp_path, (-1, 1, 5)))
-    assert (camera["in_frame_percent"], camera["occluded_percent"]) == approx((75, 25))
+    assert (camera["inFramePercent"], camera["occludedPercent"]) == approx((75, 25))
 
     # With no list, everyone. From this close, only the one in the middle is in frame.
     cramped = rig("group", "max_distance=2", "min_distance=1", "lens.max_fov=60")
     pair = write_track(tmp_path / "pair.csv", 2, **{name: paths[name] for name in list(paths)[:3]})
-    assert measures(pair, *cramped)["in_frame_percent"] == approx(100 / 3)
+    assert measures(pair, *cramped)["inFramePercent"] == approx(100 / 3)
 
 
 def test_the_first_and_last_shots_are_reported_apart(tmp_path):
     camera = measures(write_hops(tmp_path, 12, 0.5, 2.5, 7.5, 11), *rig("follow"), "--min-shot", 2)
     lengths = [0.5, 2, 5, 3.5, 1]
-    assert [shot["length"] for shot in camera["shot_list"]] == lengths
-    assert [shot["whole"] for shot in camera["shot_list"]] == [False, True, True, True, False]
-    keys = ["shots", "shot_min", "shot_mean", "shot_max", "shot_first", "shot_last"]
+    assert [shot["length"] for shot in camera["shotList"]] == lengths
+    assert [shot["whole"] for shot in camera["shotList"]] == [False, True, True, True, False]
+    keys = ["shots", "shotMin", "shotMean", "shotMax", "shotFirst", "shotLast"]
     assert [camera[key] for key in keys] == approx([5, 2, 3.5, 5, 0.5, 1])
 
     camera = measures(write_hops(tmp_path, 4, 0.5), *rig("follow"), "--min-shot", 2)
@@ -134,8 +134,8 @@ def watched(tmp_path):
 def test_an_event_is_caught_if_a_party_is_in_frame_in_sight_and_readable_a_second_before(watched):
     camera = measures(*watched)
     verdicts = {
-        event["kind"]: (event["caught"], event["both"], event["at_moment"])
-        for event in camera["event_list"]
+        event["kind"]: (event["caught"], event["both"], event["atMoment"])
+        for event in camera["eventList"]
     }
     assert verdicts == {
         "early": (True, True, True),
@@ -148,9 +148,9 @@ def test_an_event_is_caught_if_a_party_is_in_frame_in_sight_and_readable_a_secon
         "kill": (True, False, True),
         "late": (True, True, False),
     }
-    keys = ["events", "events_caught", "events_both", "events_at_moment"]
+    keys = ["events", "eventsCaught", "eventsBoth", "eventsAtMoment"]
     assert [camera[key] for key in keys] == [9, 6, 4, 4]
-    assert camera["event_list"][1]["time"] == approx(102)
+    assert camera["eventList"][1]["time"] == approx(102)
 
 
 def test_an_event_is_judged_by_the_height_of_the_cameras_subject(tmp_path):
@@ -159,7 +159,7 @@ def test_an_event_is_judged_by_the_height_of_the_cameras_subject(tmp_path):
 
     def caught(*params):
         tripod = rig("tripod", "position=[0,0,10]", "pivot=[0,0,0]", *params)
-        return measures(*take, *tripod)["events_caught"]
+        return measures(*take, *tripod)["eventsCaught"]
 
     # At 10 m, 7 degrees span 1.22 m and 8 span 1.40 m. 0.1 m is 7.5% of 1.33 m.
     assert caught("lens.fov=7", "lens.subject_height=0.1") == 1
@@ -182,12 +182,12 @@ def test_each_threshold_passes_at_the_measure_and_fails_past_it(tmp_path):
     take += write_walls(tmp_path, (40, 60, 5)) + write_events(tmp_path, "5,bow,target,")
     camera = measures(*take)
     keys = {
-        "--max-occluded": "occluded_percent",
-        "--min-clearance": "clearance_min",
-        "--min-shot": "shot_min",
-        "--max-shot": "shot_max",
-        "--min-events-caught": "events_caught",
-        "--min-events-at-moment": "events_at_moment",
+        "--max-occluded": "occludedPercent",
+        "--min-clearance": "clearanceMin",
+        "--min-shot": "shotMin",
+        "--max-shot": "shotMax",
+        "--min-events-caught": "eventsCaught",
+        "--min-events-at-moment": "eventsAtMoment",
     }
 
     def limits(harder):
@@ -210,9 +210,9 @@ def test_thresholds_can_be_kept_to_one_camera_of_a_scene(walk, tmp_path):
     take += ["--min-events-caught", 1]
     assert run("report", *take).returncode == 1
     tv, wide = report(*take, "--camera", "tv", "--camera", "wide")["cameras"]
-    assert tv["shot_list"][0]["source"] == "wide"
-    assert "error_rms" in wide and "error_rms" not in tv
-    for key in ("in_frame_percent", "acceleration_rms", "events_caught"):
+    assert tv["shotList"][0]["source"] == "wide"
+    assert "errorRms" in wide and "errorRms" not in tv
+    for key in ("inFramePercent", "accelerationRms", "eventsCaught"):
         assert tv[key] == approx(wide[key], abs=1e-6)
 
 
@@ -296,13 +296,13 @@ def test_a_directors_measures_follow_from_its_baked_tables(tmp_path, foresight):
 
     lengths = [end - start for start, end in pairwise([*starts, 16])]
     assert len(lengths) > 2
-    assert [shot["length"] for shot in camera["shot_list"]] == approx(lengths, abs=1e-5)
+    assert [shot["length"] for shot in camera["shotList"]] == approx(lengths, abs=1e-5)
     whole = lengths[1:-1]
-    assert (camera["shot_min"], camera["shot_mean"]) == approx((min(whole), mean(whole)), 1e-5)
-    assert camera["clearance_min"] == approx(min(map(clearance_of, poses)), abs=1e-5)
-    for (time, *parties), event in zip(EVENTS, camera["event_list"], strict=True):
+    assert (camera["shotMin"], camera["shotMean"]) == approx((min(whole), mean(whole)), 1e-5)
+    assert camera["clearanceMin"] == approx(min(map(clearance_of, poses)), abs=1e-5)
+    for (time, *parties), event in zip(EVENTS, camera["eventList"], strict=True):
         before, then = (
             [shows(poses[round(at / TICK)], name) for name in parties] for at in (time - 1, time)
         )
-        expected = {"caught": any(before), "both": all(before), "at_moment": any(then)}
+        expected = {"caught": any(before), "both": all(before), "atMoment": any(then)}
         assert expected.items() <= event.items(), json.dumps(event)
