@@ -2,9 +2,6 @@
 
 #include <utility>
 
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-
 #include "base/limits.h"
 #include "room/journal.h"
 #include "room/outline.h"
@@ -28,16 +25,6 @@ Seconds furthest_lag(const Room& room) {
 }
 
 }  // namespace
-
-std::string serialize_in_order(const google::protobuf::MessageLite& message) {
-  std::string bytes(message.ByteSizeLong(), '\0');
-  google::protobuf::io::ArrayOutputStream array(bytes.data(), static_cast<int>(bytes.size()));
-  google::protobuf::io::CodedOutputStream coded(&array);
-  coded.SetSerializationDeterministic(true);
-  message.SerializeWithCachedSizes(&coded);
-  coded.Trim();
-  return bytes;
-}
 
 void write_all_poses(const Room& room, v1::Frame& out) {
   out.Clear();

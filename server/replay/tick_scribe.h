@@ -13,9 +13,6 @@ namespace camrig {
 // Every camera's pose, in the program's own frame. It reuses the memory of `out`.
 void write_all_poses(const Room& room, v1::Frame& out);
 
-// Parameters are a map, which protobuf would otherwise write in an order that differs by the run.
-std::string serialize_in_order(const google::protobuf::MessageLite& message);
-
 // Serializes a room's ticks as they run.
 class TickScribe {
  public:

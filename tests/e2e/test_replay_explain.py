@@ -207,6 +207,15 @@ def test_dump_keeps_to_what_is_named(log):
     assert changed == {"far", "tv"}
 
 
+def test_dump_writes_commands_with_zero_values_and_parameters_in_order(log):
+    commands = dump(log, "--to", 0.5)[0]["commands"]
+    assert all(command["client"] == 0 for command in commands)
+    cameras = {c["setCamera"]["name"]: c["setCamera"] for c in commands if "setCamera" in c}
+    in_order = ["aim.x", "lens.subject_size", "offset", "shake.amplitude", "target"]
+    assert [name for name in cameras["tv"]["params"] if name in in_order] == in_order
+    assert list(cameras["show"]["params"]["sources"][1]) == ["camera", "weight"]
+
+
 @pytest.mark.parametrize(
     ("options", "first", "last"),
     [
