@@ -17,7 +17,7 @@
 #include "cli/server_options.h"
 #include "cli/subcommand.h"
 #include "client/connection.h"
-#include "files/scenes/scene.h"
+#include "files/scenes/assignments.h"
 #include "room/checks.h"
 #include "wire/commands.h"
 

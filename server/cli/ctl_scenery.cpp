@@ -8,6 +8,8 @@
 #include "cli/level_options.h"
 #include "cli/server_options.h"
 #include "files/levels/level_summary.h"
+#include "files/scenes/assignments.h"
+#include "files/scenes/scene_obstacles.h"
 #include "files/text_file.h"
 #include "wire/commands.h"
 #include "wire/scenery.h"

@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/table_options.h"
+#include "files/scenes/assignments.h"
 #include "files/tables/cells.h"
 #include "files/text_file.h"
 #include "takes/log_export.h"

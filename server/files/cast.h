@@ -1,16 +1,13 @@
 #pragma once
 
-#include <functional>
-#include <set>
 #include <string>
 #include <string_view>
 
+#include "base/name_set.h"
 #include "base/result.h"
 #include "params/spec.h"
 
 namespace camrig {
-
-using NameSet = std::set<std::string, std::less<>>;
 
 // "'a', 'b' and 3 more".
 std::string some_of(const NameSet& names);

@@ -56,6 +56,11 @@ Result<std::string> read_text(const std::string& path, std::size_t most_bytes) {
   return read_stream(file.get(), path, unsized ? 0 : size, most_bytes);
 }
 
+std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view kMark = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
 std::string source_name_of(const std::string& path) {
   return path == kStandardStream ? "standard input" : printable(path, kPathBytesShown);
 }

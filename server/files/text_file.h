@@ -14,6 +14,9 @@ inline constexpr std::string_view kStandardStream = "-";
 // All of a file, or of standard input.
 Result<std::string> read_text(const std::string& path, std::size_t most_bytes);
 
+// Windows programs start UTF-8 with one.
+std::string_view without_byte_order_mark(std::string_view text);
+
 // What messages call the input at `path`.
 std::string source_name_of(const std::string& path);
 

@@ -16,7 +16,7 @@ namespace camrig {
 class Guests {
  public:
   // `hosts` are the names of the log's cameras. Both must outlive it.
-  Guests(const LogPlayer& player, const CameraNames& hosts) : player_(player), hosts_(hosts) {}
+  Guests(const LogPlayer& player, const NameSet& hosts) : player_(player), hosts_(hosts) {}
 
   // It must not be for one of the log's cameras.
   Result<> apply(const Command& command);
@@ -41,7 +41,7 @@ class Guests {
   void dismiss(const std::string& stand_in);
 
   const LogPlayer& player_;
-  const CameraNames& hosts_;
+  const NameSet& hosts_;
   Cameras cameras_;  // The guests and the stand-ins.
   std::vector<const Camera*> guests_;
   std::map<std::string, Params> stand_ins_;  // With the settings that each was last given.

@@ -1,22 +1,19 @@
 #pragma once
 
-#include <set>
-#include <string>
 #include <vector>
 
+#include "base/name_set.h"
 #include "replay/log_player.h"
 #include "service/cut_lists.h"
 
 namespace camrig {
-
-using CameraNames = std::set<std::string, std::less<>>;
 
 // What one reading of a log, or of a stretch of it, has found. It is all that playing keeps of the
 // ticks that it is not at.
 struct Survey {
   LogSpan span;
   std::vector<LogSpan> gaps;  // The tick before each, and the tick after it.
-  CameraNames cameras;        // All that exist at any time.
+  NameSet cameras;            // All that exist at any time.
   CutLists cuts;
   std::vector<Event> events;  // In order of time.
   bool has_more_events = false;

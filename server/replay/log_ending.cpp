@@ -10,6 +10,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "replay/log_reader.h"
+#include "replay/mcap/file_bytes.h"
 #include "replay/recover.h"
 #include "replay/rerun.h"
 #include "replay/tick_scribe.h"
@@ -24,17 +25,9 @@ constexpr std::uint64_t kHeaderSearchBytes = limits::kMiB;
 
 using MaybeEnding = Result<std::optional<LogEnding>>;
 
-std::uint64_t size_of_log(std::istream& log) {
-  log.clear();
-  return std::max<std::streamoff>(log.seekg(0, std::ios::end).tellg(), 0);
-}
-
 std::string part_of_log(std::istream& log, std::uint64_t from, std::uint64_t most) {
-  const std::uint64_t size = size_of_log(log);
-  std::string bytes(std::min(size - std::min(from, size), most), '\0');
-  log.seekg(static_cast<std::streamoff>(from)).read(bytes.data(), std::ssize(bytes));
-  bytes.resize(log.gcount());
-  return bytes;
+  const std::uint64_t size = mcap::size_of(log);
+  return mcap::bytes_at(log, from, std::min(size - std::min(from, size), most));
 }
 
 Result<Recovered> survey_part(std::istream& log, std::uint64_t from, std::uint64_t most) {
@@ -259,7 +252,7 @@ MaybeEnding read_ending(std::istream& log) {
     return ending;
   }
   const std::string damage = ending.error().message;
-  if (size_of_log(log) > kMostRecoveredBytes) {
+  if (mcap::size_of(log) > kMostRecoveredBytes) {
     return invalid("{}; it is over {} bytes, so it needs `camrig replay recover`", damage,
                    kMostRecoveredBytes);
   }

@@ -5,7 +5,6 @@
 #include <fstream>
 #include <system_error>
 
-#include "base/limits.h"
 #include "base/text.h"
 #include "wire/scenery.h"
 #include "world/mesh_parts.h"

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "files/cast.h"
+#include "files/tables/pose_table_reader.h"
 #include "report/measures.h"
 
 namespace camrig {

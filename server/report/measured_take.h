@@ -4,14 +4,10 @@
 #include <string>
 
 #include "base/result.h"
-#include "files/cast.h"
 #include "report/coverage.h"
 #include "report/report.h"
 
 namespace camrig {
-
-// What the reader of a pose table calls a camera that has no name.
-inline constexpr auto kUnnamedCamera = "camera";
 
 // A take that is measured a little at a time, so that two can be read side by side.
 class MeasuredTake {

@@ -8,7 +8,6 @@
 #include "base/overloaded.h"
 #include "base/text.h"
 #include "camera/catalogue.h"
-#include "files/text_file.h"
 #include "files/track_feeder.h"
 #include "report/print.h"
 

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "files/scenes/assignments.h"
+
 namespace camrig {
 namespace {
 

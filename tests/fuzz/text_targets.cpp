@@ -4,6 +4,7 @@
 
 #include "files/bake_plan.h"
 #include "files/bake_run.h"
+#include "files/scenes/assignments.h"
 #include "files/scenes/toml_tree.h"
 #include "files/tables/cleaning_summary.h"
 #include "files/tables/pose_table_reader.h"

@@ -69,7 +69,8 @@ std::string_view json_of_glb(std::string_view glb) {
 }
 
 Result<> check_starts_as_json(std::string_view bytes) {
-  const std::size_t start = bytes.find_first_not_of(" \t\r\n\xef\xbb\xbf");  // With a UTF-8 BOM.
+  bytes = without_byte_order_mark(bytes);
+  const std::size_t start = bytes.find_first_not_of(" \t\r\n");
   if (start == std::string_view::npos) {
     return invalid("it is not glTF: it is empty");
   }

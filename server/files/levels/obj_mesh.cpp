@@ -104,8 +104,7 @@ Result<std::uint32_t> read_obj_corner(std::string_view word, std::int64_t so_far
 }  // namespace
 
 Result<Mesh> parse_obj(std::string_view text, std::string_view source_name) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  text = without_byte_order_mark(text);
   if (text.substr(0, limits::kKiB).find('\0') != std::string_view::npos) {
     return invalid("{}: it is binary or UTF-16, but an OBJ file must be ASCII or UTF-8 text",
                    source_name);

@@ -1,8 +1,9 @@
+#include "files/scenes/assignments.h"
+
 #include <algorithm>
 #include <cctype>
 
 #include "base/text.h"
-#include "files/scenes/scene.h"
 #include "files/scenes/toml_tree.h"
 
 namespace camrig {

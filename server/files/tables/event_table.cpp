@@ -112,13 +112,9 @@ Result<> check_event_columns(const Table& table, const TableOptions& options) {
     }
   }
   // These are optional, so a misspelt one would otherwise do nothing in silence.
-  for (std::size_t column = 0; column < table.header().size(); ++column) {
-    const std::string& heading = table.header()[column].text;
-    if (const std::string guess = did_you_mean(heading, absent);
-        !guess.empty() && !table.uses(column)) {
-      return invalid("an event has no {}{} Say which column that is, or none, with --event-columns",
-                     quote(heading), guess);
-    }
+  if (const std::string misspelt = table.misspelling_of(absent); !misspelt.empty()) {
+    return invalid("an event has no {} Say which column that is, or none, with --event-columns",
+                   misspelt);
   }
   return track_columns::check_length_units(table, kEventX, options);
 }

@@ -53,12 +53,8 @@ Result<> check_input_columns(const Table& table) {
     }
   }
   // Every channel is optional, so a misspelt one would otherwise do nothing in silence.
-  for (std::size_t column = 0; column < table.header().size(); ++column) {
-    const std::string& heading = table.header()[column].text;
-    if (const std::string guess = did_you_mean(heading, absent);
-        !guess.empty() && !table.uses(column)) {
-      return invalid("no input is named {}{}", quote(heading), guess);
-    }
+  if (const std::string misspelt = table.misspelling_of(absent); !misspelt.empty()) {
+    return invalid("no input is named {}", misspelt);
   }
   if (absent.size() == kChannelNames.size()) {
     return invalid("the header has no column named {}\nThe columns are {}", either_of(absent),

@@ -114,7 +114,7 @@ Result<PoseTable> parse_pose_table(std::string_view text, std::string_view sourc
     Result<PoseRow> row = read_pose_row(*table, schema, frame);
     CAMRIG_TRY(row);
     const std::string name =
-        table->has(kPoseCamera) ? camera_named_by(table->text(kPoseCamera)) : "camera";
+        table->has(kPoseCamera) ? camera_named_by(table->text(kPoseCamera)) : kUnnamedCamera;
     const auto [entry, is_new] =
         indices.try_emplace(name, static_cast<std::uint32_t>(indices.size()));
     if (is_new) {

@@ -10,6 +10,9 @@
 
 namespace camrig {
 
+// The name of the one camera in a table that names none.
+inline constexpr auto kUnnamedCamera = "camera";
+
 // In the program's own frame.
 struct PoseRow {
   Seconds time = 0;

@@ -13,8 +13,6 @@
 namespace camrig {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
 // The unit in which a stamp this large would be a date of our own times.
 std::string_view likely_time_unit(double stamp) {
   if (stamp < 1e14) {
@@ -26,7 +24,7 @@ std::string_view likely_time_unit(double stamp) {
 }  // namespace
 
 Result<Table> Table::open(std::string_view text, std::string_view source_name, TableSchema schema) {
-  text.remove_prefix(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+  text = without_byte_order_mark(text);
   auto layout = find_layout(text, source_name, schema);
   CAMRIG_TRY(layout);
   Table table(text, source_name, std::move(schema), *std::move(layout));
@@ -186,6 +184,16 @@ Result<> Table::check_decimal_mark() const {
 
 bool Table::uses(std::size_t column) const {
   return std::ranges::count(columns_, std::optional(column)) > 0;
+}
+
+std::string Table::misspelling_of(std::span<const std::string_view> names) const {
+  for (std::size_t column = 0; column < header_.size(); ++column) {
+    const std::string& heading = header_[column].text;
+    if (const std::string guess = did_you_mean(heading, names); !guess.empty() && !uses(column)) {
+      return quote(heading) + guess;
+    }
+  }
+  return {};
 }
 
 std::string_view Table::key(std::size_t role) const {

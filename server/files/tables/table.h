@@ -55,6 +55,9 @@ class Table {
   void assign(std::size_t role, std::size_t column) { columns_[role] = column; }
   // Whether the column, from 0, has a role.
   [[nodiscard]] bool uses(std::size_t column) const;
+  // The first heading with no role that looks like one of `names`, as "'yow'; did you mean
+  // 'yaw'?". Empty if there is none.
+  [[nodiscard]] std::string misspelling_of(std::span<const std::string_view> names) const;
   // The role's heading as a `Heading::key`, or "".
   [[nodiscard]] std::string_view key(std::size_t role) const;
   // The unit that the role's heading states, in lower case, or "".

@@ -10,7 +10,6 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "files/tables/cells.h"
 #include "files/tables/cleaning_summary.h"
 #include "files/tables/table.h"
 #include "files/tables/target_ids.h"

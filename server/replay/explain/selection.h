@@ -1,15 +1,13 @@
 #pragma once
 
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/name_set.h"
 #include "base/text.h"
 
 namespace camrig {
-
-using NameSet = std::set<std::string, std::less<>>;
 
 // The cameras, or the targets, that a user asked about.
 struct Selection {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "camera/lens.h"
 #include "replay/tick_scribe.h"
 #include "wire/numbers.h"
 

@@ -1,22 +1,13 @@
 #include "replay/mcap/index.h"
 
 #include <algorithm>
-#include <istream>
 #include <optional>
 
 #include "base/limits.h"
+#include "replay/mcap/file_bytes.h"
 
 namespace camrig::mcap {
 namespace {
-
-// Fewer than `count`, at the end of the file.
-std::string bytes_at(std::istream& input, std::uint64_t offset, std::size_t count) {
-  std::string bytes(count, '\0');
-  input.clear();
-  input.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes));
-  bytes.resize(input.gcount());
-  return bytes;
-}
 
 ChunkPlace place_in_index(FieldReader fields) {
   ChunkPlace place{.start = fields.u64()};
@@ -81,8 +72,7 @@ std::vector<ChunkPlace> walk_records(std::istream& input, std::uint64_t size) {
 }  // namespace
 
 std::vector<ChunkPlace> read_index(std::istream& input) {
-  input.clear();
-  const std::uint64_t size = std::max<std::streamoff>(input.seekg(0, std::ios::end).tellg(), 0);
+  const std::uint64_t size = size_of(input);
   std::optional<std::vector<ChunkPlace>> listed = read_summary(input, size);
   return listed ? std::move(*listed) : walk_records(input, size);
 }
