@@ -16,6 +16,7 @@
 #include "cli/subcommand.h"
 #include "cli/table_options.h"
 #include "client/connection.h"
+#include "files/tables/event_summary.h"
 #include "files/tables/event_table.h"
 #include "files/tables/track_table.h"
 #include "files/text_file.h"

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "camera/catalogue.h"
 #include "files/cast.h"
+#include "files/tables/event_summary.h"
 #include "files/text_file.h"
 #include "files/track_feeder.h"
 #include "world/obstacles.h"
@@ -52,8 +53,8 @@ Result<> check_cast(const Room& room, const TrackTable& tracks) {
   for (const auto& [name, history] : room.scenery().obstacles().all()) {
     if (const std::string& target = history.last_set().target;
         !target.empty() && !cast->targets.contains(target)) {
-      return fail(ErrorCode::NotFound, "obstacle {}: there is no target {}; this bake has {}",
-                  quote(name), quote(target), some_of(cast->targets));
+      return fail(ErrorCode::NotFound, "obstacle {}: {}", quote(name),
+                  not_among("target", target, cast->of, cast->targets).value().message);
     }
   }
   return {};
@@ -82,9 +83,7 @@ Result<> choose_cameras(const BakeJob& job, const Room& room, BakePlan& plan) {
   }
   for (const auto& camera : room.cameras().all()) {
     if (job.cameras.empty() || std::ranges::count(job.cameras, camera->name()) > 0) {
-      const auto given = camera->params().find("lens.aspect");
-      const double* aspect = given == camera->params().end() ? nullptr : given->second.as<double>();
-      plan.aspects[camera->name()] = aspect != nullptr ? *aspect : Lens().aspect;
+      plan.aspects[camera->name()] = camera->lens().aspect;
     }
   }
   return {};

@@ -22,6 +22,13 @@ std::string some_of(const NameSet& names) {
   return listed.empty() ? "none" : fmt::to_string(fmt::join(listed, ", "));
 }
 
+Failure not_among(std::string_view what, std::string_view name, std::string_view holder,
+                  const NameSet& known) {
+  return fail(ErrorCode::NotFound, "there is no {} {}; {} has {}{}", what, quote(name), holder,
+              some_of(known),
+              did_you_mean(name, std::vector<std::string_view>(known.begin(), known.end())));
+}
+
 Result<> check_references(std::string_view owner, const ParamTable& table, const Params& params,
                           const Cast& cast) {
   for (const auto& [key, value] : params) {
@@ -38,10 +45,9 @@ Result<> check_references(std::string_view owner, const ParamTable& table, const
     }
     const NameSet& known = type == ParamType::Target ? cast.targets : cast.cameras;
     if (!known.contains(*name)) {
-      return fail(ErrorCode::NotFound, "{}: there is no {} {}; {} has {}{}", owner,
-                  type == ParamType::Target ? "target" : "camera", quote(*name), cast.of,
-                  some_of(known),
-                  did_you_mean(*name, std::vector<std::string_view>(known.begin(), known.end())));
+      const std::string_view what = type == ParamType::Target ? "target" : "camera";
+      return fail(ErrorCode::NotFound, "{}: {}", owner,
+                  not_among(what, *name, cast.of, known).value().message);
     }
   }
   return {};

@@ -12,6 +12,10 @@ namespace camrig {
 // "'a', 'b' and 3 more".
 std::string some_of(const NameSet& names);
 
+// The NOT_FOUND error for a `what`, such as "camera", that is not among those that `holder` has.
+Failure not_among(std::string_view what, std::string_view name, std::string_view holder,
+                  const NameSet& known);
+
 // All that a take will ever have.
 struct Cast {
   std::string_view of;  // What messages call the take.

@@ -24,7 +24,7 @@ bool has_auto_delay(const Camera& camera) {
 
 class ReshootPlanner {
  public:
-  ReshootPlanner(ReshootPlan& plan, LogSurvey& survey)
+  ReshootPlanner(ReshootPlan& plan, StretchSurvey& survey)
       : plan_(&plan),
         job_(&plan.job),
         survey_(&survey),
@@ -134,10 +134,8 @@ class ReshootPlanner {
     }
     for (const std::string& name : job_->cameras) {
       if (!cast_.cameras.contains(name)) {
-        const std::vector<std::string_view> known(cast_.cameras.begin(), cast_.cameras.end());
-        return fail(ErrorCode::NotFound, "there is no camera {}; {} has {}{}", quote(name),
-                    job_->scene ? "the scene" : printable(job_->path), some_of(cast_.cameras),
-                    did_you_mean(name, known));
+        return not_among("camera", name, job_->scene ? "the scene" : printable(job_->path),
+                         cast_.cameras);
       }
     }
     return {};
@@ -195,8 +193,8 @@ class ReshootPlanner {
 
   ReshootPlan* plan_;
   const ReshootJob* job_;
-  LogSurvey* survey_;
-  decltype(LogSurvey::cameras) logged_;  // A scene takes them out of the survey.
+  StretchSurvey* survey_;
+  decltype(StretchSurvey::cameras) logged_;  // A scene takes them out of the survey.
   Cast cast_;
   Seconds sooner_ = 0;
   Seconds later_ = 0;

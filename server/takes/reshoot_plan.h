@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "files/scenes/scene.h"
-#include "takes/log_survey.h"
+#include "takes/stretch_survey.h"
 
 namespace camrig {
 

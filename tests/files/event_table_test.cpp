@@ -1,6 +1,7 @@
 #include "files/tables/event_table.h"
 
 #include "files/bake_run.h"
+#include "files/tables/event_summary.h"
 #include "support/matchers.h"
 
 namespace camrig::test {

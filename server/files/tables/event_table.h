@@ -32,9 +32,4 @@ Result<EventTable> load_events(const std::string& path, const TableOptions& opti
 Result<EventTable> parse_events(std::string_view text, std::string_view source_name,
                                 const TableOptions& options);
 
-// One line for standard error: what the table gives to a run of `targets` from `from` to `to`, and
-// what does not fit it. It is an error if no event lies in that span.
-Result<std::string> summarise_events(const EventTable& table, Seconds from, Seconds to,
-                                     std::span<const std::string> targets);
-
 }  // namespace camrig

@@ -19,7 +19,7 @@ struct SurveyedCamera {
 };
 
 // What a stretch of a log holds, which must be known before it is filmed again.
-struct LogSurvey {
+struct StretchSurvey {
   std::map<std::string, SurveyedCamera, std::less<>> cameras;  // As each was last set.
   NameSet targets;
   NameSet obstacles;
@@ -31,6 +31,6 @@ struct LogSurvey {
 };
 
 // `player` must be in `RerunScope::World`.
-Result<LogSurvey> survey_stretch(LogPlayer& player, LogSpan stretch, bool with_coverage);
+Result<StretchSurvey> survey_stretch(LogPlayer& player, LogSpan stretch, bool with_coverage);
 
 }  // namespace camrig

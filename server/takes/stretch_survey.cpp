@@ -1,4 +1,4 @@
-#include "takes/log_survey.h"
+#include "takes/stretch_survey.h"
 
 #include <algorithm>
 #include <utility>
@@ -113,7 +113,7 @@ class StretchSurveyor {
   }
 
   [[nodiscard]] std::size_t holes() const { return survey_.holes.size(); }
-  LogSurvey finish() && { return std::move(survey_); }
+  StretchSurvey finish() && { return std::move(survey_); }
 
  private:
   void note_camera(const Camera* camera) {
@@ -143,12 +143,12 @@ class StretchSurveyor {
   Seconds to_;
   Seconds swept_;
   Seconds events_until_;
-  LogSurvey survey_;
+  StretchSurvey survey_;
 };
 
 }  // namespace
 
-Result<LogSurvey> survey_stretch(LogPlayer& player, LogSpan stretch, bool with_coverage) {
+Result<StretchSurvey> survey_stretch(LogPlayer& player, LogSpan stretch, bool with_coverage) {
   const Room& room = player.room();
   const Seconds to = room.time_of(stretch.last);
   StretchSurveyor surveyor(room, stretch);
@@ -169,7 +169,7 @@ Result<LogSurvey> survey_stretch(LogPlayer& player, LogSpan stretch, bool with_c
   }
   CAMRIG_TRY(more);
   surveyor.note_events(room, kUnlimited);
-  LogSurvey survey = std::move(surveyor).finish();
+  StretchSurvey survey = std::move(surveyor).finish();
   survey.omissions = player.omissions();
   survey.coverage = std::move(coverage).finish(room.time_of(1));
   return survey;
