@@ -286,6 +286,7 @@ TEST(InputTable, YawChangesSignInALeftHandedFrame) {
 TEST(InputTable, ABadTableIsRefusedWithItsLineAndCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"time,yaw\n0,1\n", "in.csv:1: the header has no column named camera or target"},
+      {"time,camera,pitch [rad]\n0,tv,1\n", "in.csv:1: pitch must be in degrees"},
       {"time,camera,yaw,zom\n0,tv,1,1\n", "in.csv:1: no input is named 'zom'; did you mean"},
       {"time,camera,note\n0,tv,1\n", "in.csv:1: the header has no column named yaw"},
       {"time,camera,target,yaw\n0,tv,hero,1\n", "in.csv:2: a row must name either"},

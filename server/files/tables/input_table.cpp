@@ -27,6 +27,8 @@ constexpr std::size_t kInputCamera = 1;
 constexpr std::size_t kInputTarget = 2;
 constexpr std::size_t kFirstChannel = 3;
 
+constexpr std::size_t kAngleChannels = 3;  // They come first.
+
 // A tick and a row that are meant to coincide may differ by rounding.
 constexpr Seconds kKeyTolerance = 1e-6;
 
@@ -51,6 +53,8 @@ Result<> check_input_columns(const Table& table) {
     if (!table.has(kFirstChannel + channel)) {
       absent.push_back(kChannelNames.at(channel));
     }
+    CAMRIG_TRY(channel < kAngleChannels ? table.check_in_degrees(kFirstChannel + channel)
+                                        : Result<>());
   }
   // Every channel is optional, so a misspelt one would otherwise do nothing in silence.
   if (const std::string misspelt = table.misspelling_of(absent); !misspelt.empty()) {
@@ -161,12 +165,9 @@ Result<InputTable> parse_inputs(std::string_view text, std::string_view source_n
                     .end = std::numeric_limits<double>::lowest()};
   InputTracks tracks;
   const auto read_row = [&]() -> Result<> {
-    const auto stamp = table->time(kInputTime, per_second);
-    CAMRIG_TRY(stamp);
-    if (!*stamp) {
-      return invalid_field("time", "has no value");
-    }
-    const Seconds time = **stamp / per_second;
+    const Result<Seconds> cell = table->seconds(kInputTime, per_second);
+    CAMRIG_TRY(cell);
+    const Seconds time = *cell;
     inputs.start = std::min(inputs.start, time);
     inputs.end = std::max(inputs.end, time);
     return track_of_row(*table, time, tracks).and_then([&](InputTrack* track) {

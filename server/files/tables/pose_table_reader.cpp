@@ -20,6 +20,7 @@ namespace {
 constexpr std::size_t kPoseTime = 0;
 constexpr std::size_t kPoseCamera = 1;
 constexpr std::size_t kPoseX = 2;  // Then y, z, qx, qy, qz, qw, fov and cut.
+constexpr std::size_t kPoseFov = kPoseX + 7;
 constexpr std::size_t kPoseCut = kPoseX + 8;
 constexpr std::size_t kPoseNumbers = 9;
 
@@ -39,6 +40,19 @@ TableSchema pose_schema() {
   return schema;
 }
 
+Result<> check_pose_units(const Table& table, Frame frame) {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (const std::string_view unit = table.unit(kPoseX + axis);
+        track_columns::scale_for_unit(unit, frame)) {
+      return invalid(
+          "the header says {}, but lengths in the {} frame are {}; convert them, or give the "
+          "table's --frame",
+          unit, frame.name(), frame.length_unit());
+    }
+  }
+  return table.check_in_degrees(kPoseFov);
+}
+
 // Undoes `append_name`'s guard against formulas.
 std::string camera_named_by(std::string_view cell) {
   const bool guarded =
@@ -47,14 +61,9 @@ std::string camera_named_by(std::string_view cell) {
 }
 
 Result<PoseRow> read_pose_row(Table& table, const TableSchema& schema, Frame frame) {
-  const double per_second = table.times_per_second(kPoseTime, {});
-  const auto stamp = table.time(kPoseTime, per_second);
-  CAMRIG_TRY(stamp);
-  if (!*stamp) {
-    return invalid_field("time", "has no value");
-  }
-  const Seconds time = stamp->value_or(0) / per_second;
-  if (std::abs(time) > limits::kClockSeconds) {
+  const Result<Seconds> time = table.seconds(kPoseTime, table.times_per_second(kPoseTime, {}));
+  CAMRIG_TRY(time);
+  if (std::abs(*time) > limits::kClockSeconds) {
     return invalid_field("time", "must be at most {:g} s", limits::kClockSeconds);
   }
   std::array<double, kPoseNumbers> numbers{};
@@ -76,7 +85,10 @@ Result<PoseRow> read_pose_row(Table& table, const TableSchema& schema, Frame fra
   if (std::abs(glm::length(orientation) - 1) > 0.01) {
     return invalid("qx, qy, qz and qw must be a unit quaternion");
   }
-  return PoseRow{time, frame.point_in({x, y, z}), frame.rotation_in(glm::normalize(orientation)),
+  if (fov < 0 || fov >= 180) {
+    return invalid_field("fov", "must be from 0 to under 180 degrees, not {:g}", fov);
+  }
+  return PoseRow{*time, frame.point_in({x, y, z}), frame.rotation_in(glm::normalize(orientation)),
                  fov, static_cast<std::uint32_t>(std::abs(cut))};
 }
 
@@ -108,6 +120,9 @@ Result<PoseTable> parse_pose_table(std::string_view text, std::string_view sourc
   const TableSchema schema = pose_schema();
   auto table = Table::open(text, source_name, schema);
   CAMRIG_TRY(table);
+  if (const Result<> checked = check_pose_units(*table, frame); !checked) {
+    return table->at_header(checked.error());
+  }
   PoseTable poses{.has_cuts = table->has(kPoseCut)};
   std::map<std::string, std::uint32_t> indices;
   const auto read_row = [&]() -> Result<> {

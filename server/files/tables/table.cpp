@@ -150,6 +150,15 @@ Result<std::optional<double>> Table::time(std::size_t role, double per_second) {
   return stamp;
 }
 
+Result<Seconds> Table::seconds(std::size_t role, double per_second) {
+  const auto cell = time(role, per_second);
+  CAMRIG_TRY(cell);
+  if (const std::optional<double> stamp = *cell) {
+    return *stamp / per_second;
+  }
+  return invalid_field(schema_.roles[role].name, "has no value");
+}
+
 // In a table that has both points and commas in its numbers, one of them marks thousands.
 Result<> Table::note_decimal_mark(std::size_t role) {
   const std::string_view cell = text(role);
@@ -204,6 +213,14 @@ std::string_view Table::key(std::size_t role) const {
 std::string_view Table::unit(std::size_t role) const {
   const std::size_t column = columns_[role].value_or(header_.size());
   return column < header_.size() ? header_[column].unit : std::string_view();
+}
+
+Result<> Table::check_in_degrees(std::size_t role) const {
+  if (!unit(role).starts_with("rad")) {
+    return {};
+  }
+  return invalid("{} must be in degrees, but the header says {}", schema_.roles[role].name,
+                 quote(unit(role)));
 }
 
 double Table::times_per_second(std::size_t role, const TableOptions& options) const {

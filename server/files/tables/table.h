@@ -47,6 +47,8 @@ class Table {
   [[nodiscard]] Result<bool> flag(std::size_t role) const;
   // A number, a date or a time of day, in units of which `per_second` make a second.
   Result<std::optional<double>> time(std::size_t role, double per_second);
+  // The same in seconds, for a table in which every row must have one.
+  Result<Seconds> seconds(std::size_t role, double per_second);
   // A cell of the current row by its column, from 0.
   [[nodiscard]] std::string_view text_in(std::size_t column) const;
   [[nodiscard]] std::size_t line() const { return rows_.row().line; }
@@ -62,6 +64,8 @@ class Table {
   [[nodiscard]] std::string_view key(std::size_t role) const;
   // The unit that the role's heading states, in lower case, or "".
   [[nodiscard]] std::string_view unit(std::size_t role) const;
+  // Refuses an angle whose heading says radians.
+  [[nodiscard]] Result<> check_in_degrees(std::size_t role) const;
   // From the options, or else from the heading of a time column.
   [[nodiscard]] double times_per_second(std::size_t role, const TableOptions& options) const;
   [[nodiscard]] std::span<const Heading> header() const { return header_; }

@@ -14,17 +14,12 @@ constexpr std::array<std::pair<std::string_view, Metres>, 6> kLengthUnits{
     {{"m", 1}, {"cm", 0.01}, {"mm", 0.001}, {"km", 1000}, {"in", 0.0254}, {"ft", 0.3048}}};
 
 Result<> check_length_unit(std::string_view unit, const TableOptions& options) {
-  if (options.scale != Vec3{1, 1, 1} || unit == options.frame.length_unit()) {
+  const std::optional<double> scale = scale_for_unit(unit, options.frame);
+  if (!scale || options.scale != Vec3{1, 1, 1}) {
     return {};
   }
-  for (const auto& [name, metres] : kLengthUnits) {
-    if (name == unit) {
-      return invalid("the header says {}, but lengths in the {} frame are {}; add --scale {:g}",
-                     unit, options.frame.name(), options.frame.length_unit(),
-                     options.frame.length_out(metres));
-    }
-  }
-  return {};
+  return invalid("the header says {}, but lengths in the {} frame are {}; add --scale {:g}", unit,
+                 options.frame.name(), options.frame.length_unit(), *scale);
 }
 
 Result<> check_range(const Table& table, std::size_t x, const Vec3& written, Frame frame) {
@@ -79,6 +74,15 @@ Result<std::optional<RowPosition>> read_position(Table& table, std::size_t x,
   return RowPosition{options.frame.point_in(written), has_height};
 }
 
+std::optional<double> scale_for_unit(std::string_view unit, Frame frame) {
+  for (const auto& [name, metres] : kLengthUnits) {
+    if (name == unit && unit != frame.length_unit()) {
+      return frame.length_out(metres);
+    }
+  }
+  return std::nullopt;
+}
+
 Result<> check_length_units(const Table& table, std::size_t x, const TableOptions& options) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     CAMRIG_TRY(check_length_unit(table.unit(x + axis), options));
@@ -121,9 +125,8 @@ Result<> check(const Table& table, const TableOptions& options) {
     }
   }
   CAMRIG_TRY(check_length_units(table, kX, options));
-  if (!table.has(kQx) && table.unit(kYaw).starts_with("rad")) {
-    return invalid("yaw must be in degrees, but the header says {}; --columns yaw= leaves it out",
-                   quote(table.unit(kYaw)));
+  if (const Result<> checked = table.check_in_degrees(kYaw); !checked && !table.has(kQx)) {
+    return invalid("{}; --columns yaw= leaves it out", checked.error().message);
   }
   return {};
 }

@@ -36,6 +36,9 @@ struct RowPosition {
 Result<std::optional<RowPosition>> read_position(Table& table, std::size_t x,
                                                  const TableOptions& options);
 
+// How many of the frame's units make one `unit`. None if that is its own, or is no length.
+std::optional<double> scale_for_unit(std::string_view unit, Frame frame);
+
 // Refuses a heading whose unit of length contradicts the options. `x` is the first of three roles.
 Result<> check_length_units(const Table& table, std::size_t x, const TableOptions& options);
 
