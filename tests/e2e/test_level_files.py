@@ -65,7 +65,7 @@ def glb(model, data):
 def test_an_untidy_obj_reads_as_a_tidy_one(load):
     untidy = (
         "\ufeffv 0 0 0 1\r\nmtllib absent.mtl\r\n\r\n\tv  +1 0 0 .5 .5 .5 # red\r\nvt 0 0\r\n"
-        "f -2/1/1 \\\r\n -1//1 3\r\nv 0 1e0 0\r\nl 1 2\r\nf 1 2\r\nf 1 1 2"
+        "f -2/1/1 \\\r\n -1//1\\ \t\r\n3\r\nv 0 1e0 0\r\nl 1 2\r\nf 1 2\r\nf 1 1 2"
     )
     assert load("A.OBJ", untidy.encode()).tolist() == [SQUARE[:3], [*[SQUARE[0]] * 2, SQUARE[1]]]
 
@@ -132,6 +132,7 @@ def test_a_broken_file_is_named_with_its_cause(server, tmp_path):
         ("a.glb", glb(model, data)[:-9], "cut short"),
         ("a.obj", f"{TRIANGLE_OBJ}f 1 2 4".encode(), ":4: a face names vertex 4"),
         ("a.obj", f"{TRIANGLE_OBJ}f 1 2 -4".encode(), ":4: a face names vertex -4"),
+        ("a.obj", f"{TRIANGLE_OBJ}f 1 2 \\ 3".encode(), ":4: a face's corners must be vertex"),
         ("a.obj", b"v 0 nan 0", "its y is 'nan'"),
         ("a.obj", TRIANGLE_OBJ.encode(), "no faces"),
         ("a.glb", TRIANGLE_OBJ.encode(), "not glTF, whatever its name says: it starts with 'v 0"),

@@ -23,7 +23,12 @@ class ObjWords {
   // Empty at the end of the statement.
   std::string_view next() {
     skip_while(is_blank);
-    while (rest_.starts_with('\\') && rest_.size() > 1 && is_line_end(rest_[1])) {
+    while (rest_.starts_with('\\')) {
+      rest_.remove_prefix(1);
+      skip_while(is_blank);
+      if (!at_end() && !is_line_end(rest_.front())) {
+        return "\\";  // It continues nothing, so it is a word that no statement takes.
+      }
       next_line();
       skip_while(is_blank);
     }
