@@ -14,6 +14,7 @@ ReshotLog::ReshotLog(mcap::Sink sink, const LogOrigin& original, Tick first)
       opening_{.origin = original, .lead_in_is_whole = true} {
   opening_.origin.release = version();
   opening_.origin.build = build_digest();
+  opening_.origin.first_tick = first;
 }
 
 void ReshotLog::recall(const v1::LogTick& tick) {

@@ -89,7 +89,9 @@ def test_with_no_change_the_poses_are_the_recorded_ones(yard, mcap, tmp_path, fi
     recorded = bodies(mcap.read(yard[file]), "frames")
     expected = [frame for frame in recorded if int(frame.get("tick", 0)) >= 10 * (start or 0)]
     assert len(expected[-1]["poses"]) == 14
-    assert bodies(mcap.read(out), "frames") == expected
+    again = mcap.read(out)
+    assert bodies(again, "frames") == expected
+    assert bodies(again, "header")[0].get("firstTick") == expected[0].get("tick")
     assert_verifies(out)
 
 
