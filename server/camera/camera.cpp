@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "base/prefetch.h"
 #include "camera/catalogue.h"
 
 namespace camrig {
@@ -52,6 +51,9 @@ void Camera::change(CameraSetup setup, bool cut) {
   ParamReader reader(params_, new_rig && !pose_ ? nullptr : &setup.tuning.named);
   settings_ = read_camera(reader, *type_, *rig_, stages_);
   delay_ = settings_.delay.value_or(delay_);
+  if (settings_.foresight > 0 && !footprint_) {
+    footprint_.emplace();
+  }
 
   const bool new_subject = subject_.recast(settings_.casting);
   expect(new_rig || new_subject ? Pending::NewStart : Pending::NewSettings);
@@ -101,9 +103,8 @@ void Camera::step_as_copy(const Camera& original, const Moment& director, bool w
                                 .jumped = director.restart,
                                 .off_pace = director.off_pace,
                                 .replay = director.playhead->replay};
-  const Controls none;
   run(director.room, playhead, std::min(settings_.foresight, director.reach),
-      with_input ? &original.controls_ : &none);
+      with_input ? &original.seat_.controls() : &Seat::kUntouched);
 }
 
 void Camera::run(const Surroundings& room, const Playhead::Step& playhead, Seconds reach,
@@ -121,10 +122,12 @@ void Camera::perform(const Surroundings& room, const Playhead::Step& playhead, S
                      const Controls* given) {
   subject_point_.reset();
   stepped_ = true;
-  const bool was_steering = is_steering(std::exchange(controls_, {}));
+  const bool was_steering = std::exchange(steering_, false);
+  seat_.rest();
   take_up(room, playhead);
   if (!settings_.enabled && pose_) {
-    driver_.take(room.now);  // Dropped.
+    seat_.take(room.now);  // Dropped.
+    seat_.rest();
     expect(Pending::NewStart);
     hold(PoseStatus::Holding, room, playhead);
     return;
@@ -140,7 +143,8 @@ void Camera::perform(const Surroundings& room, const Playhead::Step& playhead, S
   }
 
   // Input that came while there was nothing to film has waited for this, so none is lost.
-  controls_ = given != nullptr ? *given : driver_.take(room.now);
+  const Controls& controls = given != nullptr ? *given : seat_.take(room.now);
+  steering_ = is_steering(controls);
   const bool restart =
       (std::exchange(pending_, Pending::Nothing) == Pending::NewStart && !before) ||
       subject->jumped;
@@ -149,7 +153,7 @@ void Camera::perform(const Surroundings& room, const Playhead::Step& playhead, S
                       .lens = settings_.lens,
                       .time = playhead.time,
                       .reach = reach,
-                      .controls = controls_,
+                      .controls = controls,
                       .dt = pose_ ? following_dt(room, playhead, reach) : 0,
                       .input_dt = pose_ ? room.dt : 0,
                       .restart = restart},
@@ -171,7 +175,7 @@ void Camera::perform(const Surroundings& room, const Playhead::Step& playhead, S
     }
   }
   if (before && !cut) {
-    transition_.begin(*before, wanted, room.dt, was_steering || is_steering(controls_));
+    transition_.begin(*before, wanted, room.dt, was_steering || steering_);
   }
   wanted.cut = cut;
   const Pose* replay = programme != nullptr ? programme->replay : nullptr;
@@ -217,7 +221,7 @@ Seconds Camera::following_dt(const Surroundings& room, const Playhead::Step& pla
     return action_in(playhead);
   }
   constexpr Seconds kEaseIn = 0.5;
-  if (settling_ > 0 || type_->circles || is_steering(controls_)) {
+  if (settling_ > 0 || type_->circles || steering_) {
     settling_ = std::min(settling_ + (room.dt / kEaseIn), 1.0);
   }
   return settling_ * room.dt;
@@ -237,19 +241,6 @@ Shot Camera::shot() const {
     shot.orientation = pose_->orientation;
   }
   return shot;
-}
-
-void Camera::prefetch_self() const {
-  constexpr std::size_t kSeldomRead = sizeof(Transition) - (3 * sizeof(Shot)) +
-                                      sizeof(std::string) + sizeof(Params) +
-                                      sizeof(std::vector<std::string>) + sizeof(Changes);
-  prefetch(this, sizeof(Camera) - kSeldomRead);
-}
-
-void Camera::prefetch_parts() const {
-  constexpr std::size_t kTypicalRigBytes = 320;
-  prefetch(rig_.get(), kTypicalRigBytes);
-  subject_.prefetch_track();
 }
 
 // Where the changed rig would have stood at the last tick, if it carries on from there.
@@ -276,8 +267,12 @@ Shot Camera::film(Moment moment, const Playhead::Step& playhead) {
   moment.playhead = &playhead;
   moment.off_pace = playhead.off_pace;
   moment.backwards = subject_.is_backwards();
-  const std::optional<Future> future =
+  std::optional<Future> future =
       moment.reach > 0 ? subject_.future(moment.future_step(), moment.reach) : std::nullopt;
+  if (future && footprint_) {
+    footprint_->clear();
+    future->footprint = footprint_.get();
+  }
   moment.future = future ? &*future : nullptr;
   const std::optional<Sighting> watched = watched_ ? watched_->at(moment.time) : std::nullopt;
   moment.watched = watched ? &*watched : nullptr;
@@ -379,8 +374,8 @@ void Camera::stamp(const Surroundings& room, const Playhead::Step& playhead,
   if (!source_time && room.shared_clock_lead) {
     pose_->source_time = playhead.time + *room.shared_clock_lead;
   }
-  pose_->driver = driver_.client();
-  pose_->input_sequence = driver_.sequence();
+  pose_->driver = seat_.client();
+  pose_->input_sequence = seat_.sequence();
 }
 
 }  // namespace camrig

@@ -5,14 +5,15 @@
 #include <optional>
 #include <string>
 
+#include "base/prefetch.h"
 #include "camera/cast_reader.h"
 #include "camera/instant_replay.h"
 #include "camera/pose.h"
+#include "camera/seat.h"
 #include "camera/settings.h"
 #include "camera/stages/avoid/last_check.h"
 #include "camera/watched_camera.h"
 #include "math/state_hash.h"
-#include "world/driver.h"
 
 namespace camrig {
 
@@ -50,7 +51,7 @@ class Camera {
   // Hints for a step that is coming. Each needs the memory that the one before it loads.
   void prefetch_self() const;
   void prefetch_parts() const;
-  void prefetch_samples(const Tracks& tracks) const { subject_.prefetch_samples(tracks); }
+  void prefetch_samples(const Tracks& tracks) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const RigType& type() const { return *type_; }
@@ -73,7 +74,7 @@ class Camera {
   // The pose, with how far off its point of interest is. There must be one.
   [[nodiscard]] Shot shot() const;
   [[nodiscard]] std::uint32_t cuts() const { return cuts_; }
-  Driver& driver() { return driver_; }
+  Seat& seat() { return seat_; }
 
   // Nothing, until the camera has had something to film.
   [[nodiscard]] const std::optional<Pose>& pose() const { return pose_; }
@@ -99,7 +100,7 @@ class Camera {
     pending_ = Pending::NewStart;
     cut_ = true;
   }
-  // `given` stands in for the driver's controls.
+  // `given` stands in for the seat's controls.
   void run(const Surroundings& room, const Playhead::Step& playhead, Seconds reach,
            const Controls* given);
   void perform(const Surroundings& room, const Playhead::Step& playhead, Seconds reach,
@@ -126,13 +127,14 @@ class Camera {
   bool new_rig_ = false;
   bool stepped_ = false;  // Since the last change.
   bool had_scenery_ = false;
+  bool steering_ = false;  // In the last step.
   std::uint32_t cuts_ = 0;
   Seconds delay_ = 0;
   Playhead playhead_;
   Boxed<InstantReplay> replay_;
   double settling_ = 0;  // From 0 to 1: how fast it is closing on a frozen subject.
-  Driver driver_;
-  Controls controls_;  // Of the last step.
+  Seat seat_;
+  Boxed<Footprint> footprint_;  // Of its foresight.
   CastReader subject_;
   std::optional<Pose> pose_;
   std::optional<Vec3> subject_point_;

@@ -32,7 +32,7 @@ void Camera::keep(Archive& archive) {
     *this = Camera(name_, std::move(*setup), 0, 0);
   }
   archive.keep(*rig_, stages_, pending_, cut_, new_rig_, stepped_, had_scenery_, cuts_, delay_,
-               playhead_, replay_, settling_, driver_, controls_, subject_, pose_, subject_point_,
+               playhead_, replay_, settling_, seat_, steering_, subject_, pose_, subject_point_,
                last_check_, transition_, changes_.count, changes_.named, changes_.cut, serial_);
   if (watched_) {
     archive.keep(*watched_);

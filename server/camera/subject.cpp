@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "base/prefetch.h"
 #include "camera/group.h"
 
 namespace camrig {
@@ -36,6 +35,17 @@ std::optional<Subject> Future::at(Seconds ahead, Track::Cursor& cursor) const {
   }
   return Subject{
       .pivot = pivot_of(*seen, offset), .target = *seen, .has_target = true, .offset = offset};
+}
+
+const std::optional<Subject>& Future::shared_at(Seconds ahead, Track::Cursor& cursor) const {
+  // A group's members last only until it is next read, by anyone.
+  if (std::exchange(shared_ahead, ahead) != ahead || group != nullptr) {
+    shared = at(ahead, cursor);
+    if (track != nullptr && footprint != nullptr) {
+      track->expect_from(cursor, *footprint);
+    }
+  }
+  return shared;
 }
 
 std::optional<Future> SubjectReader::future(Seconds step, Seconds reach) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/boxed.h"
+#include "base/prefetch.h"
 #include "math/smoother.h"
 #include "world/tracks.h"
 
@@ -62,9 +63,23 @@ struct Future {
   std::uint32_t revision = 0;
   Group* group = nullptr;
   bool backwards = false;  // What is ahead is earlier.
+  Footprint* footprint = nullptr;
+  // What `shared_at` last gave.
+  mutable Seconds shared_ahead = -1;
+  mutable std::optional<Subject> shared;
 
   // Nothing beyond the newest sample, a removal or a teleport.
   [[nodiscard]] std::optional<Subject> at(Seconds ahead, Track::Cursor& cursor) const;
+  // The same, until the next call. A camera's smoothers each want the newest instant, and so share
+  // one reading of it.
+  [[nodiscard]] const std::optional<Subject>& shared_at(Seconds ahead, Track::Cursor& cursor) const;
+  // Hints that the next step will read `item`.
+  template <typename T>
+  void expect(const T& item) const {
+    if (footprint != nullptr) {
+      footprint->add(item);
+    }
+  }
   // Changes when what `at` has already given is no longer so.
   [[nodiscard]] std::uint32_t rewrites() const { return revision; }
 };

@@ -1,6 +1,7 @@
 #include "room/cameras.h"
 
 #include <algorithm>
+#include <span>
 
 #include "camera/catalogue.h"
 #include "room/camera_links.h"
@@ -22,6 +23,27 @@ Result<CameraSetup> setup_after(const SetCamera& command, const Camera* camera) 
   Result<Tuning> tuning = retune(kind, std::move(current), command.params, command.frame);
   CAMRIG_TRY(tuning);
   return check_setup(**type, std::move(*tuning));
+}
+
+// A large room does not fit the cache, and waiting for memory would double a camera's cost.
+void prefetch_after(std::span<const std::unique_ptr<Camera>> cameras, std::size_t index,
+                    const Tracks& tracks) {
+  // Each track's samples are in a page of their own, and the CPU stalls to look a page up. It can
+  // look up several at once.
+  constexpr std::size_t kTogether = 4;
+  constexpr std::size_t kSamplesAhead = 2;
+  constexpr std::size_t kPartsAhead = kSamplesAhead + kTogether + 1;
+  constexpr std::size_t kSelfAhead = kPartsAhead + 2;
+  if (index + kSelfAhead >= cameras.size()) {
+    return;
+  }
+  cameras[index + kSelfAhead]->prefetch_self();
+  cameras[index + kPartsAhead]->prefetch_parts();
+  if (index % kTogether == 0) {
+    for (const auto& camera : cameras.subspan(index + kSamplesAhead, kTogether)) {
+      camera->prefetch_samples(tracks);
+    }
+  }
 }
 
 }  // namespace
@@ -89,13 +111,13 @@ Result<> Cameras::drive(std::string_view name, ClientId client, const InputState
   if (find(name) == nullptr) {
     return not_found(name);
   }
-  (*place_of(name))->driver().report(client, state, now);
+  (*place_of(name))->seat().report(client, state, now);
   return {};
 }
 
 void Cameras::leave(ClientId client) {
   for (const auto& camera : cameras_) {
-    camera->driver().leave(client);
+    camera->seat().leave(client);
   }
 }
 
@@ -110,12 +132,7 @@ void Cameras::step(const Surroundings& room, StateHash& hash) {
     }
   };
   for (std::size_t index = 0; index < cameras_.size(); ++index) {
-    // A large room does not fit the cache, and waiting for memory would double a camera's cost.
-    if (index + 6 < cameras_.size()) {
-      cameras_[index + 6]->prefetch_self();
-      cameras_[index + 4]->prefetch_parts();
-      cameras_[index + 2]->prefetch_samples(room.tracks);
-    }
+    prefetch_after(cameras_, index, room.tracks);
     Camera* camera = cameras_[index].get();
     longest_lag_ = std::max(longest_lag_, camera->lag());
     if (!camera->reads_cameras()) {

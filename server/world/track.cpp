@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/limits.h"
-#include "base/prefetch.h"
 #include "math/rotation.h"
 
 namespace camrig {
@@ -217,6 +216,11 @@ void Track::prefetch_from(const Cursor& cursor) const {
   for (std::size_t index = cursor.index + 1; index < cursor.index + 3; ++index) {
     prefetch(&entries_[index], sizeof(Entry));
   }
+}
+
+void Track::expect_from(const Cursor& cursor, Footprint& footprint) const {
+  footprint.add(entries_[cursor.index + 1]);
+  footprint.add(entries_[cursor.index + 2]);
 }
 
 void Track::keep_recent(Archive& archive, Seconds span) {

@@ -4,6 +4,7 @@
 #include <limits>
 #include <optional>
 
+#include "base/prefetch.h"
 #include "math/types.h"
 #include "world/auto_delay.h"
 #include "world/box.h"
@@ -98,6 +99,8 @@ class Track {
 
   // Starts loading what the next read from `cursor` will need.
   void prefetch_from(const Cursor& cursor) const;
+  // Notes the same, to be loaded later.
+  void expect_from(const Cursor& cursor, Footprint& footprint) const;
 
   // These four need at least one sample.
   [[nodiscard]] const Sample& newest() const { return entries_.back().sample; }

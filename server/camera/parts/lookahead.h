@@ -36,13 +36,11 @@ class Lookahead {
       early_by_ -= moment.dt;
       return at_playhead();
     }
-    age_ += future.step;
-    // Sliding magnifies rounding errors by e every `lag`, so the sum is soon made afresh.
     const bool slides = carries_on && goals_.size() > 1 && future.step == step_ &&
                         future.rewrites() == rewrites_ && future.backwards == backwards_ &&
-                        age_ < kLifeInLags * lag && (is_slow || early_by_ == 0);
+                        (is_slow || early_by_ == 0);
     if (slides) {
-      drop_first();
+      slide();
     } else {
       clear(future, lag);
     }
@@ -50,12 +48,14 @@ class Lookahead {
     const Seconds reach = std::min(future.reach, kReachInLags * lag) + kRounding;
     for (Seconds ahead = 0;
          (ahead = early_by_ + (step_ * static_cast<double>(goals_.size()))) <= reach;) {
-      const std::optional<Subject> subject = future.at(ahead, cursor_);
+      const std::optional<Subject>& subject = future.shared_at(ahead, cursor_);
       if (!subject) {
         break;
       }
-      append(goal_of(*subject, goals_.empty() ? goal : goals_.back()));
+      goals_.insert(goals_.end_index(), goal_of(*subject, goals_.empty() ? goal : goals_.back()));
+      add_to_sum(goals_.size() - 1);
     }
+    expect_next(future);
     before_ = std::exchange(lead_, goals_.size() > 1 ? sum(trust) : goal);
     return at_playhead();
   }
@@ -89,27 +89,40 @@ class Lookahead {
     step_ = future.step;
     rewrites_ = future.rewrites();
     backwards_ = future.backwards;
-    age_ = 0;
     const exact::SinCos turn = exact::sin_cos(step_ / lag);
     ratio_ = Vec2{turn.cos, turn.sin} * exact::exp(-step_ / lag);
-    last_weight_ = {1, 0};
-    real_ = imaginary_ = Smoother<T>::zero();
+    sum_afresh();
   }
 
-  void append(const T& goal) {
-    goals_.insert(goals_.end_index(), goal);
-    const std::size_t count = goals_.size();
-    if (count > 2) {
-      const T change = velocity(count - 2) - velocity(count - 3);
+  void sum_afresh() {
+    age_ = 0;
+    last_weight_ = {1, 0};
+    real_ = imaginary_ = Smoother<T>::zero();
+    for (std::size_t index = 0; index < goals_.size(); ++index) {
+      add_to_sum(index);
+    }
+  }
+
+  // Takes in the goal that is `index` steps ahead. All before it are in the sum.
+  void add_to_sum(std::size_t index) {
+    if (index > 1) {
+      const T change = velocity(index - 1) - velocity(index - 2);
       real_ += change * last_weight_.x;
       imaginary_ += change * last_weight_.y;
     }
-    if (count > 1) {
+    if (index > 0) {
       last_weight_ = times(last_weight_, ratio_);
     }
   }
 
-  void drop_first() {
+  void slide() {
+    // Sliding magnifies rounding errors by e every `lag`, so the sum is soon made afresh.
+    age_ += step_;
+    if (age_ >= kLifeInLags * lag_) {
+      goals_.pop_front();
+      sum_afresh();
+      return;
+    }
     const Vec2 back = Vec2{ratio_.x, -ratio_.y} / glm::dot(ratio_, ratio_);
     const T real = (real_ * back.x) - (imaginary_ * back.y);
     imaginary_ = (real_ * back.y) + (imaginary_ * back.x);
@@ -118,11 +131,27 @@ class Lookahead {
     goals_.pop_front();
   }
 
+  void expect_next(const Future& future) const {
+    if (goals_.size() > 1) {
+      future.expect(*this);
+      const std::size_t first = goals_.begin_index();
+      const std::size_t last = goals_.end_index();
+      for (const std::size_t index : {first, first + 2, last - pieces_averaged(), last - 2, last}) {
+        future.expect(goals_[index]);
+      }
+    }
+  }
+
+  // The latest velocity is measured over this many.
+  [[nodiscard]] std::size_t pieces_averaged() const {
+    return std::clamp<std::size_t>(static_cast<std::size_t>(lag_ / (4 * step_)), 1,
+                                   goals_.size() - 1);
+  }
+
   // Beyond what is visible, the goal is taken to keep `trust` of its latest velocity.
   [[nodiscard]] T sum(double trust) const {
     const std::size_t pieces = goals_.size() - 1;
-    const auto averaged =
-        std::clamp<std::size_t>(static_cast<std::size_t>(lag_ / (4 * step_)), 1, pieces);
+    const std::size_t averaged = pieces_averaged();
     const T last_change = (velocity(pieces - averaged, averaged) * trust) - velocity(pieces - 1);
     return goals_[goals_.begin_index()] +
            ((velocity(0) + real_ + (last_change * last_weight_.x)) * lag_);

@@ -61,6 +61,7 @@ Vec3 Trail::aim_point(const Moment& moment) {
     aim_.emplace();
     aiming.restart = true;
   }
+  moment.future->expect(*aim_);
   // Light enough to keep up with a kicked ball, and to see all the future that it needs.
   constexpr Seconds kLongest = 0.1;
   const Smoothing light{.lag = std::min({kLongest, smoothing_.lag, moment.future->reach / 4})};
