@@ -28,7 +28,7 @@ public sealed class CamrigCamera : MonoBehaviour
         options.TlsCa = tlsCa != null ? tlsCa.text : "";
         client = Client.Connect(options);
         client.Error += error => Debug.LogWarning($"camrig: {error}", this);
-        client.StateChanged += state => Debug.Log($"camrig: {state} {client.Reason}", this);
+        client.StateChanged += state => Debug.Log($"camrig: {state} {client.Failure}", this);
         client.Connected += () =>
         {
             client.SetCamera(cameraName, "orbit", new Fields { ["target"] = subject.name });

@@ -38,7 +38,7 @@ static class Follow
             {
                 return 0;
             }
-            Console.Error.WriteLine($"{options.Host}:{options.Port}: {client.Reason}");
+            Console.Error.WriteLine($"{options.Host}:{options.Port}: {client.Failure}");
             return 1;
         }
     }

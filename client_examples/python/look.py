@@ -17,7 +17,7 @@ FRAME_SECONDS = 1 / 144
 
 
 def on_state(client: camrig.Client, state: camrig.State) -> None:
-    print(state.value, client.error or "", file=sys.stderr)
+    print(state.value, client.failure or "", file=sys.stderr)
     if state is camrig.State.CONNECTED:  # A restarted server may have forgotten all this.
         client.set_target("walker", "steer")
         client.set_camera("view", "orbit", target="walker", distance=DISTANCE, azimuth=0)

@@ -128,7 +128,7 @@ sealed class Puppet
             return new object[] { client.Role.ToString().ToLowerInvariant(), client.SpectatorDelay,
                                   client.SpectatorCameras, client.IdleTime };
         case "status":
-            return new Fields { ["id"] = client.Id, ["reason"] = client.Reason,
+            return new Fields { ["id"] = client.Id, ["failure"] = client.Failure,
                                 ["stale"] = client.Stale, ["cause"] = client.StaleCause };
         default:
             CallReplay(method, with, done);

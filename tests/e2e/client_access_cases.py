@@ -44,7 +44,7 @@ class AccessCases:
         write_tokens(server.token_file, other={"role": "feeder", "token": TOKENS["feeder"]})
         server.send_signal(signal.SIGHUP)
         assert (game.next("state"), game.next("state")) == ("lost", "refused")
-        assert "token" in game.call("status")["reason"]
+        assert "token" in game.call("status")["failure"]
         for _ in range(5):
             game.call("skip", seconds=3)
         # Each of the two closings, and one hello.
@@ -54,7 +54,7 @@ class AccessCases:
         server = guarded()
         game.dial(server.port, room="final", token=TOKENS["spectator"])
         assert game.next("state") == "lost"
-        assert "'final' is not open" in game.call("status")["reason"]
+        assert "'final' is not open" in game.call("status")["failure"]
         join(server, "feeder", room="final")
         assert game.next("state") == "connected"
 
@@ -85,7 +85,7 @@ class AccessCases:
         ]:
             game.dial(serve(*certificate.flags).port, host="localhost", **options)
             assert game.next("state") == "lost"
-            assert "certificate" in game.call("status")["reason"]
+            assert "certificate" in game.call("status")["failure"]
             game.call("close")
             assert game.next("state") == "closed"
         through_another = Authority(tmp_path, parent=authority, algorithm=RSA).issue()

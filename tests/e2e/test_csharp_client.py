@@ -246,7 +246,7 @@ class ClientCases(AccessCases):
         game.dial(server.port, frame="sideways")
         assert game.next("state") == "refused"
         assert game.next("error")["field"] == "frame"
-        assert "sideways" in game.call("status")["reason"]
+        assert "sideways" in game.call("status")["failure"]
         for _ in range(20):
             game.call("skip", seconds=3)
         assert not game.heard["error"]
@@ -294,7 +294,7 @@ class ClientCases(AccessCases):
         server.stop()
         game.dial(server.port)
         assert game.next("state") == "lost"
-        assert game.call("status")["reason"]
+        assert game.call("status")["failure"]
         spawn("serve", "--port", server.port)
         assert game.next("state") == "connected"
 

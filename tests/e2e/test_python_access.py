@@ -88,7 +88,7 @@ def test_a_spectator_waits_for_its_room_to_open_again(guarded, enter, join, spaw
     server.stop()
     spawn("serve", "--tokens", server.token_file, "--port", server.port)
 
-    until(lambda: client.poll() is not None and "is not open" in str(client.error))
+    until(lambda: client.poll() is not None and "is not open" in str(client.failure))
     join(server, "feeder", room="final")
     until_state(client, State.CONNECTED)
 

@@ -220,7 +220,7 @@ def test_a_client_carries_on_after_the_server_restarts(server, join, start_again
 
     server.stop()
     until_state(client, State.LOST)
-    assert client.error.code is camrig.ErrorCode.UNAVAILABLE
+    assert client.failure.code is camrig.ErrorCode.UNAVAILABLE
     assert client.sample("view")
     mouse.look(yaw=5)
     mouse.send()
@@ -230,7 +230,7 @@ def test_a_client_carries_on_after_the_server_restarts(server, join, start_again
 
     start_again()
     until_state(client, State.CONNECTED)
-    assert (client.error, mouse.sequence) == (None, 0)
+    assert (client.failure, mouse.sequence) == (None, 0)
     assert yaw_of(until(lambda: client.sample("view")).pose) == 0
     assert turn(client, 7) == approx(7)
     assert not client.describe().targets
@@ -279,7 +279,7 @@ def test_a_silent_server_is_lost_but_a_quiet_one_is_not(join, freeze, monkeypatc
 
     thaw = freeze()
     until_state(client, State.LOST)
-    assert "silent" in str(client.error)
+    assert "silent" in str(client.failure)
     # The frozen server's port still accepts, so a hello is now waiting. The loop goes on.
     assert client.poll(0.5) == []
     assert client.state is State.LOST

@@ -102,7 +102,7 @@ func obey(method, with):
 			return [role, client.spectator_delay, client.spectator_cameras, client.idle_time]
 		"status":
 			var cause = client.stale_cause
-			return {"id": client.id, "reason": client.reason, "stale": client.stale, "cause": cause}
+			return {"id": client.id, "failure": client.failure, "stale": client.stale, "cause": cause}
 		_:
 			var request = ask(method, with)
 			if not with.get("unheard"):

@@ -80,7 +80,7 @@ public sealed partial class Client : IDisposable
 
     public State State => session.State;
     /// <summary>Why the state is Lost or Refused.</summary>
-    public string Reason => session.Reason;
+    public string Failure => session.Failure;
     /// <summary>A relay says that the room's frames have stopped. Subscriptions stand.</summary>
     public bool Stale { get; private set; }
     /// <summary>Why the stream is stale, for people, and otherwise empty.</summary>

@@ -60,7 +60,7 @@ sealed class Session
     }
 
     public State State { get; private set; } = State.Connecting;
-    public string Reason { get; private set; } = "";
+    public string Failure { get; private set; } = "";
     public double Now { get; private set; }
     public double IdleTime { get; private set; }
 
@@ -134,7 +134,7 @@ sealed class Session
     {
         connection?.Dispose();
         connection = null;
-        Reason = reason;
+        Failure = reason;
         var error = new ServerError("UNAVAILABLE", $"no reply came: {reason}");
         // An answer may make another request, which must then fail and not be left waiting.
         bool changed = State != state;
@@ -218,7 +218,7 @@ sealed class Session
             retrySeconds = FirstRetrySeconds;
             IdleTime = message["welcome"]["idleTime"].Number;
             keptAliveAt = Now;
-            Reason = "";
+            Failure = "";
             Enter(State.Connected);
             OnWelcome(message["welcome"]);
         }

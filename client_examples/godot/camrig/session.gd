@@ -41,7 +41,7 @@ class CamrigRequest:
 
 var state: int = State.CLOSED
 ## Why the state is LOST or REFUSED.
-var reason := ""
+var failure := ""
 ## Whether a relay says that the room's frames have stopped. The subscription stands.
 var stale := false
 ## Why the stream is stale, for people, and otherwise empty.
@@ -113,7 +113,7 @@ func _start(host: String, port: int, tls: bool, tls_ca: String, hello: Dictionar
 	_retry_at = -INF
 	_retry_seconds = FIRST_RETRY_SECONDS
 	_end(State.CONNECTING, "the client is connecting anew")
-	reason = ""
+	failure = ""
 	if _authorities != null and _authorities.load(tls_ca) != OK:
 		_end(State.REFUSED, "cannot read certificates from " + tls_ca)
 
@@ -193,7 +193,7 @@ func _handle(message: Dictionary) -> void:
 		_retry_seconds = FIRST_RETRY_SECONDS
 		idle_time = message.welcome.idleTime
 		_kept_alive_at = now
-		reason = ""
+		failure = ""
 		_enter(State.CONNECTED)
 		_on_welcome(message.welcome)
 		_note_stream(false, "")
@@ -226,7 +226,7 @@ func _end(next_state: int, why: String) -> void:
 	if _connection != null:
 		_connection.close()
 		_connection = null
-	reason = why
+	failure = why
 	for request in _requests.values():
 		_fail(request, "UNAVAILABLE", "no reply came: " + why)
 	_requests.clear()

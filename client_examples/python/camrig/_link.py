@@ -50,7 +50,7 @@ class Link:
         on_stale: Callable[[bool], None],
     ) -> None:
         self.state = State.CONNECTING
-        self.error: Exception | None = None
+        self.failure: Exception | None = None
         self.frames: deque[pb.Frame] = deque(maxlen=_QUEUED_FRAMES)
         self.stream = pb.Stream()
         self._dial = dial
@@ -114,8 +114,8 @@ class Link:
                 session.read(timeout)
         elif self.state is State.LOST:
             self._finish_redialling(timeout)
-        elif self.state is State.REFUSED and self.error:
-            raise self.error.with_traceback(None)
+        elif self.state is State.REFUSED and self.failure:
+            raise self.failure.with_traceback(None)
         else:
             raise ConnectionError(f"the camrig client is {self.state.value}")
         # Not as it is collected, where the handler's own errors would pass for the session's.
@@ -128,7 +128,7 @@ class Link:
         if self.state is not State.CONNECTED:
             self._advance(0)
         if self.state is not State.CONNECTED:
-            raise _LostError(self.error)
+            raise _LostError(self.failure)
         with self._watching() as session:
             yield session
 
@@ -177,7 +177,7 @@ class Link:
             self.sampler.pace(wanted.pose_rate, wanted.batch_time, wanted.udp, time.perf_counter())
 
     def _enter(self, state: State, error: Exception | None = None) -> None:
-        self.state, self.error = state, error
+        self.state, self.failure = state, error
         self._on_state(state)
 
     def _start_redialling(self) -> None:
@@ -194,7 +194,7 @@ class Link:
         threading.Thread(target=run, name="camrig reconnect", daemon=True).start()
 
     def _finish_redialling(self, timeout: float) -> None:
-        self.error = self._setback or self.error
+        self.failure = self._setback or self.failure
         outcome = self._redialling
         if outcome and wait([outcome], min(timeout, _LONGEST_RETRY_SECONDS)).done:
             self._redialling = None

@@ -131,9 +131,9 @@ class Client(ReplayRequests):
         return self._link.state
 
     @property
-    def error(self) -> Exception | None:
+    def failure(self) -> Exception | None:
         """Why the state is LOST or REFUSED. It is a ServerError if the server gave a reason."""
-        return self._link.error
+        return self._link.failure
 
     @property
     def stale(self) -> bool:

@@ -31,7 +31,7 @@ import type {
   ObstacleFields,
   Params,
   Subscription,
-  Update,
+  TargetUpdate,
 } from "./types";
 
 type Listeners = { [E in keyof ClientEvents]: Set<(value: ClientEvents[E]) => void> };
@@ -196,7 +196,7 @@ export class Client {
   }
 
   /** Says where targets are at `time`, in seconds on the source clock. */
-  sendTargets(updates: Update[], time?: number): void {
+  sendTargets(updates: TargetUpdate[], time?: number): void {
     this.#connection.send({ case: "targets", value: { updates, time } });
   }
 

@@ -43,5 +43,5 @@ export type {
   Pacing,
   Params,
   Subscription,
-  Update,
+  TargetUpdate,
 } from "./types";

@@ -32,7 +32,7 @@ export interface ConnectOptions {
 export type Params = JsonObject;
 
 /** The fields of `TargetUpdate` in camrig.proto. */
-export interface Update {
+export interface TargetUpdate {
   name: string;
   position: number[];
   orientation?: number[];
