@@ -18,6 +18,10 @@ Result<> check_corners(std::span<const std::uint32_t> corners, std::size_t verti
     return invalid_field("triangles", "must have three indices for each triangle, not {} in all",
                          corners.size());
   }
+  if (corners.empty() && vertices > 0) {
+    return invalid_field(
+        "triangles", "are missing, though there are vertices; to remove the level, send neither");
+  }
   const auto stray = std::ranges::find_if(corners, [&](auto index) { return index >= vertices; });
   if (stray != corners.end()) {
     return invalid_field("triangles", "has the index {}, but there are {} vertices", *stray,

@@ -139,8 +139,9 @@ def check_levels(game, observer):
     astray = [[1e10, 0, 0], *vertices[1:300]]
     error = game.ask("set_level", vertices=astray, triangles=[[0, 1, 2], *[[3, 4, 5]] * 4000])
     assert error["code"] == "INVALID_ARGUMENT"
-    error = game.ask("set_level", vertices=vertices[:3], triangles=[[0, 1, 3]])
-    assert (error["code"], error["field"]) == ("INVALID_ARGUMENT", "triangles")
+    for wrong in ([[0, 1, 3]], []):
+        error = game.ask("set_level", vertices=vertices[:3], triangles=wrong)
+        assert (error["code"], error["field"]) == ("INVALID_ARGUMENT", "triangles")
     assert observer.describe()["level"] == digest
 
     assert game.ask("set_level", vertices=vertices[:3], triangles=[[2, 1, 0]]) is None

@@ -22,6 +22,7 @@ scenario("a level goes and comes back in parts, and a bad one changes nothing", 
 
   await Promise.all([client.setLevel(first), client.setLevel(second)]);
   await assert.rejects(client.setLevel({ vertices: [0, 0, 0], triangles: [0, 0, 1] }), /vertex 1/);
+  await assert.rejects(client.setLevel({ vertices: [0, 0, 0], triangles: [] }), /send neither/);
   const broken = { ...first, vertices: [...first.vertices.slice(0, -1), Number.NaN] };
   await assert.rejects(client.setLevel(broken), { name: "ServerError" });
 

@@ -172,7 +172,7 @@ public sealed partial class Client : IDisposable
     public void SendEvent(GameEvent gameEvent) => session.Send("event", gameEvent.ToFields());
 
     /// <summary>
-    /// Replaces the room's level, or with no triangles removes it. `triangles` has three indices
+    /// Replaces the room's level, or with both empty removes it. `triangles` has three indices
     /// into `vertices` for each. It goes over several polls, and `done` runs once it is in force.
     /// </summary>
     public void SetLevel(IEnumerable<Vec3> vertices, IEnumerable<int> triangles,

@@ -33,6 +33,12 @@ sealed class LevelSender
         {
             throw new ArgumentException("a triangle needs three indices", nameof(triangles));
         }
+        if (triangles.Length == 0 && vertices.Length > 0)
+        {
+            throw new ArgumentException(
+                "there are vertices but no triangles; to remove the level, send neither",
+                nameof(triangles));
+        }
         foreach (int index in triangles.Where(index => index < 0 || index >= vertices.Length))
         {
             throw new ArgumentException(

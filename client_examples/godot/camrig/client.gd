@@ -103,7 +103,7 @@ func send_event(kind: String, subject := "", other := "", options := {}) -> void
 	_send({"event": event})
 
 
-## Replaces the room's level, or with no triangles removes it. `triangles` has three indices into
+## Replaces the room's level, or with no vertices removes it. `triangles` has three indices into
 ## `vertices` for each; without it, `vertices` are as Mesh.get_faces gives them. It goes over
 ## several polls, and the reply comes once it is in force.
 func set_level(vertices, triangles = null) -> CamrigRequest:

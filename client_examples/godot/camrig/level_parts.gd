@@ -21,6 +21,8 @@ func _init(vertices, triangles) -> void:
 func problem() -> String:
 	if _corners.size() % 3 != 0:
 		return "must have three corners for each triangle, not %d in all" % _corners.size()
+	if _corners.size() == 0 and _vertices.size() > 0:
+		return "are missing, though there are vertices; to remove the level, send neither"
 	for index in _corners:
 		if index < 0 or index >= _vertices.size():
 			return "has the index %d, but there are %d vertices" % [index, _vertices.size()]

@@ -18,6 +18,10 @@ def check(vertices: Sequence[Sequence[float]], triangles: Sequence[Sequence[int]
         if not all(hasattr(row, "__len__") and len(row) == 3 for row in rows):
             raise ValueError(f"each of the {name} must be a sequence of three numbers")
     count = len(vertices)
+    if count > 0 and len(triangles) == 0:
+        raise ValueError(
+            "triangles are missing, though there are vertices; to remove the level, send neither"
+        )
     for triangle in triangles:
         for index in triangle:
             if not 0 <= index < count:

@@ -229,7 +229,7 @@ class Client(ReplayRequests):
     def set_level(
         self, vertices: Sequence[Sequence[float]], triangles: Sequence[Sequence[int]]
     ) -> None:
-        """Replaces the room's level, or with no triangles removes it. Waits until it is in force.
+        """Replaces the room's level, or with both empty removes it. Waits until it is in force.
 
         Each vertex is (x, y, z), and each triangle is three indices into `vertices`.
         """

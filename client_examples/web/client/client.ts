@@ -210,7 +210,7 @@ export class Client {
     await this.setCamera(director, { params: { take: camera, take_blend: blend } });
   }
 
-  /** Replaces the room's level, in as many messages as it takes. No triangles removes it. */
+  /** Replaces the room's level, in as many messages as it takes. An empty one removes it. */
   setLevel(level: Triangles): Promise<void> {
     // The server would join the parts of two levels that were sent at once.
     const sent = this.#levelSent.then(() => sendLevel(this.#connection, level));

@@ -43,6 +43,11 @@ function check({ vertices, triangles }: Triangles): void {
     throw new RangeError("a level needs three numbers for each vertex and for each triangle");
   }
   const count = vertices.length / 3;
+  if (count > 0 && triangles.length === 0) {
+    throw new RangeError(
+      "triangles are missing, though there are vertices; to remove the level, send neither",
+    );
+  }
   for (let corner = 0; corner < triangles.length; corner++) {
     const vertex = triangles[corner] ?? Number.NaN;
     if (!Number.isInteger(vertex) || vertex < 0 || vertex >= count) {

@@ -176,7 +176,7 @@ class Client {
   Reply<> set_target(const std::string& name, const std::string& mover, const Params& params = {});
   Reply<> remove_target(const std::string& name);
 
-  // Replaces the room's level, or with no triangles removes it. `triangles` has three indices into
+  // Replaces the room's level, or with both empty removes it. `triangles` has three indices into
   // `vertices` for each. It waits a round trip for each 4,000, and until the level is in force.
   Reply<> set_level(std::span<const Vec3> vertices, std::span<const std::uint32_t> triangles);
 
