@@ -1,4 +1,4 @@
-# tests/e2e/test_cpp_client.py builds this against an installation, as a game would be built.
+# tests/e2e/installation.py builds this against an installation, as a game would be built.
 cmake_minimum_required(VERSION 3.25)
 project(camrig_client_driver LANGUAGES CXX)
 

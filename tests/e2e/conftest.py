@@ -12,7 +12,9 @@ import pytest
 
 from binary_client import BinaryClient
 from certificates import Authority
+from cpp_driver import CONNECTED, Driver
 from exhaustion import cap, size_of
+from installation import BUILD, build_cpp_programs, install_and_move
 from json_client import JsonClient
 from make_vectors import vectors_text
 from processes import PROGRAM, REPOSITORY, Process, Server
@@ -228,3 +230,33 @@ def deployment(cleanup, tmp_path):
     made = Deployment(cleanup, tmp_path)
     made.start_nats()
     return made
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """An installation that has been moved since."""
+    if not (BUILD / "CMakeCache.txt").exists():
+        pytest.skip("$CAMRIG is not in a build folder")
+    return install_and_move(tmp_path_factory.mktemp("installation"))
+
+
+@pytest.fixture(scope="session")
+def cpp_programs(prefix, tmp_path_factory):
+    """The folder of the C++ client's example and driver."""
+    return build_cpp_programs(prefix, tmp_path_factory.mktemp("game"))
+
+
+@pytest.fixture
+def driver(cpp_programs, cleanup):
+    """A program that calls the C++ client library as it is told."""
+    driver = Driver(cpp_programs / "driver")
+    cleanup.callback(driver.close)
+    return driver
+
+
+@pytest.fixture(params=[False, True], ids=["tcp", "udp"])
+def cpp_game(request, driver, server):
+    """A driver whose client is connected to `server`."""
+    driver.connect(server.port, udp=request.param)
+    assert driver.reach(CONNECTED)["connected"]
+    return driver

@@ -5,10 +5,14 @@ import select
 import subprocess
 import time
 
+from pytest import approx
+
 from camrig.v1 import camrig_pb2 as pb
 from processes import PATIENCE
 
 CONNECTING, CONNECTED, LOST, REFUSED = range(4)
+
+ORBIT = {"target": "hero", "distance": 4, "azimuth": 0, "elevation": 0, "smoothing": 0}
 
 OPTIONAL_FIELDS = {
     "set_playhead": ("back", "time", "source_time", "speed", "duration"),
@@ -202,3 +206,16 @@ class Game:
 
 def explain(error):
     return pb.Error.Code.Name(error["code"]), error["field"], error["message"]
+
+
+def feed(driver, name, position, time=None):
+    driver.call("send_targets", [(name, position, [], False, [])], [] if time is None else [time])
+
+
+def set_up_orbit(driver):
+    driver.ok("set_target", "hero", "steer", {})
+    driver.ok("set_camera", "view", "orbit", ORBIT)
+
+
+def is_at(position):
+    return lambda pose: pose["position"] == approx(position, abs=1e-3)

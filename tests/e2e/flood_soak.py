@@ -18,6 +18,7 @@ from pathlib import Path
 from binary_client import UdpPeer
 from exhaustion import limits_met
 from json_client import JsonClient
+from measures import usage_of
 from namespace import ISOLATED, OTHER_V4, V4
 from processes import Server
 from tokens import TOKENS, write_tokens
@@ -125,11 +126,6 @@ IN_A_LARGE_ROOM = {
 }
 
 
-def cpu_time_of(server):
-    """Of the thread that runs the ticks."""
-    return int(Path(f"/proc/{server.pid}/schedstat").read_text().split()[0]) / 1e9
-
-
 def figures_beside(nuisance, token_file, is_large):
     with ExitStack() as stack:
         server = Server("serve", "--host", "::", "--tokens", token_file, "--spectator-cameras", 4)
@@ -151,9 +147,9 @@ def figures_beside(nuisance, token_file, is_large):
         other.start()
         stack.callback(other.join)
         stack.callback(other.terminate)
-        cpu_before = cpu_time_of(server)
+        cpu_before = usage_of(server).tick_cpu
         frames = list(watch(SECONDS))
-        busy = (cpu_time_of(server) - cpu_before) / SECONDS
+        busy = (usage_of(server).tick_cpu - cpu_before) / 1e6 / SECONDS
         assert other.is_alive(), "the flood ended early"
     late = sorted(max(0, 1000 * (when - tick / TICK_RATE - punctual)) for tick, when in frames)
     missed = frames[-1][0] - frames[0][0] + 1 - len(frames)

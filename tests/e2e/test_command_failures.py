@@ -1,11 +1,13 @@
 """`camrig feed`, `watch` and `ctl` when the server or the command line is wrong."""
 
 import math
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from loopback_proxy import LoopbackProxy, hold_port
-from processes import PATIENCE, failure, run, succeed
+from processes import PATIENCE, PROGRAM, failure, run, succeed
 from tables import read_poses
 
 by_each_transport = pytest.mark.parametrize("transport", [[], ["--udp"]], ids=["tcp", "udp"])
@@ -161,3 +163,12 @@ def test_interest_on_a_fed_target_is_sent_to_its_samples_or_a_director(filming, 
     refusal = failure(filming, "ctl", "set", "hero", "interest=3", *flags)
     assert "the `interest` column" in refusal
     assert "a weight in a director's `targets`" in refusal
+
+
+def test_output_that_cannot_be_written_is_a_failure(server):
+    with Path("/dev/full").open("w") as full:
+        for arguments in (["ctl", "list", "--server", server.address], ["--version"]):
+            command = [PROGRAM, *arguments]
+            done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, check=False)
+            assert done.returncode == 1
+            assert b"cannot write to standard output" in done.stderr
