@@ -45,8 +45,8 @@ Pose interpolate(Pose from, const Pose& to, double fraction) {
 }
 
 Pose extrapolate(Pose pose, double seconds) {
-  pose.position = moved(pose.position, pose.velocity, seconds);
-  pose.orientation = turned(pose.orientation, pose.angular_velocity, seconds);
+  pose.position = from_glm(to_glm(pose.position) + (to_glm(pose.velocity) * seconds));
+  pose.orientation = turned(pose.orientation, to_glm(pose.angular_velocity) * seconds);
   pose.time += pose.rate * seconds;
   if (pose.source_time) {
     *pose.source_time += pose.rate * seconds;

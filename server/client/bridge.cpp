@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include <glm/gtc/quaternion.hpp>
+
 #include "client/algebra.h"
 #include "client/blend.h"
 
@@ -14,30 +16,31 @@ constexpr double kCornerRate = 0.15;
 constexpr double kHalfLongestTangent = 1.5;
 
 // The nearest tangent in the ball that reaches from nothing to the longest.
-Vec3 bounded(const Vec3& tangent, const Vec3& chord) {
-  const Vec3 centre = scaled(chord, kHalfLongestTangent);
-  const double radius = length(centre);
-  const double apart = distance(tangent, centre);
-  return apart > radius ? mix(centre, tangent, radius / apart) : tangent;
+glm::dvec3 bounded(const glm::dvec3& tangent, const glm::dvec3& chord) {
+  const glm::dvec3 centre = chord * kHalfLongestTangent;
+  const double radius = glm::length(centre);
+  const double apart = glm::distance(tangent, centre);
+  return apart > radius ? glm::mix(centre, tangent, radius / apart) : tangent;
 }
 
-// The way gone, on the cubic through each end and the place one tick before it.
-Vec3 along(const Vec3& chord, const Vec3* at_start, const Vec3& at_end, const Gap& gap,
-           double fraction) {
+// The way gone, on the cubic through each end and the place one tick before it. `at_start` and
+// `at_end` are velocities.
+glm::dvec3 along(const glm::dvec3& chord, const Vec3* at_start, const Vec3& at_end, const Gap& gap,
+                 double fraction) {
   const double tick = 1 / gap.ticks;
   // The path is `chord * f + bulge * f * (1 - f)`. These are the bulges at those two places.
-  const Vec3 late = scaled(moved(chord, at_end, -gap.seconds), 1 / (1 - tick));
-  const Vec3 early =
-      at_start != nullptr ? scaled(moved(chord, *at_start, -gap.seconds), -1 / (1 + tick)) : late;
-  const Vec3 leaving = bounded(moved(chord, mix(early, late, tick), 1), chord);
-  const Vec3 arriving = bounded(moved(chord, mix(early, late, 1 + tick), -1), chord);
+  const glm::dvec3 late = (chord - (to_glm(at_end) * gap.seconds)) / (1 - tick);
+  const glm::dvec3 early =
+      at_start != nullptr ? ((to_glm(*at_start) * gap.seconds) - chord) / (1 + tick) : late;
+  const glm::dvec3 leaving = bounded(chord + glm::mix(early, late, tick), chord);
+  const glm::dvec3 arriving = bounded(chord - glm::mix(early, late, 1 + tick), chord);
   const double rest = 1 - fraction;
-  const Vec3 way = scaled(chord, fraction * fraction * (1 + (2 * rest)));
-  return moved(moved(way, leaving, fraction * rest * rest), arriving, -fraction * fraction * rest);
+  return (chord * (fraction * fraction * (1 + (2 * rest)))) + (leaving * (fraction * rest * rest)) -
+         (arriving * (fraction * fraction * rest));
 }
 
-Vec3 in_view(const Pose& pose, const Vec3& point) {
-  return rotated(inverse(pose.orientation), moved(point, pose.position, -1));
+glm::dvec3 in_view(const Pose& pose, const Vec3& point) {
+  return glm::conjugate(to_glm(pose.orientation)) * (to_glm(point) - to_glm(pose.position));
 }
 
 // Targets have no velocity. Each goes straight in the world or in the picture: where it moves less.
@@ -48,11 +51,11 @@ void carry_targets(Pose& pose, const Pose& from, const Pose& to, double fraction
     if (end == nullptr) {
       continue;
     }
-    const Vec3 first = in_view(from, start.position);
-    const Vec3 last = in_view(to, end->position);
-    if (distance(first, last) < distance(start.position, end->position)) {
-      const Vec3 ahead = rotated(pose.orientation, mix(first, last, fraction));
-      pose.targets[index].position = moved(pose.position, ahead, 1);
+    const glm::dvec3 first = in_view(from, start.position);
+    const glm::dvec3 last = in_view(to, end->position);
+    if (glm::distance(first, last) < glm::distance(to_glm(start.position), to_glm(end->position))) {
+      const glm::dvec3 ahead = to_glm(pose.orientation) * glm::mix(first, last, fraction);
+      pose.targets[index].position = from_glm(to_glm(pose.position) + ahead);
     }
   }
 }
@@ -64,15 +67,14 @@ void bridge(Pose& pose, const Pose& from, const Pose& to, const Gap& gap, double
     return;
   }
   // At a cut the velocities are zero, whatever the camera is doing.
-  const bool known =
-      !gap.opens_shot || length(from.velocity) > 0 || length(from.angular_velocity) > 0;
-  const Vec3 step = along(moved(to.position, from.position, -1), known ? &from.velocity : nullptr,
-                          to.velocity, gap, fraction);
-  const Vec3 turn =
+  const bool known = !gap.opens_shot || from.velocity != Vec3() || from.angular_velocity != Vec3();
+  const glm::dvec3 step = along(to_glm(to.position) - to_glm(from.position),
+                                known ? &from.velocity : nullptr, to.velocity, gap, fraction);
+  const glm::dvec3 turn =
       along(turn_between(from.orientation, to.orientation),
             known ? &from.angular_velocity : nullptr, to.angular_velocity, gap, fraction);
-  pose.position = moved(from.position, step, 1);
-  pose.orientation = turned(from.orientation, turn, 1);
+  pose.position = from_glm(to_glm(from.position) + step);
+  pose.orientation = turned(from.orientation, turn);
   carry_targets(pose, from, to, fraction);
 }
 
