@@ -7,14 +7,12 @@
 
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
-#include "cli/ctl_directing.h"
-#include "cli/ctl_logs.h"
-#include "cli/ctl_replay.h"
-#include "cli/ctl_scenery.h"
+#include "cli/common_options.h"
+#include "cli/connection_options.h"
+#include "cli/ctl_verbs.h"
 #include "cli/listing.h"
 #include "cli/room_listing.h"
 #include "cli/room_lookup.h"
-#include "cli/server_options.h"
 #include "cli/subcommand.h"
 #include "client/connection.h"
 #include "files/scenes/assignments.h"
@@ -179,18 +177,16 @@ Result<Action> action_to_set(const CtlOptions& options) {
   return SetTarget{.name = options.name, .mover = *mover, .params = *params};
 }
 
-CLI::App* add_ctl_verb(CLI::App& ctl, const std::string& name, const std::string& summary) {
-  return ctl.add_subcommand(name, summary)->fallthrough()->footer(kCtlExamples);
-}
-
 void add_ctl_list(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
-  CLI::App* list = add_ctl_verb(ctl, "list", "Show the room's cameras, targets and obstacles");
+  CLI::App* list =
+      add_ctl_verb(ctl, "list", "Show the room's cameras, targets and obstacles", kCtlExamples);
   list->add_flag("--json", options->json, "Print the server's whole description as JSON");
   list->callback([&job, options] { job = [options] { return list_room(*options); }; });
 }
 
 void add_ctl_set(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
-  CLI::App* set = add_ctl_verb(ctl, "set", "Make or change a camera, or a target with a mover");
+  CLI::App* set =
+      add_ctl_verb(ctl, "set", "Make or change a camera, or a target with a mover", kCtlExamples);
   set->add_option("NAME", options->name, "The camera or target")->required()->check(name_problem);
   set->add_option("PARAMETER", options->assignments, "Only what is named changes")
       ->type_name("KEY=VALUE");
@@ -215,7 +211,7 @@ void add_ctl_set(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
 }
 
 void add_ctl_remove(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
-  CLI::App* remove = add_ctl_verb(ctl, "remove", "Remove a camera or a target");
+  CLI::App* remove = add_ctl_verb(ctl, "remove", "Remove a camera or a target", kCtlExamples);
   remove->add_option("NAME", options->name, "The camera or target")
       ->required()
       ->check(name_problem);
@@ -227,17 +223,23 @@ void add_ctl_remove(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
 }
 
 void add_ctl_ping(CLI::App& ctl, Job& job, const SharedCtlOptions& options) {
-  CLI::App* ping = add_ctl_verb(ctl, "ping", "Show the round trip and the room's time");
+  CLI::App* ping =
+      add_ctl_verb(ctl, "ping", "Show the round trip and the room's time", kCtlExamples);
   ping->add_flag("--udp", options->connection.udp, "Ping by UDP");
   ping->callback([&job, options] { job = [options] { return ping_server(options->connection); }; });
 }
 
 }  // namespace
 
+CLI::App* add_ctl_verb(CLI::App& ctl, const std::string& name, const std::string& summary,
+                       const std::string& examples) {
+  return ctl.add_subcommand(name, summary)->fallthrough()->footer(examples);
+}
+
 void add_ctl(CLI::App& app, Job& job) {
   CLI::App* ctl = app.add_subcommand("ctl", "Inspect, change, direct, replay and record a room");
   const auto options = std::make_shared<CtlOptions>();
-  add_server_options(*ctl, options->connection);
+  add_connection_options(*ctl, options->connection);
   add_connection_frame(*ctl, options->connection);
   ctl->require_subcommand(1)->footer(kCtlExamples);
   add_ctl_list(*ctl, job, options);

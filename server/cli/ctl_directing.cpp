@@ -1,5 +1,3 @@
-#include "cli/ctl_directing.h"
-
 #include <algorithm>
 #include <memory>
 #include <string>
@@ -9,8 +7,10 @@
 
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
+#include "cli/common_options.h"
+#include "cli/connection_options.h"
+#include "cli/ctl_verbs.h"
 #include "cli/room_lookup.h"
-#include "cli/server_options.h"
 #include "wire/commands.h"
 
 namespace camrig {
@@ -34,7 +34,7 @@ Directors ignore an event of priority 0, so the last example only shakes cameras
 struct TakeWords {
   std::string director;
   std::string on_air;
-  Seconds blend = 0;
+  std::optional<Seconds> blend;
 };
 
 struct EventWords {
@@ -64,8 +64,9 @@ Result<> take_camera(const TakeWords& words, const client::Options& options) {
   auto connection = client::Connection::open(options);
   CAMRIG_TRY(connection);
   CAMRIG_TRY(refuse_spectator(*connection, "take a camera", "an operator's"));
-  const auto reply = connection->request(to_message(SetCamera{
-      .name = words.director, .params = {{"take", words.on_air}, {"take_blend", words.blend}}}));
+  const auto reply = connection->request(to_message(
+      SetCamera{.name = words.director,
+                .params = {{"take", words.on_air}, {"take_blend", words.blend.value_or(0)}}}));
   if (!reply && reply.error().code != ErrorCode::Unavailable) {
     if (const auto room = describe_room(*connection)) {
       return explain_refused_take(reply.error(), words.director, *room);
@@ -109,15 +110,14 @@ std::string problem_unless_empty(const std::string& name) {
 
 void add_ctl_take(CLI::App& ctl, Job& job, const client::Options& connection) {
   const auto words = std::make_shared<TakeWords>();
-  CLI::App* take = ctl.add_subcommand("take", "Put a camera on air, or hand back to the director");
-  take->fallthrough()->footer(kCtlTakeExamples);
+  CLI::App* take = add_ctl_verb(ctl, "take", "Put a camera on air, or hand back to the director",
+                                kCtlTakeExamples);
   take->add_option("DIRECTOR", words->director, "A camera whose rig is director")
       ->required()
       ->check(name_problem);
   take->add_option("CAMERA", words->on_air, "What it is to show; leave it out to hand back")
       ->check(problem_unless_empty);
-  take->add_option("--blend", words->blend, "Blend for this long, in place of a cut")
-      ->type_name("SECONDS");
+  add_seconds_option(*take, "--blend", words->blend, "Blend for this long, in place of a cut");
   take->callback([&job, &connection, words] {
     job = [&connection, words] { return take_camera(*words, connection); };
   });
@@ -125,8 +125,8 @@ void add_ctl_take(CLI::App& ctl, Job& job, const client::Options& connection) {
 
 void add_ctl_event(CLI::App& ctl, Job& job, client::Options& connection) {
   const auto words = std::make_shared<EventWords>();
-  CLI::App* verb = ctl.add_subcommand("event", "Tell directors of an event, or shake cameras");
-  verb->fallthrough()->footer(kCtlEventExamples);
+  CLI::App* verb =
+      add_ctl_verb(ctl, "event", "Tell directors of an event, or shake cameras", kCtlEventExamples);
   Event& event = words->add.event;
   verb->add_option("KIND", event.kind, "Any name, such as kill")->required()->check(name_problem);
   verb->add_option("SUBJECT", event.subject, "The target that does it")
@@ -144,11 +144,8 @@ void add_ctl_event(CLI::App& ctl, Job& job, client::Options& connection) {
       ->delimiter(',')
       ->expected(3)
       ->allow_extra_args(false);
-  verb->add_option("--source-time", words->add.time, "On the source clock (default: now)")
-      ->type_name("SECONDS");
-  verb->add_option("--clock", connection.clock, "That clock, if a feeder has named one")
-      ->type_name("NAME")
-      ->check(name_problem);
+  add_seconds_option(*verb, "--source-time", words->add.time, "On the source clock (default: now)");
+  add_clock_option(*verb, connection, "That clock, if a feeder has named one");
   verb->callback([&job, &connection, words] {
     if (const std::vector<double>& at = words->position; !at.empty()) {
       words->add.event.position = Vec3{at[0], at[1], at[2]};

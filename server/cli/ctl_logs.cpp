@@ -1,5 +1,3 @@
-#include "cli/ctl_logs.h"
-
 #include <memory>
 #include <optional>
 #include <string>
@@ -8,12 +6,13 @@
 
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
+#include "cli/common_options.h"
+#include "cli/ctl_verbs.h"
 #include "cli/listing.h"
-#include "cli/log_options.h"
+#include "cli/log_clock.h"
 #include "cli/replay_listing.h"
-#include "cli/served_log.h"
-#include "cli/server_options.h"
 #include "client/replay_requests.h"
+#include "files/text_file.h"
 
 namespace camrig {
 namespace {
@@ -69,7 +68,7 @@ Result<Seconds> time_in_served_log(client::Connection& connection, const std::st
   CAMRIG_TRY(playback);
   const auto timeline = client::ask_whole_timeline(connection, "", playback->end());
   CAMRIG_TRY(timeline);
-  return ServedLog(*timeline, connection.welcome().tick_rate()).read("--time", text);
+  return LogClock::of(*timeline, connection.welcome().tick_rate()).tick_time_at("--time", text);
 }
 
 Result<> control_playback(const PlaybackWords& words, const client::Options& options) {
@@ -96,7 +95,7 @@ std::string recording_text(v1::Record::Action action, const v1::Recording& recor
     text = (recording.active() ? "recording to " : "finished ") + file;
   }
   if (recording.gaps() > 0) {
-    text += fmt::format(", {} gap{}", recording.gaps(), recording.gaps() == 1 ? "" : "s");
+    text += ", " + counted(recording.gaps(), "gap");
   }
   if (!recording.fault().empty()) {
     text += "; nothing is reaching the disk: " + printable(recording.fault(), std::string::npos);
@@ -140,8 +139,8 @@ void add_playback_options(CLI::App& verb, PlaybackWords& words) {
 
 void add_ctl_playback(CLI::App& ctl, Job& job, const client::Options& connection) {
   const auto words = std::make_shared<PlaybackWords>();
-  CLI::App* verb = ctl.add_subcommand("playback", "Pause, seek or step a log that is being played");
-  verb->fallthrough()->footer(kCtlPlaybackExamples);
+  CLI::App* verb = add_ctl_verb(ctl, "playback", "Pause, seek or step a log that is being played",
+                                kCtlPlaybackExamples);
   add_playback_options(*verb, *words);
   verb->add_flag("--json", words->json, "Print the answer as JSON");
   verb->callback([&job, &connection, words] {
@@ -151,8 +150,8 @@ void add_ctl_playback(CLI::App& ctl, Job& job, const client::Options& connection
 
 void add_ctl_record(CLI::App& ctl, Job& job, const client::Options& connection) {
   const auto words = std::make_shared<RecordWords>();
-  CLI::App* verb = ctl.add_subcommand("record", "Start or stop the room's log, or save its past");
-  verb->fallthrough()->footer(kCtlRecordExamples);
+  CLI::App* verb = add_ctl_verb(ctl, "record", "Start or stop the room's log, or save its past",
+                                kCtlRecordExamples);
   const auto set_action = [words](const std::string& word) {
     for (const auto action :
          {v1::Record::STATUS, v1::Record::START, v1::Record::STOP, v1::Record::SAVE}) {

@@ -1,5 +1,3 @@
-#include "cli/ctl_replay.h"
-
 #include <algorithm>
 #include <memory>
 #include <optional>
@@ -11,12 +9,13 @@
 
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
+#include "cli/common_options.h"
+#include "cli/connection_options.h"
+#include "cli/ctl_verbs.h"
 #include "cli/listing.h"
-#include "cli/log_options.h"
+#include "cli/log_clock.h"
 #include "cli/replay_listing.h"
 #include "cli/room_lookup.h"
-#include "cli/served_log.h"
-#include "cli/server_options.h"
 #include "client/replay_requests.h"
 
 namespace camrig {
@@ -64,7 +63,7 @@ Result<Seconds> time_on_timeline(client::Connection& connection, std::string_vie
                                  std::string_view text) {
   const auto timeline = client::ask_whole_timeline(connection, "", std::nullopt);
   CAMRIG_TRY(timeline);
-  return ServedLog(*timeline, connection.welcome().tick_rate()).read_exactly(option, text);
+  return LogClock::of(*timeline, connection.welcome().tick_rate()).time_at(option, text);
 }
 
 // `lead` before the latest event of a kind, or as near to that as the history goes.
@@ -175,13 +174,11 @@ CLI::Option* add_replay_places(CLI::App& verb, ReplayWords& words) {
 
 void add_ctl_replay_verb(CLI::App& ctl, Job& job, client::Options& connection) {
   const auto words = std::make_shared<ReplayWords>();
-  CLI::App* verb = ctl.add_subcommand("replay", "Send a camera back in time, or return it to live");
-  verb->fallthrough()->footer(kCtlReplayExamples);
+  CLI::App* verb = add_ctl_verb(ctl, "replay", "Send a camera back in time, or return it to live",
+                                kCtlReplayExamples);
   verb->add_option("CAMERA", words->camera, "The camera")->required()->check(name_problem);
   CLI::Option* const live = add_replay_places(*verb, *words);
-  verb->add_option("--clock", connection.clock, "The source clock, if a feeder has named one")
-      ->type_name("NAME")
-      ->check(name_problem)
+  add_clock_option(*verb, connection, "The source clock, if a feeder has named one")
       ->needs("--source-time");
   verb->add_option("--speed", words->speed, "1 is real time, 0 freezes, and below 0 is backwards")
       ->type_name("X")
@@ -199,8 +196,8 @@ void add_ctl_replay_verb(CLI::App& ctl, Job& job, client::Options& connection) {
 
 void add_ctl_timeline(CLI::App& ctl, Job& job, const client::Options& connection) {
   const auto words = std::make_shared<TimelineWords>();
-  CLI::App* verb = ctl.add_subcommand("timeline", "Show the events and cuts that can be replayed");
-  verb->fallthrough()->footer(kCtlTimelineExamples);
+  CLI::App* verb = add_ctl_verb(ctl, "timeline", "Show the events and cuts that can be replayed",
+                                kCtlTimelineExamples);
   verb->add_option("CAMERA", words->camera, "Show this camera's cuts too")->check(name_problem);
   verb->add_option("--from", words->from, fmt::format("Only from here on: {}", kTimeSpellings))
       ->type_name("TIME");

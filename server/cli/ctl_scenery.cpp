@@ -1,12 +1,11 @@
-#include "cli/ctl_scenery.h"
-
 #include <memory>
 
 #include <CLI/CLI.hpp>
 
 #include "camrig/v1/camrig.pb.h"
+#include "cli/common_options.h"
+#include "cli/ctl_verbs.h"
 #include "cli/level_options.h"
-#include "cli/server_options.h"
 #include "files/levels/level_summary.h"
 #include "files/scenes/assignments.h"
 #include "files/scenes/scene_obstacles.h"
@@ -56,8 +55,8 @@ Result<> send_level(const LevelChoice& level, client::Options options) {
 }
 
 void add_ctl_level(CLI::App& ctl, Job& job, const client::Options& connection) {
-  CLI::App& verb = *ctl.add_subcommand("level", "Replace or remove the room's level");
-  verb.fallthrough()->footer(kCtlLevelExamples);
+  CLI::App& verb =
+      *add_ctl_verb(ctl, "level", "Replace or remove the room's level", kCtlLevelExamples);
   const auto level = std::make_shared<LevelChoice>();
   CLI::Option* file = verb.add_option("FILE", level->path, "An .obj, .gltf or .glb file");
   const CLI::Option* remove =
@@ -88,8 +87,8 @@ Result<Action> obstacle_action_of(const ObstacleWords& words) {
 }
 
 void add_ctl_obstacle(CLI::App& ctl, Job& job, const client::Options& connection) {
-  CLI::App& verb = *ctl.add_subcommand("obstacle", "Set or remove a box, sphere or capsule");
-  verb.fallthrough()->footer(kCtlObstacleExamples);
+  CLI::App& verb = *add_ctl_verb(ctl, "obstacle", "Set or remove a box, sphere or capsule",
+                                 kCtlObstacleExamples);
   const auto words = std::make_shared<ObstacleWords>();
   verb.add_option("NAME", words->name, "The obstacle")->required()->check(name_problem);
   CLI::Option* keys =

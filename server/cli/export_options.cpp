@@ -133,8 +133,7 @@ Result<> write_export(const ExportOptions& options, std::string_view what, Expor
   CAMRIG_TRY(output->commit());
   CAMRIG_TRY(cuts.commit());
   if (to_file) {
-    fmt::print(stderr, "{}: {} {}\n", source_name_of(options.out), count,
-               count == 1 ? "pose" : "poses");
+    fmt::print(stderr, "{}: {}\n", source_name_of(options.out), counted(count, "pose"));
   }
   return {};
 }

@@ -9,10 +9,10 @@
 
 #include "base/limits.h"
 #include "camrig/v1/camrig.pb.h"
+#include "cli/connection_options.h"
 #include "cli/interruption.h"
 #include "cli/reconnection.h"
 #include "cli/room_lookup.h"
-#include "cli/server_options.h"
 #include "cli/subcommand.h"
 #include "cli/table_options.h"
 #include "client/connection.h"
@@ -261,12 +261,10 @@ void add_feed(CLI::App& app, Job& job) {
   feed->add_option("--events", options->events,
                    "A table of events to send with it, for directors and shake")
       ->type_name("FILE");
-  add_server_options(*feed, options->connection);
+  add_connection_options(*feed, options->connection);
   add_reconnect_option(*feed, options->reconnect);
-  feed->add_option("--clock", options->connection.clock,
-                   "A source clock of its own, for times unrelated to other feeders'")
-      ->type_name("NAME")
-      ->check(name_problem);
+  add_clock_option(*feed, options->connection,
+                   "A source clock of its own, for times unrelated to other feeders'");
   feed->add_flag("--udp", options->connection.udp, "Send the targets by UDP");
   feed->add_option("--speed", options->speed, "Play this many times as fast (default: 1)")
       ->type_name("X");

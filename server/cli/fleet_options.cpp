@@ -8,8 +8,7 @@
 #include "base/text.h"
 #include "bridges/agones/agones.h"
 #include "bridges/agones/idle_watch.h"
-#include "cli/log_options.h"
-#include "cli/server_options.h"
+#include "cli/common_options.h"
 
 namespace camrig {
 namespace {
@@ -37,14 +36,10 @@ void add_agones_option(CLI::App& command, FleetChoice& choice) {
 
 void add_fleet_options(CLI::App& command, FleetChoice& choice) {
   add_agones_option(command, choice);
+  // Elsewhere 0 often means never, and here it would end a match at the first reconnection.
   add_seconds_option(command, "--stop-when-idle", choice.stop_when_idle,
                      "Stop once feeders and operators have been gone this long (default: never)")
-      ->check([](const std::string& text) {
-        // Elsewhere 0 often means never, and here it would end a match at the first reconnection.
-        return parse_room_time(lower_case(text)).value_or(1) > 0
-                   ? ""
-                   : "must be above 0, not " + quote(text);
-      })
+      ->check(seconds_above_zero())
       ->group("Fleets");
 }
 

@@ -5,7 +5,7 @@
 #include <arpa/inet.h>
 
 #include "base/text.h"
-#include "cli/server_options.h"
+#include "cli/common_options.h"
 #include "cli/subcommand.h"
 #include "client/sockets.h"
 

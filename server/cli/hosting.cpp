@@ -5,12 +5,10 @@
 #include <CLI/CLI.hpp>
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "bridges/relay/publisher.h"
 #include "bridges/studio/studio.h"
-#include "cli/log_options.h"
+#include "cli/common_options.h"
 #include "cli/program_log.h"
-#include "cli/server_options.h"
 #include "playback/resumed_rooms.h"
 
 namespace camrig {
@@ -43,17 +41,6 @@ void add_tls_options(CLI::App& command, TlsOptions& tls) {
       ->needs(certificate);
 }
 
-void add_drain_option(CLI::App& command, std::optional<Seconds>& drain) {
-  add_seconds_option(command, "--drain", drain,
-                     "After SIGTERM, go on serving for this long while /readyz fails (default: 0)")
-      ->check([](const std::string& text) {
-        const Seconds time = parse_room_time(lower_case(text)).value_or(0);
-        return time < 0 || time > kLongestDrain
-                   ? fmt::format("must be from 0 to {:g} s, not {}", kLongestDrain, quote(text))
-                   : "";
-      });
-}
-
 }  // namespace
 
 void add_listen_options(CLI::App& command, ListenOptions& listen) {
@@ -67,15 +54,14 @@ void add_listen_options(CLI::App& command, ListenOptions& listen) {
       ->check(CLI::Range(0, 65535).description(""))
       ->capture_default_str();
   add_tls_options(command, listen.tls);
-  add_drain_option(command, listen.drain);
+  add_seconds_option(command, "--drain", listen.drain,
+                     "After SIGTERM, go on serving for this long while /readyz fails (default: 0)")
+      ->check(seconds_up_to(kLongestDrain));
   SiteOptions& site = listen.site;
   command.add_option("--web", site.folder, "Serve this folder in place of the built viewer")
       ->type_name("DIR");
-  command
-      .add_option("--allow-host", site.allowed_hosts,
-                  "A DNS name that browsers may reach the server by; * for any")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
+  add_names_option(command, "--allow-host", site.allowed_hosts,
+                   "A DNS name that browsers may reach the server by; * for any");
   command
       .add_option("--allow-origin", site.allowed_origins,
                   "A site whose pages may connect, such as http://localhost:5173; * for any")
@@ -96,13 +82,7 @@ void add_host_options(CLI::App& command, HostOptions& options) {
       ->capture_default_str();
   add_seconds_option(command, "--history", options.history,
                      "How far back an instant replay can go, in every room (default: 60)")
-      ->check([](const std::string& text) {
-        const Seconds history = parse_room_time(lower_case(text)).value_or(0);
-        return history < 0 || history > limits::kHistorySeconds
-                   ? fmt::format("must be from 0 to {:g} s, not {}", limits::kHistorySeconds,
-                                 quote(text))
-                   : "";
-      });
+      ->check(seconds_up_to(limits::kHistorySeconds));
   add_spectator_delay_option(command, options.spectators);
   add_spectator_cameras_option(command, options.spectators);
   add_record_options(command, options.record);

@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "cli/take_options.h"
+#include "cli/common_options.h"
 #include "files/levels/level_summary.h"
 #include "files/text_file.h"
 
@@ -35,17 +35,9 @@ void add_level_units(CLI::App& command, CLI::Option* file, LevelOptions& options
       ->type_name("S")
       ->check(above_zero_up_to(limits::kCoordinateMetres))
       ->needs(file);
-  const auto read_frame = [&options](const std::string& name) {
-    const Result<Frame> frame = Frame::named(name);
-    if (!frame) {
-      throw CLI::ValidationError("--level-frame", frame.error().message);
-    }
-    options.frame = *frame;
-  };
-  command
-      .add_option_function<std::string>("--level-frame", read_frame,
-                                        "The level's own axes and units (default: gltf)")
-      ->type_name("FRAME")
+  add_frame_option(
+      command, "--level-frame", [&options](Frame frame) { options.frame = frame; },
+      "The level's own axes and units")
       ->needs(file);
 }
 

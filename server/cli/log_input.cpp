@@ -4,10 +4,20 @@
 #include <filesystem>
 #include <iostream>
 
-#include "cli/log_options.h"
 #include "files/text_file.h"
 
 namespace camrig {
+namespace {
+
+Result<std::unique_ptr<LogPlayer>> player_of(Result<std::unique_ptr<std::istream>> log,
+                                             const std::string& path, RerunScope scope) {
+  CAMRIG_TRY(log);
+  return LogPlayer::open(std::move(*log), scope).map_error([&](const Error& error) {
+    return of_log_input(path, error).value();
+  });
+}
+
+}  // namespace
 
 Result<std::unique_ptr<std::istream>> open_log_input(const std::string& path) {
   if (path == kStandardStream) {
@@ -16,12 +26,12 @@ Result<std::unique_ptr<std::istream>> open_log_input(const std::string& path) {
   return open_log_file(path);
 }
 
+Result<std::unique_ptr<LogPlayer>> open_player(const std::string& path, RerunScope scope) {
+  return player_of(open_log_file(path), path, scope);
+}
+
 Result<std::unique_ptr<LogPlayer>> open_input_player(const std::string& path) {
-  auto log = open_log_input(path);
-  CAMRIG_TRY(log);
-  return LogPlayer::open(std::move(*log), RerunScope::Cameras).map_error([&](const Error& error) {
-    return of_log_input(path, error).value();
-  });
+  return player_of(open_log_input(path), path, RerunScope::Cameras);
 }
 
 Failure of_log_input(const std::string& path, const Error& error) {

@@ -8,13 +8,14 @@
 #include "cli/progress_bar.h"
 #include "replay/log_player.h"
 
-// For the subcommands that read a log once through, and so can take it from standard input.
+// Opening a log. A subcommand that reads it once through can take it from standard input.
 namespace camrig {
 
 // As `open_log_file`, but "-" is standard input.
 Result<std::unique_ptr<std::istream>> open_log_input(const std::string& path);
 
-// Its errors name the source.
+// The errors of these two name the source. Only the second takes "-".
+Result<std::unique_ptr<LogPlayer>> open_player(const std::string& path, RerunScope scope);
 Result<std::unique_ptr<LogPlayer>> open_input_player(const std::string& path);
 
 // The error, with the name of the log's source before its message.

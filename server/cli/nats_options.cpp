@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/server_options.h"
+#include "cli/common_options.h"
 
 namespace camrig {
 

@@ -1,7 +1,6 @@
 #include "cli/reconnection.h"
 
 #include <chrono>
-#include <cmath>
 #include <optional>
 #include <string>
 #include <utility>
@@ -10,16 +9,16 @@
 
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
+#include "cli/common_options.h"
 #include "cli/interruption.h"
-#include "cli/log_options.h"
 #include "client/attempt.h"
 
 namespace camrig {
 
 void add_reconnect_option(CLI::App& command, client::Duration& patience) {
   const auto set_patience = [&patience](const std::string& text) {
-    const auto seconds = text.empty() ? std::nullopt : parse_room_time(lower_case(text));
-    if (!seconds || !std::isfinite(*seconds) || *seconds < 0) {
+    const auto seconds = parse_seconds(text);
+    if (!seconds || *seconds < 0) {
       throw CLI::ValidationError(
           "--reconnect", fmt::format("must be seconds, as 0, 90 or 2m30s, not {}", quote(text)));
     }

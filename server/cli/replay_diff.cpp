@@ -6,10 +6,11 @@
 #include <CLI/CLI.hpp>
 
 #include "base/text.h"
+#include "cli/common_options.h"
+#include "cli/log_input.h"
 #include "cli/log_options.h"
 #include "cli/progress_bar.h"
 #include "cli/replay_subcommands.h"
-#include "cli/table_options.h"
 #include "files/output_file.h"
 #include "files/text_file.h"
 #include "files/track_feeder.h"
@@ -39,7 +40,7 @@ struct DiffOptions {
   LogStretch stretch;
   std::vector<std::string> cameras;
   Frame frame;
-  Seconds shift = 0;
+  std::optional<Seconds> shift;
   bool json = false;
   bool exit_code = false;
 };
@@ -75,8 +76,8 @@ class DiffSide {
       end_ = player_->room().time_of(ticks->last);
       return {};
     }
-    const auto from = stretch.from.empty() ? start_ : parse_room_time(lower_case(stretch.from));
-    const auto to = stretch.to.empty() ? end_ : parse_room_time(lower_case(stretch.to));
+    const auto from = stretch.from.empty() ? start_ : parse_seconds(stretch.from);
+    const auto to = stretch.to.empty() ? end_ : parse_seconds(stretch.to);
     if (!from || !to || std::max(*from, start_) > std::min(*to, end_)) {
       return invalid("--from and --to must be seconds, in order, within {}", description());
     }
@@ -179,7 +180,7 @@ Result<> run_diff(const DiffOptions& options) {
   DiffSide a;
   DiffSide b;
   CAMRIG_TRY(a.open(options.paths[0], 0, options.frame));
-  CAMRIG_TRY(b.open(options.paths[1], options.shift, options.frame));
+  CAMRIG_TRY(b.open(options.paths[1], options.shift.value_or(0), options.frame));
   CAMRIG_TRY(a.narrow(options.stretch));
   const auto comparison = compare_sides(a, b, options.cameras);
   CAMRIG_TRY(comparison);
@@ -205,8 +206,9 @@ void check_diff_usage(const DiffOptions& options) {
   if (std::ranges::count(options.paths, kStandardStream) > 1) {
     throw CLI::ValidationError("only one take can be standard input");
   }
-  if (!(std::abs(options.shift) <= limits::kClockSeconds)) {
-    throw CLI::ValidationError("--shift", "must be a number of seconds");
+  if (std::abs(options.shift.value_or(0)) > limits::kClockSeconds) {
+    throw CLI::ValidationError("--shift",
+                               fmt::format("must be within {:g} s", limits::kClockSeconds));
   }
 }
 
@@ -217,13 +219,11 @@ void add_replay_diff(CLI::App& replay, Job& job) {
       replay.add_subcommand("diff", "Compare the camerawork of two logs or pose tables");
   const auto options = std::make_shared<DiffOptions>();
   command->add_option("A", options->paths[0], "A replay log (.mcap), or a pose table")->required();
-  command->add_option("B", options->paths[1], "Another")->required();
+  command->add_option("B", options->paths[1], "The take to compare it with")->required();
   add_stretch_options(*command, options->stretch);
-  command->add_option("--camera", options->cameras, "Only this camera; may be repeated")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
-  command->add_option("--shift", options->shift, "Add this to B's times, to put them on A's clock")
-      ->type_name("SECONDS");
+  add_names_option(*command, "--camera", options->cameras, "Only this camera; may be repeated");
+  add_seconds_option(*command, "--shift", options->shift,
+                     "Add this to B's times, to put them on A's clock");
   add_frame_option(*command, options->frame, "Axes and units of pose tables");
   command->add_flag("--json", options->json, "Print JSON in place of tables");
   command->add_flag("--exit-code", options->exit_code, "Exit with 1 if the takes differ");

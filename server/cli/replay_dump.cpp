@@ -4,10 +4,10 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/common_options.h"
 #include "cli/log_input.h"
 #include "cli/log_options.h"
 #include "cli/replay_subcommands.h"
-#include "cli/server_options.h"
 #include "files/text_file.h"
 #include "replay/explain/dump.h"
 
@@ -35,7 +35,7 @@ Result<> print_log_dump(DumpRequest request) {
   const auto stretch = ticks_if_asked(request.stretch, player);
   CAMRIG_TRY(stretch);
   request.options.stretch = *stretch;
-  if (player.origin().start_unix != 0) {  // A bake's log has no wall clock.
+  if (has_wall_clock(player.origin())) {
     request.options.clock = std::bind_front(wall_clock_text, player.origin());
   }
   const Result<> dumped =
@@ -43,7 +43,7 @@ Result<> print_log_dump(DumpRequest request) {
   static_cast<void>(std::fflush(stdout));  // Keeps the two streams in order.
   const std::string path = source_name_of(request.path);
   if (!dumped) {
-    return fail(dumped.error().code, "{}: {}", path, dumped.error().message);
+    return of_log_input(request.path, dumped.error());
   }
   if (player.cut_short()) {
     fmt::print(stderr, "camrig: {} is cut short after tick {}\n", path, player.room().tick());
@@ -70,7 +70,7 @@ void add_replay_dump(CLI::App& replay, Job& job) {
   add_names_option(*dump, "--target", options.targets, "This target; may be repeated");
   dump->add_flag("--explain", options.explain,
                  "Add what the feed, the rig and each stage gave to each pose, and why it cut");
-  add_frame_option(*dump, [&options](Frame frame) { options.frame = frame; });
+  add_frame_option(*dump, options.frame);
   dump->footer(kDumpExamples);
   dump->callback([&job, request] { job = [request] { return print_log_dump(*request); }; });
 }

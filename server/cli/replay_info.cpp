@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "cli/common_options.h"
 #include "cli/log_input.h"
 #include "cli/log_options.h"
 #include "cli/replay_subcommands.h"
@@ -85,10 +86,10 @@ Result<> print_log_if_it_covers(const std::string& path, const InfoOptions& opti
                                 std::vector<std::string>& passed_over) {
   const auto player = open_input_player(path);
   CAMRIG_TRY(player);
-  if (options.stretch.from.empty() && options.stretch.to.empty()) {
+  if (options.stretch.is_whole()) {
     return print_log_info(path, **player, std::nullopt, options);
   }
-  const Result<LogSpan> share = share_of_stretch(options.stretch, **player);
+  const Result<LogSpan> share = ticks_of(options.stretch, **player, /*may_overhang=*/true);
   if (share) {
     return print_log_info(path, **player, *share, options);
   }

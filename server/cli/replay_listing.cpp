@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
 #include "cli/listing.h"
-#include "cli/served_log.h"
+#include "cli/log_clock.h"
 
 namespace camrig {
 namespace {
@@ -73,26 +73,21 @@ std::string playback_text(const v1::Playback& playback) {
 }
 
 std::string to_listing(const v1::Timeline& timeline, std::uint32_t tick_rate, bool is_log) {
-  const bool has_clock = timeline.has_unix_time();
-  const ServedLog log(timeline, tick_rate);
+  const LogClock clock = LogClock::of(timeline, tick_rate);
   std::vector<ListingRow> rows{{"TIME", is_log ? "CLOCK" : "AGO", "WHAT", "DETAILS"}};
   for (const ListedMark& mark : listed_marks(timeline)) {
-    rows.push_back(
-        {fmt::format("{:.3f}", mark.time),
-         is_log ? log.wall_clock(mark.time) : fmt::format("{:.1f} s", timeline.end() - mark.time),
-         mark.what, mark.details});
+    rows.push_back({fmt::format("{:.3f}", mark.time),
+                    is_log ? wall_clock_near(clock.origin(), mark.time)
+                           : fmt::format("{:.1f} s", timeline.end() - mark.time),
+                    mark.what, mark.details});
   }
-  if (is_log && !has_clock) {  // It was baked.
+  if (is_log && !has_wall_clock(clock.origin())) {
     for (ListingRow& row : rows) {
       row.erase(row.begin() + 1);
     }
   }
-  const std::string clock =
-      has_clock ? fmt::format(", which is {} to {}", log.wall_clock(timeline.start()),
-                              log.wall_clock(timeline.end()))
-                : "";
-  return fmt::format("{} from {:.3f} to {:.3f} s{}\n\n{}", is_log ? "log" : "history",
-                     timeline.start(), timeline.end(), clock,
+  return fmt::format("{} {}\n\n{}", is_log ? "log" : "history",
+                     span_text(clock.origin(), clock.span()),
                      rows.size() == 1 ? "no cuts or events\n" : aligned_listing(rows));
 }
 

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
 #include "cli/hosting.h"
+#include "cli/log_input.h"
 #include "cli/log_options.h"
 #include "cli/recovered_copy.h"
 #include "cli/replay_subcommands.h"
@@ -113,7 +114,7 @@ void introduce(const SurveyedLog& log) {
   const Room& room = log.player->room();
   const LogOrigin& origin = log.player->origin();
   const std::string began =
-      origin.start_unix != 0 ? fmt::format(" ({})", wall_clock_text(origin, span.first)) : "";
+      has_wall_clock(origin) ? fmt::format(" ({})", wall_clock_text(origin, span.first)) : "";
   spdlog::info("playing room {} from {:.2f} s{} to {:.2f} s; cameras: {}, events: {}",
                quote(origin.room), room.time_of(span.first), began, room.time_of(span.last),
                log.survey.cameras.size(), log.survey.events.size());
@@ -150,7 +151,7 @@ Result<> play_log(const PlayOptions& options) {
   spdlog::info("reading {} for its cuts and events", quote(options.log));
   Result<StartingRoom> room = room_of_log(options);
   if (!room) {
-    return fail(room.error().code, "{}: {}", printable(options.log), room.error().message);
+    return of_log_input(options.log, room.error());
   }
   return host({.listen = options.listen,
                .access = options.access,

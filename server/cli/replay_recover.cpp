@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "cli/interruption.h"
+#include "cli/log_input.h"
 #include "cli/recovered_copy.h"
 #include "cli/replay_subcommands.h"
 #include "files/output_file.h"
@@ -67,8 +68,7 @@ Result<> recover_log_file(const RecoverOptions& options) {
                          : output->write(bytes);
   });
   if (!recovered) {
-    return fail(recovered.error().code, "{}: {}", printable(options.log),
-                recovered.error().message);
+    return of_log_input(options.log, recovered.error());
   }
   CAMRIG_TRY(output->commit());
   fmt::print(stderr, "{}: {}\n",
@@ -101,7 +101,7 @@ void add_replay_recover(CLI::App& replay, Job& job) {
       *replay.add_subcommand("recover", "Rewrite a cut or damaged log as a whole one");
   const auto options = std::make_shared<RecoverOptions>();
   command.add_option("LOG", options->log, "A replay log (.mcap), which is only read")->required();
-  command.add_option("--out", options->out, "The new log (default: LOG's name and -recovered)")
+  command.add_option("-o,--out", options->out, "The new log (default: LOG's name and -recovered)")
       ->type_name("FILE");
   command.footer(R"(Examples:
   camrig replay recover logs/main-20260314T120300Z.mcap

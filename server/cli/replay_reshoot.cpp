@@ -3,10 +3,10 @@
 #include <CLI/CLI.hpp>
 
 #include "base/text.h"
+#include "cli/common_options.h"
 #include "cli/export_options.h"
 #include "cli/replay_subcommands.h"
 #include "cli/reshoot_options.h"
-#include "cli/table_options.h"
 #include "takes/log_export.h"
 #include "takes/reshoot_frames.h"
 

@@ -131,7 +131,7 @@ Result<> run_report(const ReportOptions& options, ReportFormat format) {
 void check_report_usage(const CLI::App& command, const ReportOptions& options) {
   if (!options.is_of_log()) {
     check_take_usage(options.take, options.out);
-    if (!options.stretch.from.empty() || !options.stretch.to.empty()) {
+    if (!options.stretch.is_whole()) {
       throw CLI::ValidationError("--from and --to are for a log; a table takes --duration");
     }
     return;
@@ -175,7 +175,8 @@ void add_report(CLI::App& app, Job& job) {
       app.add_subcommand("report", "Measure how good the shots are, of a track table or a log");
   const auto options = std::make_shared<ReportOptions>();
   command
-      ->add_option("--out", options->out, "A .txt, .json or .html file (default: standard output)")
+      ->add_option("-o,--out", options->out,
+                   "A .txt, .json or .html file (default: standard output)")
       ->type_name("FILE");
   command->add_flag("--json", options->json, "Print JSON in place of a table");
   add_take_options(*command, options->take);

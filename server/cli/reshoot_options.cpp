@@ -1,6 +1,7 @@
 #include "cli/reshoot_options.h"
 
 #include "base/text.h"
+#include "cli/log_input.h"
 #include "files/scenes/assignments.h"
 
 namespace camrig {

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/common_options.h"
 #include "cli/subcommand.h"
 #include "files/reference.h"
 
@@ -10,18 +11,16 @@ namespace {
 
 struct RigsOptions {
   std::string name;
-  std::string frame = "gltf";
+  Frame frame;
   bool markdown = false;
 };
 
 Result<> show_rigs(const RigsOptions& options) {
-  const Result<Frame> frame = Frame::named(options.frame);
-  CAMRIG_TRY(frame);
   Result<std::string> text = catalogue_list();
   if (options.markdown) {
     text = reference_page();
   } else if (!options.name.empty()) {
-    text = kind_help(options.name, *frame);
+    text = kind_help(options.name, options.frame);
   }
   CAMRIG_TRY(text);
   fmt::print("{}", *text);
@@ -34,10 +33,7 @@ void add_rigs(CLI::App& app, Job& job) {
   const auto options = std::make_shared<RigsOptions>();
   CLI::App& command = *app.add_subcommand("rigs", "List the rigs and movers, or explain one");
   CLI::Option* name = command.add_option("RIG", options->name, "A rig or mover to explain");
-  CLI::Option* frame =
-      command.add_option("--frame", options->frame, "Show defaults and ranges in this frame")
-          ->type_name("FRAME")
-          ->capture_default_str();
+  CLI::Option* frame = add_frame_option(command, options->frame, "Of the defaults and ranges");
   command.add_flag("--markdown", options->markdown, "Print the whole reference page")
       ->excludes(name, frame);
   command.footer(R"(Examples:

@@ -4,8 +4,7 @@
 #include <spdlog/spdlog.h>
 
 #include "base/text.h"
-#include "cli/log_options.h"
-#include "cli/server_options.h"
+#include "cli/common_options.h"
 #include "service/service.h"
 
 namespace camrig {
@@ -35,12 +34,7 @@ bool hides_every_camera(const StartingRoom& room) {
 void add_spectator_delay_option(CLI::App& command, SpectatorChoice& choice) {
   add_seconds_option(command, "--spectator-delay", choice.delay,
                      "How far behind the action spectators are kept, in every room (default: 0)")
-      ->check([](const std::string& text) {
-        return check_spectator_delay(parse_room_time(lower_case(text)).value_or(0))
-                   ? ""
-                   : fmt::format("must be from 0 to {:g} s, not {}", limits::kDelaySeconds,
-                                 quote(text));
-      });
+      ->check(seconds_up_to(limits::kDelaySeconds));
 }
 
 void add_spectator_cameras_option(CLI::App& command, SpectatorChoice& choice) {

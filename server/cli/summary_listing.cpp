@@ -7,36 +7,14 @@
 
 #include "base/text.h"
 #include "cli/listing.h"
-#include "cli/log_options.h"
+#include "cli/log_clock.h"
 #include "wire/json_writer.h"
 
 namespace camrig {
 namespace {
 
-// A bake's log has no wall clock.
-bool has_clock(const Summary& summary) {
-  return summary.origin.start_unix != 0;
-}
-
 Seconds summary_time(const Summary& summary, Tick tick) {
   return static_cast<double>(tick) / summary.origin.settings.tick_rate;
-}
-
-std::string summary_clock(const Summary& summary, Seconds time) {
-  constexpr Seconds kCentury = 3e9;
-  const double tick = std::clamp(time, 0.0, kCentury) * summary.origin.settings.tick_rate;
-  return wall_clock_text(summary.origin, static_cast<Tick>(std::round(tick)));
-}
-
-std::string summary_span(const LogOrigin& origin, LogSpan span) {
-  const double rate = origin.settings.tick_rate;
-  std::string text = fmt::format("from {:.3f} to {:.3f} s", static_cast<double>(span.first) / rate,
-                                 static_cast<double>(span.last) / rate);
-  if (origin.start_unix != 0) {
-    text += fmt::format(", which is {} to {}", wall_clock_text(origin, span.first),
-                        wall_clock_text(origin, span.last));
-  }
-  return text;
 }
 
 std::string summary_ticks(const Summary& summary, const std::optional<LogSpan>& whole) {
@@ -46,7 +24,7 @@ std::string summary_ticks(const Summary& summary, const std::optional<LogSpan>& 
   const bool is_whole =
       whole && whole->first == summary.span.first && whole->last == summary.span.last;
   return fmt::format("{} ticks{}{}\n", summary.ticks, summary.has_poses ? "" : ", without poses",
-                     is_whole ? "" : ", " + summary_span(summary.origin, summary.span));
+                     is_whole ? "" : ", " + span_text(summary.origin, summary.span));
 }
 
 std::string summary_cameras(const Summary& summary) {
@@ -105,7 +83,8 @@ std::string summary_remarks(const Summary& summary, const RemarkTable& table) {
     return fmt::format("No {}\n", table.title);
   }
   const std::array<std::string_view, 6> headings{
-      "TIME", has_clock(summary) ? "CLOCK" : "", table.name, table.size, table.kind, table.words};
+      "TIME",     has_wall_clock(summary.origin) ? "CLOCK" : "", table.name, table.size, table.kind,
+      table.words};
   std::vector<ListingRow> rows;
   const auto add_row = [&](const std::array<std::string_view, 6>& cells) {
     ListingRow& row = rows.emplace_back();
@@ -117,7 +96,7 @@ std::string summary_remarks(const Summary& summary, const RemarkTable& table) {
   };
   add_row(headings);
   for (const Remark& remark : remarks.listed) {
-    const std::string clock = summary_clock(summary, remark.time);
+    const std::string clock = wall_clock_near(summary.origin, remark.time);
     add_row({fmt::format("{:.3f}", remark.time),
              clock.substr(clock.find('T') + 1, sizeof("12:03:00.250") - 1), printable(remark.name),
              fmt::format("{:.2f}", remark.size), printable(remark.kind), remark.words});
@@ -177,8 +156,8 @@ void write_summary_remarks(const Summary& summary, const RemarkTable& table, Jso
   for (const Remark& remark : remarks.listed) {
     json.open("", '{');
     json.number("time", remark.time);
-    if (has_clock(summary)) {
-      json.text("clock", summary_clock(summary, remark.time));
+    if (has_wall_clock(summary.origin)) {
+      json.text("clock", wall_clock_near(summary.origin, remark.time));
     }
     json.text(table.name_key, remark.name);
     json.text(table.kind_key, remark.kind);
@@ -198,7 +177,7 @@ std::string log_heading(const LogOrigin& origin, const std::optional<LogSpan>& w
   return fmt::format("Room {}, {} ticks a second, written by camrig {} ({} build)\n{}",
                      quote(origin.room), origin.settings.tick_rate, printable(origin.release),
                      origin.is_this_build() ? "this" : "another",
-                     whole ? fmt::format("The log runs {}\n", summary_span(origin, *whole)) : "");
+                     whole ? fmt::format("The log runs {}\n", span_text(origin, *whole)) : "");
 }
 
 std::string to_listing(const Summary& summary, const std::optional<LogSpan>& whole) {
@@ -227,7 +206,7 @@ std::string to_json(const Summary& summary, std::string_view file) {
   if (summary.ticks > 0) {
     json.number("from", summary_time(summary, summary.span.first));
     json.number("to", summary_time(summary, summary.span.last));
-    if (has_clock(summary)) {
+    if (has_wall_clock(summary.origin)) {
       json.text("fromClock", wall_clock_text(origin, summary.span.first));
       json.text("toClock", wall_clock_text(origin, summary.span.last));
     }

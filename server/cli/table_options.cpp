@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "base/text.h"
+#include "cli/common_options.h"
 #include "files/tables/cells.h"
 #include "files/tables/event_table.h"
 #include "files/tables/track_columns.h"
@@ -68,10 +69,6 @@ Result<> read_rate(const std::string& text, TableOptions& options) {
              : invalid("must be a number or ratio above 0, not {}", quote(text));
 }
 
-Result<> read_frame(const std::string& text, TableOptions& options) {
-  return Frame::named(text).map([&](Frame frame) { options.frame = frame; });
-}
-
 Result<> read_scale(const std::string& text, TableOptions& options) {
   const std::vector<std::string> parts = comma_separated(text);
   const bool counted = parts.size() == 1 || parts.size() == 3;
@@ -130,28 +127,13 @@ void add_table_options(CLI::App& command, TableOptions& options) {
   CLI::Option* const unit =
       add("--time-unit", "UNIT", read_time_unit, "The unit of time: s (the default), ms, us or ns");
   add("--rate", "HZ", read_rate, "Time is a frame number, at this many a second")->excludes(unit);
-  add("--frame", "FRAME", read_frame,
-      "Axes and units: gltf (the default), unity, unreal, z_up or source");
+  add_frame_option(command, options.frame)->group("Table options");
   add("--scale", "S|X,Y,Z", read_scale, "Multiply positions by this as they are read");
   add("--missing", "NUMBER", read_missing, "A row with this as its x, y and z has no position");
   add("--forward", "AXIS", read_axis<&TableOptions::forward>,
       "The way that an unrotated body faces, such as +x, if not as the frame does");
   add("--up", "AXIS", read_axis<&TableOptions::up>,
       "The top of an unrotated body, such as -y, if not the frame's up");
-}
-
-void add_frame_option(CLI::App& command, Frame& frame, const std::string& help) {
-  const auto read = [&frame](const std::string& name) {
-    const Result<Frame> named = Frame::named(name);
-    if (!named) {
-      throw CLI::ValidationError("--frame", named.error().message);
-    }
-    frame = *named;
-  };
-  command
-      .add_option_function<std::string>(
-          "--frame", read, help + ": gltf (the default), unity, unreal, z_up or source")
-      ->type_name("FRAME");
 }
 
 }  // namespace camrig

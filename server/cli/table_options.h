@@ -12,7 +12,4 @@ namespace camrig {
 // --up to a subcommand. Parsing fills `options`, which must live as long as `command`.
 void add_table_options(CLI::App& command, TableOptions& options);
 
-// Only --frame. `help` says what it is for.
-void add_frame_option(CLI::App& command, Frame& frame, const std::string& help);
-
 }  // namespace camrig

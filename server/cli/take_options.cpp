@@ -8,9 +8,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "cli/common_options.h"
 #include "cli/table_options.h"
 #include "files/scenes/assignments.h"
-#include "files/tables/cells.h"
 #include "files/text_file.h"
 #include "takes/log_export.h"
 
@@ -45,11 +45,10 @@ void add_camera_options(CLI::App& command, TakeOptions& options) {
           ->type_name("KEY=VALUE")
           ->allow_extra_args(false);
   command.add_option("--scene", options.scene, "The cameras and movers of a TOML scene")
-      ->type_name("SCENE")
+      ->type_name("FILE")
       ->excludes(rig, set);
-  command.add_option("--camera", options.cameras, "Only this camera of the scene; may be repeated")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
+  add_names_option(command, "--camera", options.cameras,
+                   "Only this camera of the scene; may be repeated");
 }
 
 void add_take_options(CLI::App& command, TakeOptions& options) {
@@ -60,12 +59,13 @@ void add_take_options(CLI::App& command, TakeOptions& options) {
       ->type_name("N")
       ->check(above_zero_up_to(limits::kTickRate));
   command.add_option("--inputs", options.inputs, "A table of look, zoom, pan and move input")
-      ->type_name("TABLE");
+      ->type_name("FILE");
   command.add_option("--events", options.events, "A table of events, for directors and shake")
       ->type_name("FILE");
-  command.add_option("--duration", options.duration, "Film for this long (default: all of TRACKS)")
-      ->type_name("SECONDS")
-      ->check(above_zero_up_to(limits::kBakeSeconds));
+  add_seconds_option(command, "--duration", options.duration,
+                     "Film for this long (default: all of TRACKS)")
+      ->check(seconds_above_zero())
+      ->check(seconds_up_to(limits::kBakeSeconds));
   add_level_options(command, options.level);
   add_table_options(command, options.table);
 }
@@ -129,17 +129,6 @@ Result<BakePlan> plan_take(const BakeJob& job) {
     fmt::print(stderr, "{}\n", plan->events_summary);
   }
   return plan;
-}
-
-CLI::Validator above_zero_up_to(double most) {
-  const auto problem = [most](const std::string& text) {
-    const double number = parse_number(text).value_or(0);
-    return number > 0 && number <= most
-               ? std::string()
-               : fmt::format("must be a number above 0 and at most {:g}, not {}", most,
-                             quote(text));
-  };
-  return {problem, ""};
 }
 
 }  // namespace camrig

@@ -10,8 +10,7 @@
 
 namespace CLI {
 class App;
-class Validator;
-}  // namespace CLI
+}
 
 namespace camrig {
 
@@ -50,7 +49,5 @@ Result<BakeJob> load_take(const TakeOptions& options);
 
 // As `plan_bake`, and prints the events' summary to standard error.
 Result<BakePlan> plan_take(const BakeJob& job);
-
-CLI::Validator above_zero_up_to(double most);
 
 }  // namespace camrig

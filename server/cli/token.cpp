@@ -11,7 +11,7 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "cli/access_options.h"
-#include "cli/server_options.h"
+#include "cli/common_options.h"
 #include "cli/subcommand.h"
 #include "cli/token_file.h"
 #include "files/output_file.h"

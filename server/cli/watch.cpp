@@ -15,15 +15,15 @@
 
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
+#include "cli/common_options.h"
+#include "cli/connection_options.h"
 #include "cli/interruption.h"
 #include "cli/reconnection.h"
 #include "cli/replay_listing.h"
 #include "cli/room_lookup.h"
-#include "cli/server_options.h"
 #include "cli/subcommand.h"
+#include "cli/watch_table.h"
 #include "client/connection.h"
-#include "files/exports/cut_table.h"
-#include "files/exports/pose_table.h"
 
 namespace camrig {
 namespace {
@@ -79,75 +79,6 @@ class TickQuota {
   std::int64_t ticks_left_;
   std::uint32_t parts_left_ = 0;
   std::optional<std::uint64_t> tick_;
-};
-
-// The schema lists the reasons in the program's order, after UNKNOWN.
-static_assert(static_cast<int>(CutReason::ViewLost) + 1 == v1::Direction::Reason_MAX);
-
-Direction direction_as_sent(const v1::Direction& sent) {
-  // One that this release does not know becomes the value after the last.
-  const bool known = sent.reason() > 0 && sent.reason() <= v1::Direction::Reason_MAX;
-  return {
-      .source = sent.source(),
-      .framing = sent.framing(),
-      .subject = sent.subject(),
-      .other = sent.other(),
-      .reason = static_cast<CutReason>(known ? sent.reason() - 1 : int{v1::Direction::Reason_MAX}),
-      .event = sent.event(),
-      .since = sent.since()};
-}
-
-Result<Pose> pose_as_sent(const v1::Pose& sent) {
-  const auto& at = sent.position();
-  const auto& turn = sent.orientation();
-  if (at.size() != 3 || turn.size() != 4) {
-    return invalid("the server sent a malformed pose for {}", quote(sent.camera()));
-  }
-  Pose pose{.time = sent.time(),
-            .position = {at[0], at[1], at[2]},
-            .orientation = {turn[3], turn[0], turn[1], turn[2]},
-            .fov_degrees = sent.fov(),
-            .cut = sent.cut()};
-  if (sent.has_direction()) {
-    pose.direction = std::make_shared<Direction>(direction_as_sent(sent.direction()));
-  }
-  return pose;
-}
-
-// A pose table or a cut table, perhaps with the playhead's columns after its own.
-class WatchTable {
- public:
-  explicit WatchTable(const WatchOptions& options)
-      : cuts_(options.cuts ? std::optional(CutTable()) : std::nullopt),
-        playhead_(options.playhead) {}
-
-  [[nodiscard]] std::string header() const {
-    std::string line(cuts_ ? kCutTableHeader : kPoseTableHeader);
-    return line.insert(line.size() - 1, playhead_ ? ",replay,rate" : "");
-  }
-
-  Result<> append_rows(std::string& rows, const v1::Frame& frame) {
-    for (const v1::Pose& sent : frame.poses()) {
-      const Result<Pose> pose = pose_as_sent(sent);
-      CAMRIG_TRY(pose);
-      const std::size_t start = rows.size();
-      if (cuts_) {
-        cuts_->append_row(rows, sent.camera(), *pose);
-      } else {
-        append_pose_row(rows, sent.camera(), *pose, Frame());  // The server has converted it.
-      }
-      if (playhead_ && rows.size() > start) {
-        rows.back() = ',';
-        rows += sent.replay() ? "1," : "0,";
-        append_decimal(rows, sent.rate(), 6, '\n');
-      }
-    }
-    return {};
-  }
-
- private:
-  std::optional<CutTable> cuts_;
-  bool playhead_;
 };
 
 // Tells whoever is reading why the time column has jumped, slowed or stopped. `speeds` has what was
@@ -207,7 +138,10 @@ Result<std::optional<v1::Description>> describe_if_able(client::Connection& conn
 class PoseWatcher {
  public:
   PoseWatcher(const WatchOptions& options, client::Connection& connection, TickQuota& quota)
-      : options_(options), connection_(connection), quota_(quota), table_(options) {}
+      : options_(options),
+        connection_(connection),
+        quota_(quota),
+        table_(options.cuts, options.playhead) {}
 
   Result<> subscribe(bool allow_missing) {
     CAMRIG_TRY(look_at_room());
@@ -324,7 +258,7 @@ Result<> watch_cameras(const WatchOptions& options) {
   CAMRIG_TRY(first.subscribe(options.wait));
   catch_interruptions();
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // `watch | head` is a success.
-  const auto reader_is_there = print_rows(WatchTable(options).header());
+  const auto reader_is_there = print_rows(WatchTable(options.cuts, options.playhead).header());
   CAMRIG_TRY(reader_is_there);
   Result<> watched = *reader_is_there ? first.print_poses() : Result<>();
   while (!watched) {
@@ -349,7 +283,7 @@ void add_watch(CLI::App& app, Job& job) {
   watch->add_option("CAMERA", options->cameras, "One or more cameras")
       ->required()
       ->check(name_problem);
-  add_server_options(*watch, options->connection);
+  add_connection_options(*watch, options->connection);
   add_connection_frame(*watch, options->connection);
   add_reconnect_option(*watch, options->reconnect);
   watch->add_flag("--udp", options->connection.udp, "Receive the poses by UDP");

@@ -78,6 +78,7 @@ def test_feed_and_watch_give_up_on_a_server_that_stays_away(filming, spawn, trac
         ("feed t.csv --speed nan", "--speed"),
         ("watch", "CAMERA"),
         ("watch tv --reconnect -1", "--reconnect"),
+        ("watch tv --batch-time 1m-30s", "must be seconds"),
         ("watch tv --count 0", "--count"),
         ("watch tv --count -1", "--count"),
         ("watch tv --frame blender", "z_up"),
@@ -109,6 +110,10 @@ def test_a_malformed_address_is_wrong_usage():
         ("bake lap.csv --rig chase distance=8", "--set distance=8"),
         ("report --rig chase distance=8 lap.csv", "--set distance=8"),
         ("bake lap.csv --rig chase --out - --fps 30/0", "must be a number or ratio"),
+        ("bake lap.csv --rig chase -o - --duration=-1m90s", "must be above 0"),
+        ("bake lap.csv --rig chase -o - --duration 48h1s", "from 0 to 172800 s"),
+        ("rigs chase --frame blender", "z_up"),
+        ("report lap.csv --rig chase -o report.pdf", "--out: the ending chooses"),
         ("bake lap.csv --rig chase --out - --bogus", "--bogus\nSee `camrig bake --help`"),
     ],
 )

@@ -222,7 +222,6 @@ def test_dump_writes_commands_with_zero_values_and_parameters_in_order(log):
         (("--from", "1.5", "--to", "2"), 1.5, 2),
         (("--from", "0m7s", "--to", "0H0M7.26S"), 7, 7.25),
         (("--from", "6", "--to", "6"), 6, 6),
-        (("--from", "00:00:05Z", "--to", "1970-01-01T01:00:05.5+01:00"), 5, 5.5),
     ],
 )
 def test_from_and_to_are_both_included(log, options, first, last):
@@ -241,7 +240,7 @@ def test_a_stretch_may_overhang_the_log(log, explained):
         (("--from", "soon"), "--from 'soon' is not a time"),
         (("--from", "5", "--to", "4"), "--to '4' is before --from '5'"),
         (("--from", "99"), "--from '99' is outside the log"),
-        (("--to", "12:03Z"), "which a baked log lacks"),
+        (("--to", "00:00:05Z"), "which a baked log lacks"),
         (("--camera", "shwo", "--to", "1"), "did you mean 'show'?"),
     ],
 )

@@ -1,13 +1,11 @@
-#include "cli/server_options.h"
+#include "cli/connection_options.h"
 
 #include <filesystem>
 #include <system_error>
 
 #include <CLI/CLI.hpp>
 
-#include "base/text.h"
-#include "cli/log_options.h"
-#include "math/frame.h"
+#include "cli/common_options.h"
 
 namespace camrig {
 namespace {
@@ -22,7 +20,7 @@ std::string file_for_token_problem(const std::string& token) {
 
 }  // namespace
 
-void add_server_options(CLI::App& command, client::Options& options) {
+void add_connection_options(CLI::App& command, client::Options& options) {
   const auto set_server = [&options](const std::string& text) {
     const auto address = client::parse_address(text);
     if (!address) {
@@ -54,42 +52,14 @@ void add_server_options(CLI::App& command, client::Options& options) {
 }
 
 void add_connection_frame(CLI::App& command, client::Options& options) {
-  add_frame_option(command, [&options](Frame frame) { options.frame = frame.name(); });
+  add_frame_option(
+      command, "--frame", [&options](Frame frame) { options.frame = frame.name(); },
+      "Axes and units");
 }
 
-void add_frame_option(CLI::App& command, const std::function<void(Frame)>& set) {
-  const auto set_frame = [set](const std::string& name) {
-    const auto frame = Frame::named(name);
-    if (!frame) {
-      throw CLI::ValidationError("--frame", frame.error().message);
-    }
-    set(*frame);
-  };
-  command
-      .add_option_function<std::string>(
-          "--frame", set_frame, "Axes and units: gltf (the default), unity, unreal, z_up or source")
-      ->type_name("FRAME");
-}
-
-CLI::Option* add_seconds_option(CLI::App& command, const std::string& name,
-                                std::optional<double>& seconds, const std::string& help) {
-  const auto set_seconds = [name, &seconds](const std::string& text) {
-    seconds = text.empty() ? std::nullopt : parse_room_time(lower_case(text));
-    if (!seconds) {
-      throw CLI::ValidationError(
-          name, fmt::format("must be seconds, as 5, 1.5s or 2m30s, not {}", quote(text)));
-    }
-  };
-  return command.add_option_function<std::string>(name, set_seconds, help)->type_name("SECONDS");
-}
-
-std::string name_problem(const std::string& name) {
-  const auto checked = check_name("a name", name);
-  return checked ? std::string() : checked.error().message;
-}
-
-std::string empty_path_problem(const std::string& path) {
-  return path.empty() ? "the path is empty" : "";
+CLI::Option* add_clock_option(CLI::App& command, client::Options& options,
+                              const std::string& help) {
+  return command.add_option("--clock", options.clock, help)->type_name("NAME")->check(name_problem);
 }
 
 }  // namespace camrig
