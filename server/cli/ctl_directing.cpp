@@ -94,12 +94,37 @@ void warn_of_misplaced_names(const Event& event, const v1::Description& room) {
   }
 }
 
+// The server takes an event that is older than its history, and forgets it at once. Only poses
+// tell what time it is on a source clock.
+void warn_if_beyond_history(Seconds source_time, const v1::Description& room) {
+  const Seconds now = static_cast<double>(room.tick()) / room.tick_rate();
+  std::optional<Seconds> least_age;
+  for (const v1::CameraInfo& camera : room.cameras()) {
+    if (const v1::Pose& pose = camera.pose(); pose.has_source_time()) {
+      const Seconds age = (now - pose.time()) + (pose.source_time() - source_time);
+      if (age <= std::max(room.history(), now - pose.time())) {
+        return;
+      }
+      least_age = std::min(age, least_age.value_or(age));
+    }
+  }
+  if (least_age) {
+    fmt::print(stderr,
+               "warning: by the cameras' source time the event is {:.0f} s old, and the room's "
+               "history is only {:g} s\n",
+               *least_age, room.history());
+  }
+}
+
 Result<> send_event(const AddEvent& add, const client::Options& options) {
   auto connection = client::Connection::open(options);
   CAMRIG_TRY(connection);
   CAMRIG_TRY(connection->request(to_message(add)));
   if (const auto room = describe_room(*connection)) {
     warn_of_misplaced_names(add.event, *room);
+    if (add.time) {
+      warn_if_beyond_history(*add.time, *room);
+    }
   }
   return {};
 }

@@ -39,7 +39,7 @@ void add_relay(CLI::App& app, Job& job) {
       *app.add_subcommand("relay", "Serve spectators what other servers publish to NATS");
   add_nats_options(
       command, options->nats, "NATS",
-      "Where origins publish, such as nats://HOST:4222; commas part a cluster's servers")
+      "The URL that origins publish to, such as nats://HOST:4222; commas part a cluster's")
       ->required();
   add_listen_options(command, options->listen);
   add_access_options(command, options->access);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <CLI/CLI.hpp>
+#include <fmt/format.h>
 
 #include "base/secrets.h"
 #include "base/text.h"
@@ -64,6 +65,26 @@ std::string token_problem(const CLI::App& app, const std::string& path) {
       quote(path));
 }
 
+// CLI11 lists them backwards.
+std::string stray_problem(const CLI::App& app) {
+  std::vector<std::string> strays = app.remaining(true);
+  std::ranges::transform(strays, strays.begin(), [](const auto& word) { return printable(word); });
+  return fmt::format("unexpected argument{}: {}", strays.size() == 1 ? "" : "s",
+                     fmt::join(strays, " "));
+}
+
+// CLI11 gives only its name, and a name such as NATS does not say what to type.
+std::string missing_problem(const CLI::App& command) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_required() && option->empty()) {
+      const std::string& help = option->get_description();
+      return fmt::format("{} is required: {}{}", option->get_name(), lower_case(help.substr(0, 1)),
+                         help.substr(1));
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 std::string explain_wrong_usage(const CLI::App* app, const CLI::Error& error) {
@@ -74,11 +95,14 @@ std::string explain_wrong_usage(const CLI::App* app, const CLI::Error& error) {
     path += " " + command->get_name();
   }
   std::string problem;
-  if (dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr ||
-      dynamic_cast<const CLI::RequiredError*>(&error) != nullptr) {
+  const bool has_strays = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+  if (has_strays || dynamic_cast<const CLI::RequiredError*>(&error) != nullptr) {
     problem = token_problem(*app, path);
     if (problem.empty()) {
       problem = subcommand_problem(*command, path) + parameter_problem(*command);
+    }
+    if (problem.empty()) {
+      problem = has_strays ? stray_problem(*app) : missing_problem(*command);
     }
   }
   return fmt::format("camrig: {}\nSee `{} --help`.\n",

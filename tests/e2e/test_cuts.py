@@ -72,6 +72,20 @@ def test_an_event_whose_kind_was_forgotten_is_warned_of(studio):
     assert "the kind 'a' is a target's name" in succeed(studio, "ctl", "event", "a", "b").stderr
 
 
+def test_an_event_from_before_the_history_is_warned_of(server, client):
+    client.ok(targets={"time": 1000, "updates": [{"name": "hero", "position": [0, 0, 0]}]})
+    client.set_camera("tv", "follow", target="hero")
+    client.ok(subscribe={"cameras": ["tv"]})
+    client.pose(lambda pose: "sourceTime" in pose)
+
+    def said_of(time):
+        return succeed(server, "ctl", "event", "goal", "--source-time", time).stderr
+
+    assert (said_of(990), said_of(1100)) == ("", "")
+    age = re.search(r"is (\d+) s old, and the room's history is only 60 s", said_of("11m40s"))
+    assert int(age[1]) == approx(300, abs=PATIENCE)
+
+
 def test_take_and_event_have_their_own_examples():
     take, event = (run("ctl", verb, "--help").stdout for verb in ("take", "event"))
     assert "--blend 1.5" in take and "ctl event" not in take

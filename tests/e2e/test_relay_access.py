@@ -69,7 +69,9 @@ def test_tls_refuses_another_hosts_certificate_and_a_server_without_any(deployme
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [
-        (["relay"], 2, "NATS is required"),
+        (["relay"], 2, "NATS is required: the URL that origins publish to, such as nats://"),
+        (["relay", "nats://crew:a-secret@127.0.0.1:65536"], 2, "from 1 to 65535"),
+        (["serve", "--publish", "nats://127.0.0.1:0"], 2, "from 1 to 65535"),
         (["relay", "crew:a-secret@127.0.0.1:4222"], 2, "nats://HOST:4222"),
         (["relay", "nats://127.0.0.1:1", WITH_PASSWORD], 2, "nats://[hidden]@127.0.0.1:1"),
         (

@@ -1,6 +1,7 @@
 #include "bridges/relay/nats_connection.h"
 
 #include <algorithm>
+#include <charconv>
 #include <fstream>
 #include <regex>
 
@@ -58,12 +59,19 @@ void deliver_nats_message(natsConnection* /*connection*/, natsSubscription* /*su
 Result<> check_nats_url(std::string_view url) {
   constexpr std::size_t kUrlBytes = 2048;
   static const std::regex kShape(
-      R"((nats|tls)://([!-~]+@)?([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d{1,5})?)");
-  if (url.size() > kUrlBytes || !std::regex_match(url.begin(), url.end(), kShape)) {
+      R"((nats|tls)://([!-~]+@)?([\w.-]+|\[[0-9a-fA-F:.]+\])(?::(\d+))?)");
+  std::match_results<std::string_view::const_iterator> parts;
+  if (url.size() > kUrlBytes || !std::regex_match(url.begin(), url.end(), parts, kShape)) {
     return invalid(
         "must be like nats://HOST:4222 or tls://HOST:4222, with USER:PASSWORD@ or TOKEN@ before "
-        "the "
-        "host if need be");
+        "the host if need be");
+  }
+  if (const std::string digits = parts[4].str(); !digits.empty()) {
+    std::uint16_t port = 0;  // A number that is too large leaves it so.
+    std::from_chars(digits.data(), digits.data() + digits.size(), port);
+    if (port == 0) {
+      return invalid("the port must be a number from 1 to 65535");
+    }
   }
   return {};
 }
