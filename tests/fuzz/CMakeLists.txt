@@ -2,7 +2,7 @@
 # builds declare it only so that clang-tidy reads it.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 # It takes one file of `cli` and not the layer, which would add minutes to an optimised build.
-set(token_reader ${PROJECT_SOURCE_DIR}/server/cli/token_file.cpp)
+set(token_reader ${PROJECT_SOURCE_DIR}/server/cli/serving/token_file.cpp)
 set_source_files_properties(${token_reader} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_executable(camrig_fuzz ${sources} ${token_reader})
 target_include_directories(camrig_fuzz PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/secrets.h"
-#include "cli/token_file.h"
+#include "cli/serving/token_file.h"
 #include "fuzz/checks.h"
 #include "fuzz/target.h"
 
