@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { assertNear, eventually, joined, scenario, server } from "./harness";
-import { dragRight, open, showing, shown } from "./page";
+import { dragRight, open, showing, shown, squeezedSelects } from "./page";
 
 function distance(a: number[], b: number[]) {
   return Math.hypot(...a.map((value, i) => value - b[i]));
@@ -60,6 +60,9 @@ scenario(
   async () => {
     const { page } = await open("?camera=chase");
     await showing(page, "chase");
+
+    await page.setViewportSize({ width: 900, height: 800 });
+    assert.deepEqual(await squeezedSelects(page), []);
 
     for (const width of [768, 390]) {
       await page.setViewportSize({ width, height: 800 });

@@ -98,6 +98,20 @@ export function showing(page: Page, camera: string) {
   });
 }
 
+/** The pickers that their row leaves less room than they would take by themselves. */
+export function squeezedSelects(page: Page) {
+  return page.locator(":is(.bar, #desk) select:visible").evaluateAll((all: HTMLElement[]) =>
+    all.flatMap((select) => {
+      const given = select.offsetWidth;
+      select.style.position = "fixed";
+      select.style.left = "0";
+      const wanted = select.offsetWidth;
+      select.removeAttribute("style");
+      return given < wanted ? [`${select.id} has ${given} px of ${wanted}`] : [];
+    }),
+  );
+}
+
 export async function dragRight(page: Page) {
   const box = await page.locator("#picture").boundingBox();
   assert.ok(box);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { assertNear, eventually, joined, ORIGIN, scenario, server, TOKENS } from "./harness";
-import { dragRight, open, showing, shown } from "./page";
+import { dragRight, open, showing, shown, squeezedSelects } from "./page";
 
 const WALKING_SPEED = 2;
 const CONTROLS = ["#add-camera", "#replay-bar", "#parameters", "#remove", "#key-bar"];
@@ -33,6 +33,8 @@ scenario("a token decides what the page offers, and a spectator replays by itsel
   // A goal in the hero's very first tick would have nobody in it to replay.
   await eventually(async () => assert.ok((await client.describe()).cameras[1].pose));
   client.sendEvent({ kind: "goal", subject: "hero" });
+  // With a fed target, the top bar has all of its buttons.
+  client.sendTargets([{ name: "flag", position: [50, 0, 0] }]);
 
   const { page, faults, requested, batching } = await open("#token=not-one-of-the-tokens");
   await page.locator("#token-error").getByText("does not know that token").waitFor();
@@ -42,6 +44,8 @@ scenario("a token decides what the page offers, and a spectator replays by itsel
   assert.equal(await page.locator("#role").textContent(), "Spectator 0.5 s behind");
   assert.deepEqual(await page.locator("#camera-list b").allTextContents(), ["tv"]);
   assert.deepEqual(await offered(page), ["#add-camera", "#replay-bar"]);
+  await page.locator("#feeds").waitFor();
+  assert.deepEqual(await squeezedSelects(page), []);
   await batching(0.1);
 
   await client.setCamera("late", { rig: "follow", params: { target: "nobody", delay: 1 } });
