@@ -1,5 +1,5 @@
 # From the top of the repository: docker build -f docker/Dockerfile -t camrig .
-# docs/containers.md has the rest.
+# docs/installing.md has the rest.
 
 # Debian 12, or an image made from it.
 ARG BASE=debian:12-slim

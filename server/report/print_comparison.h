@@ -4,7 +4,7 @@
 
 #include "report/comparison.h"
 
-// A comparison in each of its formats (docs/reshoot.md).
+// A comparison in each of its formats (docs/debugging.md).
 namespace camrig {
 
 // `a` and `b` say what the takes are, and must be printable.

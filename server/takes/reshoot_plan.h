@@ -22,7 +22,7 @@ struct CameraChange {
   [[nodiscard]] Result<CameraSetup> applied_to(const RigType& type, const Params& values) const;
 };
 
-// What to film again, and how (docs/reshoot.md).
+// What to film again, and how (docs/debugging.md).
 struct ReshootJob {
   std::string path;
   LogSpan stretch;

@@ -1,4 +1,4 @@
-"""Measures what TLS costs a server, beside plain TCP in the same run, for docs/tls.md."""
+"""Measures what TLS costs a server, beside plain TCP in the same run, for docs/security.md."""
 
 import os
 import selectors

@@ -6,7 +6,7 @@
 
 namespace camrig {
 
-// Moves the camera so that the scenery does not hide its subject (docs/avoidance.md).
+// Moves the camera so that the scenery does not hide its subject (docs/levels.md).
 std::unique_ptr<Stage> make_avoid_stage();
 
 // Keeps `point` where it is on the picture while the camera goes to `position`.
