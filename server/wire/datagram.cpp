@@ -1,11 +1,12 @@
 #include "wire/datagram.h"
 
 #include <array>
+#include <memory>
 #include <stdexcept>
 
+#include <openssl/core_names.h>
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
-#include <openssl/hmac.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
 
@@ -14,6 +15,27 @@
 
 namespace camrig {
 namespace {
+
+using MacContext = std::unique_ptr<EVP_MAC_CTX, void (*)(EVP_MAC_CTX*)>;
+
+// Null if OpenSSL lacks it.
+MacContext make_hmac_sha256() {
+  const std::unique_ptr<EVP_MAC, void (*)(EVP_MAC*)> hmac(
+      EVP_MAC_fetch(nullptr, OSSL_MAC_NAME_HMAC, nullptr), EVP_MAC_free);
+  MacContext context(hmac ? EVP_MAC_CTX_new(hmac.get()) : nullptr, EVP_MAC_CTX_free);
+  std::string digest = OSSL_DIGEST_NAME_SHA2_256;
+  const std::array params{OSSL_PARAM_construct_utf8_string(OSSL_MAC_PARAM_DIGEST, digest.data(), 0),
+                          OSSL_PARAM_construct_end()};
+  if (context && EVP_MAC_CTX_set_params(context.get(), params.data()) != 1) {
+    context.reset();
+  }
+  return context;
+}
+
+// Never null, which OpenSSL would take to mean the key that it had before.
+const unsigned char* octets_of(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.empty() ? "" : bytes.data());
+}
 
 std::string tag_of(const v1::Datagram& datagram, std::string_view key) {
   std::string covered;
@@ -33,10 +55,13 @@ std::string random_key() {
 }
 
 std::string hmac_sha256(std::string_view key, std::string_view bytes) {
+  // Looking up the algorithms costs several times what running them does.
+  thread_local const MacContext context = make_hmac_sha256();
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  if (HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()),
-           reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data(),
-           nullptr) == nullptr) {
+  std::size_t length = 0;
+  if (!context || EVP_MAC_init(context.get(), octets_of(key), key.size(), nullptr) != 1 ||
+      EVP_MAC_update(context.get(), octets_of(bytes), bytes.size()) != 1 ||
+      EVP_MAC_final(context.get(), digest.data(), &length, digest.size()) != 1) {
     throw std::runtime_error("OpenSSL cannot compute HMAC-SHA-256");
   }
   return {digest.begin(), digest.end()};

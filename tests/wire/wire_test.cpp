@@ -196,11 +196,24 @@ TEST(Commands, ALoggedCommandKeepsEveryBit) {
   EXPECT_EQ(read.updates.at(0).orientation, feed.updates[0].orientation);
 }
 
+std::string mac_in_hex(std::string_view key, std::string_view bytes) {
+  const std::string mac = hmac_sha256(key, bytes);
+  return fmt::format("{:02x}", fmt::join(std::vector<unsigned char>(mac.begin(), mac.end()), ""));
+}
+
 TEST(Datagrams, TheMacIsThatOfRfc4231) {
-  const std::string mac = hmac_sha256("Jefe", "what do ya want for nothing?");
-  EXPECT_EQ(
-      fmt::format("{:02x}", fmt::join(std::vector<unsigned char>(mac.begin(), mac.end()), "")),
-      "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843");
+  EXPECT_EQ(mac_in_hex("Jefe", "what do ya want for nothing?"),
+            "5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843");
+}
+
+// The values are those of Python's hmac module.
+TEST(Datagrams, AMacOwesNothingToTheKeyBeforeIt) {
+  EXPECT_EQ(mac_in_hex("a longer key", "x"),
+            "fc5075dffd372e04dbcc9b52d10790ccc4fe1514725e0e97c8f8114b3a5a5ac9");
+  EXPECT_EQ(mac_in_hex("a", "x"),
+            "399b97cd540c0883ac6d1fc22d4e72f6300007cf5954e5a1b306a9e4e02f9029");
+  EXPECT_EQ(mac_in_hex({}, "x"),
+            "4cbc96099a6467ce002461f10549b4898265ebe6188b45efacc44293516e62c4");
 }
 
 TEST(Datagrams, TheEnvelopeNeverAddsMoreThanItsStatedSize) {
