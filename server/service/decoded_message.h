@@ -6,6 +6,7 @@
 
 #include "camrig/v1/camrig.pb.h"
 #include "wire/codec.h"
+#include "wire/salvage.h"
 
 namespace camrig {
 

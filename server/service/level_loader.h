@@ -7,7 +7,7 @@
 
 #include "service/rooms.h"
 #include "service/session.h"
-#include "wire/codec.h"
+#include "wire/salvage.h"
 
 namespace camrig::v1 {
 class SetLevel;

@@ -4,6 +4,7 @@
 #include "service/requests.h"
 #include "service/service.h"
 #include "wire/codec.h"
+#include "wire/salvage.h"
 
 namespace camrig {
 namespace {

@@ -10,39 +10,12 @@
 #include "base/server_limits.h"
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
+#include "wire/scanning.h"
 
 namespace camrig {
 namespace {
 
 namespace pb = google::protobuf;
-
-// Calls `visit(position, depth, in_text)` for each byte of JSON. Brackets count as inside what they
-// enclose.
-template <typename Visit>
-void walk_json(std::string_view json, Visit visit) {
-  int depth = 0;
-  char open_quote = 0;  // Protobuf's reader takes single quotes too.
-  bool escaped = false;
-  for (std::size_t position = 0; position < json.size(); ++position) {
-    const char letter = json[position];
-    const bool in_text = open_quote != 0;
-    if (in_text) {
-      open_quote = !escaped && letter == open_quote ? '\0' : open_quote;
-      escaped = !escaped && letter == '\\';
-    } else if (letter == '"' || letter == '\'') {
-      open_quote = letter;
-    }
-    depth += !in_text && (letter == '{' || letter == '[') ? 1 : 0;
-    visit(position, depth, in_text);
-    depth -= !in_text && (letter == '}' || letter == ']') ? 1 : 0;
-  }
-}
-
-std::string_view unquoted(std::string_view key) {
-  constexpr std::string_view kAround = " \t\r\n\"'";
-  key.remove_prefix(std::min(key.find_first_not_of(kAround), key.size()));
-  return key.substr(0, key.find_last_not_of(kAround) + 1);
-}
 
 // Protobuf's reader drops a null in a list and flattens a list in a list, so that [1,null,2,3]
 // would pass for a position. This finds the first of either. Parameters keep both, and check their
@@ -142,12 +115,6 @@ Error json_error(std::string_view report, std::string_view json) {
           .field = printable(field)};
 }
 
-// Each value but the first follows a comma or opens a list.
-bool has_too_many_values(std::string_view json) {
-  const auto starts_value = [](char letter) { return letter == ',' || letter == '['; };
-  return static_cast<std::size_t>(std::ranges::count_if(json, starts_value)) > limits::kJsonValues;
-}
-
 Result<> decode_json(std::string_view json, v1::ClientMessage& out, int nesting) {
   // Protobuf's JSON reader takes a microsecond a value, and quadratic time over deep nesting.
   int deepest = 0;
@@ -171,11 +138,6 @@ Result<> decode_json(std::string_view json, v1::ClientMessage& out, int nesting)
     return Failure(json_error(status.message().as_string(), json));
   }
   return lists.outcome();
-}
-
-pb::io::CodedInputStream stream_of(std::string_view bytes) {
-  const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
-  return pb::io::CodedInputStream(data, static_cast<int>(bytes.size()));
 }
 
 // Protobuf does not say why it refused a message. This tells depth from damage.
@@ -219,84 +181,6 @@ Result<> decode_binary(std::string_view bytes, v1::ClientMessage& out, int nesti
       "UTF-8");
 }
 
-std::optional<std::uint32_t> salvage_json_id(std::string_view json) {
-  std::string shallow;
-  int last_depth = 0;
-  walk_json(json, [&](std::size_t position, int depth, bool /*in_text*/) {
-    if (depth <= 1) {
-      shallow += json[position];
-    } else if (last_depth <= 1) {
-      shallow += "null";
-    }
-    last_depth = depth;
-  });
-  if (has_too_many_values(shallow)) {
-    return std::nullopt;
-  }
-  pb::util::JsonParseOptions options;
-  options.ignore_unknown_fields = true;
-  // It has the same `id`, and takes none of a client's other fields.
-  v1::ServerMessage carrier;
-  const bool read = pb::util::JsonStringToMessage(shallow, &carrier, options).ok();
-  return read && carrier.has_id() ? std::optional(carrier.id()) : std::nullopt;
-}
-
-std::optional<std::uint32_t> salvage_binary_id(std::string_view bytes) {
-  using Format = pb::internal::WireFormatLite;
-  constexpr std::uint32_t kIdTag =
-      Format::MakeTag(v1::ClientMessage::kIdFieldNumber, Format::WIRETYPE_VARINT);
-  pb::io::CodedInputStream stream = stream_of(bytes);
-  for (std::uint32_t tag = stream.ReadTag(); tag != 0; tag = stream.ReadTag()) {
-    if (tag == kIdTag) {
-      std::uint32_t id = 0;
-      return stream.ReadVarint32(&id) ? std::optional(id) : std::nullopt;
-    }
-    if (!Format::SkipField(&stream, tag)) {
-      break;
-    }
-  }
-  return std::nullopt;
-}
-
-LostPart salvage_json_part(std::string_view json) {
-  bool is_part = false;
-  bool has_more = false;
-  bool is_closed = false;  // If not, `more` may have been cut off.
-  std::string_view key;
-  std::size_t start = 0;  // Of the key or value being passed.
-  walk_json(json, [&](std::size_t position, int depth, bool in_text) {
-    const char letter = json[position];
-    if (in_text || (letter != '{' && letter != '}' && letter != ',' && letter != ':')) {
-      return;
-    }
-    const std::string_view word = unquoted(json.substr(start, position - start));
-    start = position + 1;
-    has_more = has_more || (key == "more" && word != "false");
-    key = letter == ':' ? word : std::string_view();
-    is_part = is_part || (depth == 1 && (key == "setLevel" || key == "set_level"));
-    is_closed = letter == '}' && depth == 1;
-  });
-  if (!is_part) {
-    return LostPart::Unknown;
-  }
-  return is_closed && !has_more ? LostPart::Last : LostPart::Any;
-}
-
-// A part is unreadable in binary only if it is damaged, so its `more` cannot be trusted.
-LostPart salvage_binary_part(std::string_view bytes) {
-  using Format = pb::internal::WireFormatLite;
-  pb::io::CodedInputStream stream = stream_of(bytes);
-  for (std::uint32_t tag = stream.ReadTag(); tag != 0; tag = stream.ReadTag()) {
-    if (Format::GetTagFieldNumber(tag) == v1::ClientMessage::kSetLevelFieldNumber) {
-      return LostPart::Any;
-    }
-    if (!Format::SkipField(&stream, tag)) {
-      break;
-    }
-  }
-  return LostPart::Unknown;
-}
-
 v1::Error::Code wire_code(ErrorCode code) {
   switch (code) {
     case ErrorCode::InvalidArgument:
@@ -324,15 +208,6 @@ Result<> decode(Encoding encoding, std::string_view bytes, v1::ClientMessage& ou
   const pb::LogSilencer silence;
   return encoding == Encoding::Json ? decode_json(bytes, out, nesting)
                                     : decode_binary(bytes, out, nesting);
-}
-
-std::optional<std::uint32_t> salvage_id(Encoding encoding, std::string_view bytes) {
-  const pb::LogSilencer silence;
-  return encoding == Encoding::Json ? salvage_json_id(bytes) : salvage_binary_id(bytes);
-}
-
-LostPart salvage_level_part(Encoding encoding, std::string_view bytes) {
-  return encoding == Encoding::Json ? salvage_json_part(bytes) : salvage_binary_part(bytes);
 }
 
 std::string encode(Encoding encoding, const v1::ServerMessage& message) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "camera/pose.h"
 #include "math/frame.h"
@@ -9,7 +8,6 @@
 
 namespace camrig::v1 {
 class Direction;
-class Frame;
 class Pose;
 }  // namespace camrig::v1
 
@@ -31,8 +29,5 @@ void write_obstacles_seen(const Scenery& scenery, const Tracks& tracks, Frame fr
 
 // Adds the targets and obstacles of a pose in the program's own frame. False if they are malformed.
 bool copy_sights(const v1::Pose& from, Frame frame, v1::Pose& out);
-
-// A frame as serialized `ServerMessage`s that each fit a datagram and can be used alone.
-std::vector<std::string> to_datagrams(const v1::Frame& frame);
 
 }  // namespace camrig

@@ -9,7 +9,9 @@
 #include "wire/commands.h"
 #include "wire/datagram.h"
 #include "wire/encoded_frame.h"
+#include "wire/frame_parts.h"
 #include "wire/poses.h"
+#include "wire/salvage.h"
 
 namespace camrig::test {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "camrig/v1/camrig.pb.h"
-#include "wire/poses.h"
+#include "wire/frame_parts.h"
 
 namespace camrig {
 
