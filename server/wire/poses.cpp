@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory>
 
 #include "base/text.h"
 #include "camrig/v1/camrig.pb.h"
@@ -116,6 +117,8 @@ void write_direction(const Direction& direction, v1::Direction& out) {
 }
 
 void write_pose(const std::string& camera, const Pose& pose, Frame frame, v1::Pose& out) {
+  // Clearing would free it.
+  std::unique_ptr<v1::Direction> direction(out.release_direction());
   out.Clear();
   out.set_camera(camera);
   out.set_time(pose.time);
@@ -138,6 +141,7 @@ void write_pose(const std::string& camera, const Pose& pose, Frame frame, v1::Po
     set_numbers(*out.mutable_local_orientation(), rotation_for(frame, *pose.local_orientation));
   }
   if (pose.direction) {
+    out.set_allocated_direction(direction.release());
     write_direction(*pose.direction, *out.mutable_direction());
   }
 }

@@ -9,6 +9,7 @@
 #include "wire/commands.h"
 #include "wire/datagram.h"
 #include "wire/encoded_frame.h"
+#include "wire/frame_draft.h"
 #include "wire/frame_parts.h"
 #include "wire/poses.h"
 #include "wire/salvage.h"
@@ -259,6 +260,28 @@ TEST(Poses, AngularVelocityIsInDegreesAndInTheFramesHandedness) {
   const Pose turning_left{.angular_velocity = kUp * kPi};
   write_pose("a", turning_left, Frame::named("unreal").value(), out);
   EXPECT_THAT(out.angular_velocity(), ElementsAre(0, 0, -180));
+}
+
+TEST(Poses, ADraftShowsNothingOfTheFrameBeforeIt) {
+  const auto directed = [](const Direction& direction) {
+    return Pose{.direction = std::make_shared<const Direction>(direction)};
+  };
+  FrameDraft draft;
+  draft.begin(1);
+  draft.add("a", directed({.source = "wide", .subject = "ann", .event = "goal"}), Frame())
+      .add_targets();
+  draft.begin(2);
+  draft.add("b", {}, Frame());
+  draft.add("c", directed({.source = "close"}), Frame());
+
+  const v1::Frame& frame = draft.frame();
+  EXPECT_EQ(frame.tick(), 2);
+  ASSERT_EQ(frame.poses_size(), 2);
+  EXPECT_FALSE(frame.poses(0).has_direction());
+  EXPECT_EQ(frame.poses(0).targets_size(), 0);
+  EXPECT_EQ(frame.poses(1).direction().source(), "close");
+  EXPECT_EQ(frame.poses(1).direction().subject(), "");
+  EXPECT_EQ(frame.poses(1).direction().event(), "");
 }
 
 }  // namespace

@@ -3,22 +3,19 @@
 #include <algorithm>
 
 #include "camrig/v1/camrig.pb.h"
-#include "wire/poses.h"
 
 namespace camrig {
 namespace {
 
 void fill_frame(const ShowView& show, Tick tick, const Subscription& subscription,
-                v1::Frame& frame) {
-  frame.Clear();
-  frame.set_tick(tick);
+                FrameDraft& draft) {
+  draft.begin(tick);
   const auto add = [&](const std::string& name, const Pose& pose) {
-    v1::Pose& out = *frame.add_poses();
-    write_pose(name, pose, subscription.frame, out);
+    v1::Pose& out = draft.add(name, pose, subscription.frame);
     if (subscription.targets &&
-        frame.poses().size() * show.things_to_see() <= limits::kTargetsPerFrame &&
+        draft.frame().poses().size() * show.things_to_see() <= limits::kTargetsPerFrame &&
         !show.write_sights(subscription.frame, out)) {
-      frame.mutable_poses()->RemoveLast();
+      draft.remove_last();
     }
   };
   if (subscription.all) {
@@ -57,10 +54,6 @@ void send_on_link(const Parcel& parcel, Link& link, Metrics& metrics) {
 
 }  // namespace
 
-FrameWorkshop::FrameWorkshop() : frame(std::make_unique<v1::Frame>()) {}
-
-FrameWorkshop::~FrameWorkshop() = default;
-
 void Audience::remove(std::size_t seat) {
   seats_[seat] = seats_.back();
   seats_.pop_back();
@@ -95,8 +88,8 @@ std::size_t Audience::encode(const Broadcast& round, FrameWorkshop& workshop) {
     round.metrics.poses_skipped += takers * subscription_.poses_in(round.show);
     return 0;
   }
-  v1::Frame& frame = *workshop.frame;
-  fill_frame(subscription_.view_of(round.show), tick_, subscription_, frame);
+  fill_frame(subscription_.view_of(round.show), tick_, subscription_, workshop.draft);
+  const v1::Frame& frame = workshop.draft.frame();
   if (!frame.poses().empty()) {
     batch_ = std::min<std::size_t>(subscription_.pacing.batch, frames_.add(frame));
   }

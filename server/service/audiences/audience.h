@@ -1,24 +1,19 @@
 #pragma once
 
 #include <limits>
-#include <memory>
 #include <span>
 #include <vector>
 
 #include "service/audiences/broadcast.h"
 #include "service/audiences/held_frames.h"
 #include "service/session.h"
+#include "wire/frame_draft.h"
 
 namespace camrig {
 
 // Memory that a room's audiences use in turn, so that a steady tick allocates none.
 struct FrameWorkshop {
-  FrameWorkshop();
-  FrameWorkshop(const FrameWorkshop&) = delete;
-  FrameWorkshop& operator=(const FrameWorkshop&) = delete;
-  ~FrameWorkshop();
-
-  std::unique_ptr<v1::Frame> frame;
+  FrameDraft draft;
   std::vector<Parcel> parcels;       // Those of one audience in one tick.
   std::vector<Tick> parcels_firsts;  // The first tick of each that is in use.
 };
