@@ -22,6 +22,7 @@ ThreadTeam::ThreadTeam(asio::io_context& io, const Site& site, TlsAcceptor* tls,
         threads_.emplace_back(index == 0 ? io : other_ios_.emplace_back(1), premises_,
                               Station{commons_, index}, udp, options.make_journal);
     thread.service().set_access(options.access);
+    thread.service().rooms().set_usual(options.usual, options.usual_spectators);
     premises_.threads.push_back(&thread.context());
   }
   front().service().metrics().log_health = options.log_health;
@@ -48,21 +49,13 @@ ServiceThread& ThreadTeam::home_of(const std::string& room) {
   return threads_[*starting_rooms_.emplace_back(commons_->rooms().place(room))];
 }
 
-Result<> ThreadTeam::open_rooms(ServiceOptions& options) {
-  for (ServiceThread& thread : threads_) {
-    thread.service().rooms().set_usual(options.usual, options.usual_spectators);
-  }
+Result<> ThreadTeam::open_rooms(std::vector<StartingRoom> rooms) {
   // In the order given, since the first that is resumed tells the recorder its series of logs.
-  for (StartingRoom& room : options.rooms) {
-    Service& service = home_of(room.name).service();
-    CAMRIG_TRY(service.open(std::move(room), premises_.clock.now()));
+  for (StartingRoom& room : rooms) {
+    Rooms& home = home_of(room.name).service().rooms();
+    CAMRIG_TRY(home.open_starting(std::move(room), premises_.clock.now()));
   }
-  home_of(std::string(kMainRoom));
-  for (ServiceThread& thread : threads_) {
-    CAMRIG_TRY(
-        thread.service().start({}, premises_.clock.now(), options.usual, options.usual_spectators));
-  }
-  return {};
+  return home_of(std::string(kMainRoom)).service().keep_main_room(premises_.clock.now());
 }
 
 Result<> ThreadTeam::add_bridges(ServiceOptions& options) {
@@ -83,7 +76,7 @@ Result<> ThreadTeam::add_bridges(ServiceOptions& options) {
 }
 
 Result<> ThreadTeam::start(ServiceOptions options, std::function<void(Seconds now)> after_pass) {
-  CAMRIG_TRY(open_rooms(options));
+  CAMRIG_TRY(open_rooms(std::move(options.rooms)));
   CAMRIG_TRY(add_bridges(options));
   front().start(std::move(after_pass));
   std::for_each(threads_.begin() + 1, threads_.end(), std::bind_front(&ThreadTeam::launch, this));

@@ -31,7 +31,7 @@ class ThreadTeam {
   void join();
 
  private:
-  Result<> open_rooms(ServiceOptions& options);
+  Result<> open_rooms(std::vector<StartingRoom> rooms);
   Result<> add_bridges(ServiceOptions& options);
   ServiceThread& home_of(const std::string& room);
   void launch(ServiceThread& thread);

@@ -5,6 +5,8 @@
 
 #include <spdlog/spdlog.h>
 
+#include "service/quota.h"
+
 namespace camrig {
 
 std::shared_ptr<Show> Rooms::make_live_show(const std::string& name, const RoomSettings& settings,
@@ -22,45 +24,69 @@ Result<> Rooms::claim(const std::string& name) {
 }
 
 ServedRoom& Rooms::open(const std::string& name, const std::shared_ptr<Show>& show,
-                        const SpectatorRules& spectators, Seconds now) {
+                        const SpectatorRules& spectators, const Resumption* resumption,
+                        Seconds now) {
   spdlog::debug("room {} opens at {} Hz", quote(name), show->world().settings().tick_rate);
   if (const Result<Journal*> journal = show->journal()) {
     (*journal)->opened(spectators.delay);
   }
-  return rooms_.try_emplace(name, name, show, spectators, limits_, now).first->second;
+  ServedRoom& room = rooms_.try_emplace(name, name, show, spectators, limits_, now).first->second;
+  if (resumption != nullptr) {
+    room.resume(*resumption, now);
+  }
+  schedule_.add(room);
+  return room;
 }
 
 // A live room that has no scene.
 ServedRoom& Rooms::open_unstaged(const std::string& name, const RoomSettings& settings,
-                                 Seconds now) {
+                                 const Resumption* resumption, Seconds now) {
   SpectatorRules spectators = usual_spectators_;
   if (const auto resumed = resumed_delays_.find(name); resumed != resumed_delays_.end()) {
     spectators.delay = resumed->second;
   }
-  return open(name, make_live_show(name, settings, {}), spectators, now);
+  return open(name, make_live_show(name, settings, {}), spectators, resumption, now);
 }
 
-Result<ServedRoom*> Rooms::open_for_good(const std::string& name, const std::string& alias,
-                                         const std::shared_ptr<Show>& show,
-                                         const SpectatorRules& spectators, Seconds now) {
-  CAMRIG_TRY(claim(name));
-  ServedRoom& room = open(name, show, spectators, now);
+Result<> Rooms::open_starting(StartingRoom starting, Seconds now) {
+  CAMRIG_TRY(check_settings(starting.settings));
+  const Resumption* resumption = starting.resumption ? &*starting.resumption : nullptr;
+  if (resumption != nullptr && !starting.stays_open && starting.name != kMainRoom) {
+    return bring_back(starting, *resumption, now);
+  }
+  if (!starting.show) {
+    CAMRIG_TRY(check_history(starting.name, starting.settings, limits_));
+    starting.show = make_live_show(starting.name, starting.settings, std::move(starting.script));
+  }
+  CAMRIG_TRY(claim(starting.name));
+  ServedRoom& room = open(starting.name, starting.show, starting.spectators, resumption, now);
   room.hold();
-  directory().set_alias(name, alias);
+  directory().set_alias(starting.name, starting.alias);
+  for (Action& action : starting.actions) {
+    CAMRIG_TRY(room.apply(std::move(action), 0, now));
+  }
+  return {};
+}
+
+Result<ServedRoom*> Rooms::open_relayed(const std::string& name, const std::shared_ptr<Show>& show,
+                                        Seconds now) {
+  CAMRIG_TRY(claim(name));
+  ServedRoom& room = open(name, show, {}, nullptr, now);
+  room.hold();
   return &room;
 }
 
-Result<> Rooms::resume(const std::string& name, const RoomSettings& settings,
-                       Seconds spectator_delay, const Resumption& resumption, Seconds now) {
-  if (spectator_delay > 0) {
-    resumed_delays_[name] = spectator_delay;
+Result<> Rooms::bring_back(const StartingRoom& starting, const Resumption& resumption,
+                           Seconds now) {
+  if (starting.spectators.delay > 0) {
+    resumed_delays_[starting.name] = starting.spectators.delay;
   }
   if (!resumption.room) {
-    dormant_[name] = {settings.tick_rate, resumption, now};
+    dormant_[starting.name] = {starting.settings.tick_rate, resumption, now};
     return {};
   }
-  CAMRIG_TRY(claim(name));
-  open_unstaged(name, settings, now).resume(resumption, now);
+  CAMRIG_TRY(claim(starting.name));
+  open_unstaged(starting.name, starting.settings, &resumption, now);
   return {};
 }
 
@@ -68,16 +94,14 @@ ServedRoom& Rooms::open_live(const std::string& name, std::optional<std::uint32_
                              RoomSettings settings, Seconds now) {
   auto found = dormant_.extract(name);
   if (!found || (tick_rate && *tick_rate != found.mapped().tick_rate)) {
-    return open_unstaged(name, settings, now);
+    return open_unstaged(name, settings, nullptr, now);
   }
   auto& [rate, resumption, since] = found.mapped();
   settings.tick_rate = rate;
   resumption.time += now - since;
   resumption.first_tick =
       std::max(resumption.first_tick, static_cast<Tick>(std::ceil(resumption.time * rate)));
-  ServedRoom& room = open_unstaged(name, settings, now);
-  room.resume(resumption, now);
-  return room;
+  return open_unstaged(name, settings, &resumption, now);
 }
 
 Result<ServedRoom*> Rooms::join(const std::string& name, std::optional<std::uint32_t> tick_rate,
@@ -109,6 +133,7 @@ void Rooms::leave(ServedRoom& room) {
   if (room.is_abandoned()) {
     spdlog::debug("room {} closes", quote(room.name()));
     directory().close(room.name());
+    schedule_.remove(room);
     rooms_.erase(rooms_.find(room.name()));
   }
 }
@@ -121,32 +146,20 @@ std::size_t Rooms::own_cameras() const {
   return count;
 }
 
-void Rooms::advance(Seconds now, const Outlets& outlets) {
-  for (auto& [name, room] : rooms_) {
-    room.advance(now, outlets);
+std::vector<std::shared_ptr<const Level>> Rooms::advance(Seconds now, const Outlets& outlets) {
+  std::vector<std::shared_ptr<const Level>> old_levels;
+  for (ServedRoom* room : schedule_.take_due(now)) {
+    room->advance(now, outlets);
+    schedule_.add(*room);
+    std::ranges::move(room->gallery().take_old_levels(), std::back_inserter(old_levels));
   }
+  return old_levels;
 }
 
 void Rooms::close_journals() {
   for (auto& [name, room] : rooms_) {
     room.show().close_journal();
   }
-}
-
-std::vector<std::shared_ptr<const Level>> Rooms::take_old_levels() {
-  std::vector<std::shared_ptr<const Level>> levels;
-  for (auto& [name, room] : rooms_) {
-    std::ranges::move(room.gallery().take_old_levels(), std::back_inserter(levels));
-  }
-  return levels;
-}
-
-Seconds Rooms::next_deadline() const {
-  Seconds soonest = kUnlimited;
-  for (const auto& [name, room] : rooms_) {
-    soonest = std::min(soonest, room.next_deadline());
-  }
-  return soonest;
 }
 
 }  // namespace camrig

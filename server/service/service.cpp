@@ -5,7 +5,6 @@
 #include "camrig/v1/camrig.pb.h"
 #include "service/access/permissions.h"
 #include "service/decoded_message.h"
-#include "service/quota.h"
 #include "service/reads.h"
 #include "service/record_requests.h"
 #include "service/replies.h"
@@ -26,39 +25,18 @@ void name_rooms(const Session& session, const Rooms& rooms, v1::Description& out
 
 }  // namespace
 
-Result<> Service::open(StartingRoom starting, Seconds now) {
-  CAMRIG_TRY(check_settings(starting.settings));
-  const bool is_kept = starting.stays_open || starting.name == kMainRoom;
-  if (starting.resumption && !is_kept) {
-    return rooms_.resume(starting.name, starting.settings, starting.spectators.delay,
-                         *starting.resumption, now);
-  }
-  if (!starting.show) {
-    CAMRIG_TRY(check_history(starting.name, starting.settings, limits()));
-    starting.show =
-        rooms_.make_live_show(starting.name, starting.settings, std::move(starting.script));
-  }
-  const Result<ServedRoom*> room =
-      rooms_.open_for_good(starting.name, starting.alias, starting.show, starting.spectators, now);
-  CAMRIG_TRY(room);
-  if (starting.resumption) {
-    (*room)->resume(*starting.resumption, now);
-  }
-  for (Action& action : starting.actions) {
-    CAMRIG_TRY((*room)->apply(std::move(action), 0, now));
-  }
-  return {};
-}
-
 Result<> Service::start(std::vector<StartingRoom> rooms, Seconds now, const RoomSettings& usual,
                         const SpectatorRules& usual_spectators) {
   rooms_.set_usual(usual, usual_spectators);
   for (StartingRoom& starting : rooms) {
-    CAMRIG_TRY(open(std::move(starting), now));
+    CAMRIG_TRY(rooms_.open_starting(std::move(starting), now));
   }
-  const std::string main(kMainRoom);
-  if (!access().is_relay && *rooms_.directory().place(main) == station().thread) {
-    CAMRIG_TRY(rooms_.join(main, std::nullopt, now));
+  return keep_main_room(now);
+}
+
+Result<> Service::keep_main_room(Seconds now) {
+  if (!access().is_relay) {
+    CAMRIG_TRY(rooms_.join(std::string(kMainRoom), std::nullopt, now));
   }
   return {};
 }
@@ -263,14 +241,13 @@ void Service::post_usage() const {
 }
 
 void Service::advance(Seconds now) {
-  rooms_.advance(now, outlets());
+  for (std::shared_ptr<const Level>& level : rooms_.advance(now, outlets())) {
+    levels_.dispose_of(std::move(level));
+  }
   for (const std::unique_ptr<Bridge>& bridge : bridges_) {
     bridge->advance(now);
   }
   levels_.expire(now);
-  for (std::shared_ptr<const Level>& level : rooms_.take_old_levels()) {
-    levels_.dispose_of(std::move(level));
-  }
 }
 
 }  // namespace camrig

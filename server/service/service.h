@@ -18,21 +18,6 @@ namespace camrig {
 
 struct DecodedMessage;
 
-// A room that the server opens as it starts.
-struct StartingRoom {
-  std::string name;
-  RoomSettings settings;
-  std::vector<Action> actions;
-  Script script;  // May be empty.
-  // If there is one, it is shown in place of live action with those settings and that script.
-  std::shared_ptr<Show> show;
-  std::string alias;  // Another name by which clients can join. May be empty.
-  SpectatorRules spectators;
-  std::optional<Resumption> resumption;
-  // Otherwise it closes once abandoned, as one that a client opened does.
-  bool stays_open = true;
-};
-
 struct ServiceOptions {
   std::vector<StartingRoom> rooms;
   Limits limits;
@@ -58,19 +43,18 @@ class Service {
         levels_(rooms_, std::move(background)),
         udp_(udp) {}
 
-  // Opens these rooms and, but on a relay, the main room if it is this thread's. Others will be
-  // `usual`.
+  // For a service that has no others beside it. Opens these rooms and keeps the main one. Any
+  // other will be `usual`.
   Result<> start(std::vector<StartingRoom> rooms, Seconds now, const RoomSettings& usual = {},
                  const SpectatorRules& usual_spectators = {});
+  // Follows the starting rooms, on the main room's thread. A relay has only its origin's rooms.
+  Result<> keep_main_room(Seconds now);
 
-  // Before `start`, for a server that opens its rooms in one order over several services.
-  Result<> open(StartingRoom starting, Seconds now);
-
-  // After `start`.
+  // Once the starting rooms are open.
   void add_bridge(std::unique_ptr<Bridge> bridge, const Bridge::Wake& wake);
   [[nodiscard]] Bridges bridges() const { return bridges_; }
 
-  // Set them before `start`.
+  // Set them before a room opens.
   void set_limits(const Limits& limits) { rooms_.set_limits(limits); }
   [[nodiscard]] const Limits& limits() const { return rooms_.limits(); }
   void set_cpu_clock(CpuClock clock) { cpu_clock_ = std::move(clock); }

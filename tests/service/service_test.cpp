@@ -1,6 +1,8 @@
 // The service in memory, under a virtual clock. tests/e2e does the same through real sockets.
 #include "service/service.h"
 
+#include <cmath>
+
 #include <gmock/gmock.h>
 #include <google/protobuf/util/json_util.h>
 
@@ -117,6 +119,26 @@ TEST_F(ServiceTest, TicksFallOnAbsoluteDeadlinesHoweverLateTheWakeUpsAre) {
   }
   EXPECT_EQ(alice.frames.size(), 600);
   EXPECT_DOUBLE_EQ(service.next_deadline(), 10);
+}
+
+TEST_F(ServiceTest, EachRoomIsDueInItsOwnPhaseUntilItCloses) {
+  advance_to(0.004);
+  join(alice, R"(,"room":"slow","tickRate":10)");
+  advance_to(0.005);
+  join(bob, R"(,"room":"brief","tickRate":50)");
+  std::vector<long> milliseconds;
+  const auto wake_until = [&](Seconds end) {
+    while (service.next_deadline() < end) {
+      advance_to(service.next_deadline());
+      milliseconds.push_back(std::lround(1000 * now));
+    }
+  };
+
+  wake_until(0.055);
+  service.disconnect(bob.id, now);
+  wake_until(0.11);
+
+  EXPECT_THAT(milliseconds, ElementsAre(5, 17, 25, 33, 45, 50, 67, 83, 100, 104));
 }
 
 TEST_F(ServiceTest, AWithdrawnTokenFeedsNothingWhileItsLinkIsStillClosing) {

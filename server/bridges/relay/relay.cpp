@@ -111,8 +111,7 @@ class Relay final : public Bridge {
     const std::string token = Subjects::token(notice.room());
     if (!notice.stopping() && !rooms_.contains(token)) {
       const auto show = std::make_shared<RelayedShow>(inquiries_, notice);
-      const Result<ServedRoom*> room =
-          service_->rooms().open_for_good(notice.room(), "", show, {}, arrival);
+      const Result<ServedRoom*> room = service_->rooms().open_relayed(notice.room(), show, arrival);
       CAMRIG_TRY(room);
       rooms_.try_emplace(token, *service_, **room, *show, inquiries_);
       spdlog::info("relaying room {}", quote(notice.room()));
