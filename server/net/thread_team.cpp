@@ -84,10 +84,12 @@ Result<> ThreadTeam::start(ServiceOptions options, std::function<void(Seconds no
 }
 
 void ThreadTeam::launch(ServiceThread& thread) {
-  const Service& service = thread.service();
+  Service& service = thread.service();
+  service.post_usage();
   post_report(service, premises_.clock.now());
   thread.start([&service, due = Seconds{0}](Seconds now) mutable {
     if (now >= due) {
+      service.post_usage();
       post_report(service, now);
       due = now + kThreadReportPeriod;
     }

@@ -34,6 +34,7 @@ Result<> LevelLoader::add_part(const Session& session, const v1::SetLevel& part,
   const Result<> taken = take(session, part, now);
   if (!taken) {
     refuse(session.id, part.more() && !awaited);
+    post_bytes();
   }
   return taken;
 }
@@ -70,19 +71,18 @@ Result<> LevelLoader::take(const Session& session, const v1::SetLevel& part, Sec
   return {};
 }
 
-std::size_t LevelLoader::bytes_held() const {
-  std::size_t bytes = pending_bytes_;
+std::size_t LevelLoader::post_bytes(std::size_t wanted) {
+  std::size_t bytes = pending_bytes_ + wanted;
   for (const auto& [name, room] : rooms_.all()) {
     const std::shared_ptr<const Level>& level = room.world().scenery().level();
     bytes += level ? bytes_of(level->mesh()) : 0;
   }
-  return bytes;
+  const auto& [commons, thread] = rooms_.station();
+  return commons->level_bytes().total_with(thread, bytes);
 }
 
-Result<> LevelLoader::check_memory_for(std::size_t bytes) const {
-  const auto& [commons, thread] = rooms_.station();
-  if (commons->level_bytes().total_with(thread, bytes_held() + bytes) >
-      rooms_.limits().level_bytes) {
+Result<> LevelLoader::check_memory_for(std::size_t bytes) {
+  if (post_bytes(bytes) > rooms_.limits().level_bytes) {
     return over_limit("level_bytes",
                       "the server is at its limit of {} bytes of levels, counting those being sent",
                       rooms_.limits().level_bytes);

@@ -42,8 +42,9 @@ class LevelLoader {
   // Drops the parts of clients that have stopped sending them.
   void expire(Seconds now);
 
-  // Of the rooms' levels, and those on their way.
-  [[nodiscard]] std::size_t bytes_held() const;
+  // Tells the other threads the bytes of the levels here, with those on their way and `wanted`
+  // more. Returns the server's total.
+  std::size_t post_bytes(std::size_t wanted = 0);
 
   // Freeing a large level would hold up a tick.
   void dispose_of(std::shared_ptr<const void> memory);
@@ -58,7 +59,7 @@ class LevelLoader {
   };
 
   Result<> take(const Session& session, const v1::SetLevel& part, Seconds now);
-  [[nodiscard]] Result<> check_memory_for(std::size_t bytes) const;
+  Result<> check_memory_for(std::size_t bytes);
   void refuse(ClientId client, bool more_are_coming);
   void drop(ClientId client);
 

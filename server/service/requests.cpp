@@ -103,32 +103,33 @@ Result<> ping(const v1::Ping& request, const Session& session, Seconds now,
   return {};
 }
 
-Result<> check_room_for_own_camera(const Rooms& rooms) {
-  const auto& [commons, thread] = rooms.station();
-  if (commons->own_cameras().total_with(thread, rooms.own_cameras() + 1) >
-      rooms.limits().own_cameras) {
-    return over_limit("own_cameras", "the server is at its limit of {} spectators' own cameras",
-                      rooms.limits().own_cameras);
+Result<> add_own_camera(const Command& command, Gallery& gallery, Rooms& rooms) {
+  const std::size_t most = rooms.limits().own_cameras;
+  const Result<> added =
+      rooms.post_own_cameras(1) > most
+          ? over_limit("own_cameras", "the server is at its limit of {} spectators' own cameras",
+                       most)
+          : gallery.apply(command);
+  if (!added) {
+    rooms.post_own_cameras();
   }
-  return {};
+  return added;
 }
 
 // It never reaches the show.
-Result<> command_own_camera(Action action, const Session& session, const Rooms& rooms,
-                            Seconds now) {
+Result<> command_own_camera(Action action, const Session& session, Rooms& rooms, Seconds now) {
   ServedRoom& room = *session.room;
   Gallery& gallery = room.gallery();
-  if (const auto* set = std::get_if<SetCamera>(&action);
-      set != nullptr && gallery.rules().cameras > 0 && !gallery.owns(session.id, set->name)) {
-    CAMRIG_TRY(check_room_for_own_camera(rooms));
-  }
-  CAMRIG_TRY(gallery.apply({std::move(action), session.id, room.room_time(now)}));
+  const Command command{std::move(action), session.id, room.room_time(now)};
+  const auto* set = std::get_if<SetCamera>(&command.action);
+  const bool is_new =
+      set != nullptr && gallery.rules().cameras > 0 && !gallery.owns(session.id, set->name);
+  CAMRIG_TRY(is_new ? add_own_camera(command, gallery, rooms) : gallery.apply(command));
   room.audiences().move_to(session, room.vantage_of(session));
   return {};
 }
 
-Result<> command(const v1::ClientMessage& message, Session& session, const Rooms& rooms,
-                 Seconds now) {
+Result<> command(const v1::ClientMessage& message, Session& session, Rooms& rooms, Seconds now) {
   Result<Action> action = read_action(message, session.dialect);
   CAMRIG_TRY(action);
   if (session.role == Role::Spectator) {

@@ -138,12 +138,12 @@ void Rooms::leave(ServedRoom& room) {
   }
 }
 
-std::size_t Rooms::own_cameras() const {
-  std::size_t count = 0;
+std::size_t Rooms::post_own_cameras(std::size_t wanted) {
+  std::size_t count = wanted;
   for (const auto& [name, room] : rooms_) {
     count += room.gallery().own_cameras();
   }
-  return count;
+  return station_.commons->own_cameras().total_with(station_.thread, count);
 }
 
 std::vector<std::shared_ptr<const Level>> Rooms::advance(Seconds now, const Outlets& outlets) {

@@ -61,7 +61,9 @@ class Rooms {
   [[nodiscard]] const Station& station() const { return station_; }
   // It has the rooms of every thread.
   [[nodiscard]] RoomDirectory& directory() const { return station_.commons->rooms(); }
-  [[nodiscard]] std::size_t own_cameras() const;
+  // Tells the other threads how many cameras of their own the spectators here have, with `wanted`
+  // more. Returns the server's total.
+  std::size_t post_own_cameras(std::size_t wanted = 0);
   [[nodiscard]] const Map& all() const { return rooms_; }
 
   void set_limits(const Limits& limits) { limits_ = limits; }

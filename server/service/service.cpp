@@ -131,9 +131,6 @@ void Service::receive(ClientId client, const DecodedMessage& message, Seconds no
   }
   v1::ServerMessage reply;
   const Result<> outcome = handle_request(request, session, rooms_, now, reply);
-  if (request.has_set_camera() && session.role == Role::Spectator) {
-    post_usage();
-  }
   answer(session, id_of(request), outcome, std::move(reply));
 }
 
@@ -194,9 +191,6 @@ void Service::finish_request(ClientId client, RequestId id, Result<v1::ServerMes
 void Service::receive_level_part(Session& session, const v1::ClientMessage& message, Seconds now) {
   const RequestId id = id_of(message);
   const Result<> taken = levels_.add_part(session, message.set_level(), id.has_value(), now);
-  if (!taken) {
-    post_usage();
-  }
   if (!taken || message.set_level().more()) {
     answer(session, id, taken);
     return;
@@ -217,9 +211,7 @@ void Service::finish_level(ClientId client, RequestId id, Result<SetLevel> level
   const Result<> applied =
       level.and_then([&](const SetLevel& set) { return session.room->apply(set, client, now); });
   levels_.dispose_of(std::move(old));
-  session.is_waiting = false;
-  answer(session, id, applied);
-  session.link.resume();
+  finish_request(client, id, applied.map([] { return v1::ServerMessage(); }));
 }
 
 void Service::receive_record(Session& session, const v1::ClientMessage& message) {
@@ -234,10 +226,9 @@ void Service::receive_record(Session& session, const v1::ClientMessage& message)
   }
 }
 
-void Service::post_usage() const {
-  const auto& [commons, thread] = station();
-  commons->own_cameras().total_with(thread, rooms_.own_cameras());
-  commons->level_bytes().total_with(thread, levels_.bytes_held());
+void Service::post_usage() {
+  rooms_.post_own_cameras();
+  levels_.post_bytes();
 }
 
 void Service::advance(Seconds now) {

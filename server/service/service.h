@@ -88,9 +88,9 @@ class Service {
   [[nodiscard]] Seconds next_deadline() const { return rooms_.next_deadline(); }
 
   [[nodiscard]] const Station& station() const { return rooms_.station(); }
-  // Tells the other threads how much of the server's limits this one uses. A request that takes
-  // more does so at once, so this only gives back what was refused or has been freed.
-  void post_usage() const;
+  // Tells the other threads how much of the server's limits this one uses. Requests do so as they
+  // take more, so this only gives back what has been freed.
+  void post_usage();
 
   Metrics& metrics() { return metrics_; }
   [[nodiscard]] const Metrics& metrics() const { return metrics_; }

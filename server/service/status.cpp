@@ -126,7 +126,6 @@ Seconds longest_delay_here(const Service& service) {
 }  // namespace
 
 void post_report(const Service& service, Seconds now) {
-  service.post_usage();
   const auto& [commons, thread] = service.station();
   commons->post(thread, std::make_shared<ThreadReport>(
                             ThreadReport{.next_due = now + kThreadReportPeriod,
