@@ -1,6 +1,5 @@
 #include "net/connection.h"
 
-#include <array>
 #include <cctype>
 
 #include <asio/co_spawn.hpp>
@@ -20,8 +19,8 @@
 namespace camrig {
 namespace {
 
-// The others and the tick get a turn after each read.
-constexpr std::size_t kReadBytes = 4096;
+// Keeps a backlog out of the kernel, where a newer frame could not replace it.
+constexpr int kMostUnsentBytes = 4096;
 
 // Closing with input unread resets the connection, which can destroy the last reply. So the server
 // reads on, and gives the client this long to close first.
@@ -53,8 +52,7 @@ void Connection::start() {
   socket_.non_blocking(true, ignored);
   socket_.set_option(asio::ip::tcp::no_delay(true), ignored);
   probe_when_idle(socket_);
-  // Keeps a backlog out of the kernel, where a newer frame could not replace it.
-  set_most_unsent(kReadBytes);
+  set_most_unsent(kMostUnsentBytes);
 
   take_ticket();
   enrol();
@@ -76,18 +74,17 @@ void Connection::enrol() {
 
 asio::awaitable<void> Connection::read_until_closed(std::shared_ptr<Connection> /*self*/,
                                                     asio::error_code error) {
-  std::array<char, kReadBytes> buffer{};
   if (held_hello_) {
     co_await handle_received();
   }
   while (!error && !move_) {
-    const std::size_t count = co_await socket_.async_read_some(
-        asio::buffer(buffer), asio::redirect_error(asio::use_awaitable, error));
-    if (count == 0 || closing_) {
+    co_await socket_.async_wait(asio::socket_base::wait_read,
+                                asio::redirect_error(asio::use_awaitable, error));
+    const std::string_view bytes = error ? std::string_view() : read_some(error);
+    if (bytes.empty() || closing_) {
       continue;
     }
-    allowance_.take_bytes(count, context_.clock.now());
-    const std::string_view bytes(buffer.data(), count);
+    allowance_.take_bytes(bytes.size(), context_.clock.now());
     if (tls_) {
       receive_encrypted(bytes, error);
     } else if (!heard_ && context_.premises.tls != nullptr && begins_tls(bytes)) {
@@ -108,11 +105,23 @@ asio::awaitable<void> Connection::read_until_closed(std::shared_ptr<Connection> 
   close_within(limits().unread_time);
 }
 
+std::string_view Connection::read_some(asio::error_code& error) {
+  const std::size_t count = socket_.read_some(asio::buffer(context_.read_buffer), error);
+  if (error == asio::error::would_block) {
+    error.clear();
+  }
+  return {context_.read_buffer.data(), count};
+}
+
 void Connection::receive(std::string_view bytes) {
   if (std::exchange(heard_, true)) {
     transport_->push(bytes);
-    return;
+  } else {
+    receive_first(bytes);
   }
+}
+
+void Connection::receive_first(std::string_view bytes) {
   std::optional<Error> needs_tls;
   if (!tls_ && context_.premises.tls != nullptr && !context_.premises.tls->allows_plain() &&
       !peer_.is_loopback) {

@@ -41,10 +41,14 @@ class Connection final : public Link, public std::enable_shared_from_this<Connec
   void enrol();
   // `error` is that of the last read, which may have been on another thread.
   asio::awaitable<void> read_until_closed(std::shared_ptr<Connection> self, asio::error_code error);
+  // The bytes are in the thread's buffer, so they last only until this connection next waits.
+  std::string_view read_some(asio::error_code& error);
   asio::awaitable<void> start_tls(std::string first, asio::error_code& error);
   // Takes bytes off the wire. It sets `error` if TLS says that they were the last.
   void receive_encrypted(std::string_view bytes, asio::error_code& error);
   void receive(std::string_view bytes);
+  // Chooses the transport.
+  void receive_first(std::string_view bytes);
 
   // These are in connection_admission.cpp.
   void take_ticket();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <set>
 #include <vector>
 
@@ -45,6 +46,8 @@ struct NetContext {
   // Each thread has one, as it has its own accounts of the time that it takes.
   asio::thread_pool spectators_decoder{1};
   Turns turns{io, clock, [this] { return service.next_deadline(); }};
+  // Small, since the others and the tick get a turn after each read.
+  std::array<char, 4 * limits::kKiB> read_buffer{};
   bool is_stopping = false;
 };
 
