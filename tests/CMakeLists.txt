@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # tests/<layer>/*.cpp is one program for each layer.
-foreach(layer base math params world camera movers room wire files replay service playback client)
+foreach(layer base math params world camera movers room wire files replay service playback net client)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   add_executable(${layer}_test ${sources})
   target_include_directories(${layer}_test PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -16,6 +16,7 @@ foreach(layer base math params world camera movers room wire files replay servic
   target_compile_options(${layer}_test PRIVATE -O0)
   gtest_discover_tests(${layer}_test DISCOVERY_MODE PRE_TEST)
 endforeach()
+target_link_libraries(net_test PRIVATE asio)
 
 add_subdirectory(fuzz)
 add_subdirectory(sim)

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <deque>
 #include <limits>
+#include <list>
 #include <new>
 #include <optional>
 
@@ -8,6 +8,7 @@
 
 #include "camrig/v1/camrig.pb.h"
 #include "net/transport.h"
+#include "wire/big_endian.h"
 #include "wire/codec.h"
 
 namespace camrig {
@@ -17,7 +18,26 @@ const std::uint8_t* as_octets(std::string_view bytes) {
   return reinterpret_cast<const std::uint8_t*>(bytes.data());
 }
 
-// wslay does the frames: masks, fragments, pings, closing, and the close codes for each fault.
+// A whole message, unmasked as a server's are: RFC 6455, section 5.2.
+void append_data_frame(wslay_opcode opcode, std::string_view payload, std::string& out) {
+  constexpr unsigned kFinal = 0x80;
+  constexpr std::uint8_t kLengthIn16Bits = 126;
+  constexpr std::uint8_t kLengthIn64Bits = 127;
+  out += static_cast<char>(kFinal | opcode);
+  if (payload.size() < kLengthIn16Bits) {
+    out += static_cast<char>(payload.size());
+  } else if (payload.size() <= std::numeric_limits<std::uint16_t>::max()) {
+    out += kLengthIn16Bits;
+    append_big_endian(static_cast<std::uint16_t>(payload.size()), out);
+  } else {
+    out += kLengthIn64Bits;
+    append_big_endian(std::uint64_t{payload.size()}, out);
+  }
+  out += payload;
+}
+
+// wslay does masks, fragments, pings, closing, and the close codes for each fault. The server's own
+// messages go past it, since its queue would allocate and copy for each.
 class WebSocketTransport final : public Transport {
  public:
   WebSocketTransport() {
@@ -46,6 +66,7 @@ class WebSocketTransport final : public Transport {
       queue_close(WSLAY_CODE_PROTOCOL_ERROR, "");
     }
     unread_ = {};
+    take_control_frames();
   }
 
   Incoming next() override {
@@ -60,20 +81,18 @@ class WebSocketTransport final : public Transport {
       return Inbound{encoding_.value_or(Encoding::Json), current_};
     }
     current_ = std::string();
-    Answer answer;
-    drain(answer.bytes);
-    answer.then_close = wslay_event_get_close_sent(context_.get()) != 0;
+    Answer answer{.bytes = std::exchange(control_frames_, {}), .then_close = has_closed_};
     return answer.bytes.empty() && !answer.then_close ? Incoming(NothingYet()) : std::move(answer);
   }
 
   void frame(std::string_view message, std::string& out) override {
-    const std::uint8_t opcode =
-        encoding_ == Encoding::Binary ? WSLAY_BINARY_FRAME : WSLAY_TEXT_FRAME;
-    const wslay_event_msg queued{
-        .opcode = opcode, .msg = as_octets(message), .msg_length = message.size()};
-    // This is refused once a close is on its way, and nothing may follow that.
-    wslay_event_queue_msg(context_.get(), &queued);
-    drain(out);
+    if (!control_frames_.empty()) {
+      out += std::exchange(control_frames_, {});
+    }
+    if (!has_closed_) {
+      append_data_frame(encoding_ == Encoding::Binary ? WSLAY_BINARY_FRAME : WSLAY_TEXT_FRAME,
+                        message, out);
+    }
   }
 
   std::string farewell(const Error& error) override {
@@ -85,8 +104,8 @@ class WebSocketTransport final : public Transport {
       const bool stopping = error.code == ErrorCode::Unavailable;
       queue_close(stopping ? WSLAY_CODE_GOING_AWAY : WSLAY_CODE_POLICY_VIOLATION, "");
     }
-    drain(bytes);
-    return bytes;
+    take_control_frames();
+    return bytes + std::exchange(control_frames_, {});
   }
 
  private:
@@ -107,7 +126,7 @@ class WebSocketTransport final : public Transport {
 
   static ssize_t on_write(wslay_event_context_ptr /*context*/, const std::uint8_t* data,
                           std::size_t count, int /*flags*/, void* user) {
-    self(user).out_->append(reinterpret_cast<const char*>(data), count);
+    self(user).control_frames_.append(reinterpret_cast<const char*>(data), count);
     return static_cast<ssize_t>(count);
   }
 
@@ -152,32 +171,31 @@ class WebSocketTransport final : public Transport {
     wslay_event_queue_close(context_.get(), code, as_octets(reason), reason.size());
   }
 
-  void drain(std::string& out) {
-    out_ = &out;
-    const std::size_t start = out.size();
+  void take_control_frames() {
+    const std::size_t start = control_frames_.size();
     wslay_event_send(context_.get());
-    out_ = nullptr;
+    has_closed_ = wslay_event_get_close_sent(context_.get()) != 0;
     // For a frame header that it cannot read, wslay closes with no code. RFC 6455 has 1002 for
     // that.
     using namespace std::string_view_literals;
     if (wslay_event_get_close_received(context_.get()) == 0 &&
-        std::string_view(out).substr(start) == "\x88\x00"sv) {
-      out.replace(start, 2, "\x88\x02\x03\xea"sv);
+        std::string_view(control_frames_).substr(start) == "\x88\x00"sv) {
+      control_frames_.replace(start, 2, "\x88\x02\x03\xea"sv);
     }
   }
 
   std::unique_ptr<wslay_event_context, void (*)(wslay_event_context_ptr)> context_{
       nullptr, wslay_event_context_free};
   std::optional<Encoding> encoding_;
+  bool has_closed_ = false;     // Nothing may follow a close.
+  std::string control_frames_;  // Pongs and the close, until they are passed on.
   MessageLimit limit_;
   std::string gathered_;         // Of the message that is arriving.
   std::uint64_t announced_ = 0;  // Its length so far, by its frames' headers.
   bool in_control_frame_ = false;
-  std::deque<std::string> received_;
+  std::list<std::string> received_;  // Unlike a deque, it holds no memory while it is empty.
   std::string current_;
-  // For wslay's callbacks, during a call.
-  std::string_view unread_;
-  std::string* out_ = nullptr;
+  std::string_view unread_;  // For wslay's callback, during `push`.
 };
 
 }  // namespace
