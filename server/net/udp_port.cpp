@@ -1,5 +1,6 @@
 #include "net/udp_port.h"
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -122,24 +123,47 @@ bool UdpPort::receive_one(const Receiver& receiver, std::span<char> buffer) cons
   return true;
 }
 
-void UdpPort::send(const UdpPath& path, std::string_view datagram) {
-  const asio::ip::address_v6 remote(path.remote, path.scope);
-  asio::ip::udp::endpoint receiver(
-      v6_ ? asio::ip::address(remote) : asio::ip::make_address_v4(asio::ip::v4_mapped, remote),
-      path.port);
-  const auto address_size = static_cast<socklen_t>(receiver.size());
-  if (!wildcard_) {
-    sendto(descriptor_, datagram.data(), datagram.size(), 0, receiver.data(), address_size);
-    return;
-  }
-  iovec payload{const_cast<char*>(datagram.data()), datagram.size()};
-  msghdr header{.msg_name = receiver.data(),
-                .msg_namelen = address_size,
-                .msg_iov = &payload,
-                .msg_iovlen = 1};
+struct UdpPort::Envelope {
+  asio::ip::udp::endpoint receiver;
+  iovec payload{};
   Ancillary space;
-  send_from(path.local, v6_, header, space);
+};
+
+msghdr UdpPort::header_for(const OutgoingDatagram& datagram, Envelope& envelope) const {
+  const UdpPath& path = *datagram.path;
+  const asio::ip::address_v6 remote(path.remote, path.scope);
+  envelope.receiver = {
+      v6_ ? asio::ip::address(remote) : asio::ip::make_address_v4(asio::ip::v4_mapped, remote),
+      path.port};
+  envelope.payload = {const_cast<char*>(datagram.bytes.data()), datagram.bytes.size()};
+  msghdr header{.msg_name = envelope.receiver.data(),
+                .msg_namelen = static_cast<socklen_t>(envelope.receiver.size()),
+                .msg_iov = &envelope.payload,
+                .msg_iovlen = 1};
+  if (wildcard_) {
+    send_from(path.local, v6_, header, envelope.space);
+  }
+  return header;
+}
+
+void UdpPort::send(const UdpPath& path, std::string_view datagram) {
+  Envelope envelope;
+  const msghdr header = header_for({&path, datagram}, envelope);
   sendmsg(descriptor_, &header, 0);
+}
+
+void UdpPort::send_all(std::span<const OutgoingDatagram> datagrams) {
+  thread_local std::array<Envelope, kDatagramsAtOnce> envelopes;
+  thread_local std::array<mmsghdr, kDatagramsAtOnce> headers;
+  while (!datagrams.empty()) {
+    const std::size_t count = std::min(datagrams.size(), kDatagramsAtOnce);
+    for (std::size_t index = 0; index < count; ++index) {
+      headers[index].msg_hdr = header_for(datagrams[index], envelopes[index]);
+    }
+    const int sent = sendmmsg(descriptor_, headers.data(), static_cast<unsigned>(count), 0);
+    // It stops at one that cannot go, which is dropped.
+    datagrams = datagrams.subspan(std::min<std::size_t>(std::max(sent, 0) + 1, count));
+  }
 }
 
 }  // namespace camrig

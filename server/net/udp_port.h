@@ -26,8 +26,13 @@ class UdpPort final : public DatagramSender {
 
   // From any thread.
   void send(const UdpPath& path, std::string_view datagram) override;
+  void send_all(std::span<const OutgoingDatagram> datagrams) override;
 
  private:
+  struct Envelope;
+
+  // It points into `envelope`.
+  msghdr header_for(const OutgoingDatagram& datagram, Envelope& envelope) const;
   // False if none was waiting.
   [[nodiscard]] bool receive_one(const Receiver& receiver, std::span<char> buffer) const;
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -82,12 +83,26 @@ struct UdpPath {
   bool operator==(const UdpPath&) const = default;
 };
 
+// More in a system call would save little, and hold up the first.
+inline constexpr std::size_t kDatagramsAtOnce = 64;
+
+struct OutgoingDatagram {
+  const UdpPath* path = nullptr;
+  std::string_view bytes;
+};
+
 class DatagramSender {
  public:
   virtual ~DatagramSender() = default;
 
   // Drops the datagram if it cannot go at once.
   virtual void send(const UdpPath& path, std::string_view datagram) = 0;
+  // The same for each, in order.
+  virtual void send_all(std::span<const OutgoingDatagram> datagrams) {
+    for (const auto& [path, bytes] : datagrams) {
+      send(*path, bytes);
+    }
+  }
 };
 
 }  // namespace camrig

@@ -29,20 +29,20 @@ void fill_frame(const ShowView& show, Tick tick, const Subscription& subscriptio
 }
 
 // Returns the number sent.
-std::size_t send_as_datagrams(const Parcel& parcel, const Session& session,
-                              const Broadcast& round) {
+std::size_t send_as_datagrams(const Parcel& parcel, const Session& session, const Broadcast& round,
+                              DatagramQueue& datagrams) {
   const std::optional<UdpPath>& path = session.udp.path();
   if (!path) {
     return 0;
   }
   round.metrics.poses_sent += parcel.poses;
   for (const std::string& datagram : parcel.first) {
-    round.udp.send(*path, datagram);
+    datagrams.add(*path, datagram, round.udp);
   }
   if (parcel.last->empty()) {
     return parcel.first.size();
   }
-  round.udp.send(*path, *parcel.last);
+  datagrams.add(*path, *parcel.last, round.udp);
   return parcel.first.size() + 1;
 }
 
@@ -131,32 +131,35 @@ std::size_t Audience::send_if_due(Seat& seat, const Broadcast& round, FrameWorks
     return 0;
   }
   seat.next = tick_ + subscription_.pacing.stride;
-  return send(parcel_from(first, workshop), seat, round);
+  return send(parcel_from(first, workshop), seat, round, workshop.datagrams);
 }
 
-std::size_t Audience::send(const Parcel& parcel, const Seat& seat, const Broadcast& round) const {
+std::size_t Audience::send(const Parcel& parcel, const Seat& seat, const Broadcast& round,
+                           DatagramQueue& datagrams) const {
   if (parcel.poses == 0) {
     return 0;
   }
   if (subscription_.delivery == Delivery::Datagrams) {
-    return send_as_datagrams(parcel, *seat.session, round);
+    return send_as_datagrams(parcel, *seat.session, round, datagrams);
   }
   send_on_link(parcel, seat.session->link, round.metrics);
   return 0;
 }
 
-void Audience::pass_over(Seat& seat, const Broadcast& round) {
+void Audience::pass_over(Seat& seat, const Broadcast& round, FrameWorkshop& workshop) {
   const std::uint32_t stride = subscription_.pacing.stride;
   if (const Tick first = first_unsent(seat); first < tick_) {
     Parcel waiting;
     frames_.pack(first, tick_ - 1, stride, waiting);
-    std::ignore = send(waiting, seat, round);
+    std::ignore = send(waiting, seat, round, workshop.datagrams);
+    workshop.datagrams.flush(round.udp);
   }
   round.metrics.poses_skipped += subscription_.poses_in(round.show);
   seat.next = tick_ + stride;
 }
 
-void Audience::end() {
+void Audience::end(const Broadcast& round, FrameWorkshop& workshop) {
+  workshop.datagrams.flush(round.udp);
   frames_.drop_before(
       subscription_.pacing.batch == 1 ? kAtOnce : std::ranges::min(seats_, {}, &Seat::next).next);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "service/audiences/broadcast.h"
+#include "service/audiences/datagram_queue.h"
 #include "service/audiences/held_frames.h"
 #include "service/session.h"
 #include "wire/frame_draft.h"
@@ -16,12 +17,14 @@ struct FrameWorkshop {
   FrameDraft draft;
   std::vector<Parcel> parcels;       // Those of one audience in one tick.
   std::vector<Tick> parcels_firsts;  // The first tick of each that is in use.
+  DatagramQueue datagrams;           // Of those parcels.
 };
 
 // The subscribers who want the same thing, and when each is sent it. Each has a phase of its own,
 // so that an equal share of them is due in every tick.
 //
-// A tick is `begin`, then `serve` or `pass_over` for each seat, then `end`.
+// A tick is `begin`, then `serve` or `pass_over` for each seat, then `end`. Datagrams may
+// wait in the workshop until then.
 class Audience {
  public:
   struct Seat {
@@ -50,16 +53,16 @@ class Audience {
   // count of poses, targets and datagrams.
   std::size_t serve(Seat& seat, const Broadcast& round, FrameWorkshop& workshop);
   // In place of `serve`, for one that takes the frame: it loses that, and is sent its batch so far.
-  void pass_over(Seat& seat, const Broadcast& round);
-  void end();
+  void pass_over(Seat& seat, const Broadcast& round, FrameWorkshop& workshop);
+  void end(const Broadcast& round, FrameWorkshop& workshop);
 
  private:
   // A newcomer need not wait for a batch to fill.
   static constexpr Tick kAtOnce = std::numeric_limits<Tick>::max();
 
   std::size_t encode(const Broadcast& round, FrameWorkshop& workshop);
-  [[nodiscard]] std::size_t send(const Parcel& parcel, const Seat& seat,
-                                 const Broadcast& round) const;
+  [[nodiscard]] std::size_t send(const Parcel& parcel, const Seat& seat, const Broadcast& round,
+                                 DatagramQueue& datagrams) const;
   std::size_t send_if_due(Seat& seat, const Broadcast& round, FrameWorkshop& workshop);
   [[nodiscard]] Tick first_unsent(const Seat& seat) const;
   [[nodiscard]] bool is_due(const Seat& seat, Tick first) const;

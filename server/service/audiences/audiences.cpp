@@ -112,7 +112,7 @@ std::size_t Audiences::serve_freely(Audience& audience, const Broadcast& round) 
   for (Audience::Seat& seat : audience.seats()) {
     work += audience.serve(seat, round, workshop_);
   }
-  audience.end();
+  audience.end(round, workshop_);
   return work;
 }
 
@@ -131,7 +131,7 @@ std::size_t Audiences::serve_within_shares(Audience& audience, const Broadcast& 
       if ((owner != 0 || audience.takes_frame(seat)) && is_within_share(*seat.session, round)) {
         timed_together_.push_back(&seat);
       } else if (audience.takes_frame(seat)) {
-        audience.pass_over(seat, round);
+        audience.pass_over(seat, round, workshop_);
       }
     }
     if (timed_together_.empty()) {
@@ -141,10 +141,12 @@ std::size_t Audiences::serve_within_shares(Audience& audience, const Broadcast& 
     for (Audience::Seat* seat : timed_together_) {
       work += audience.serve(*seat, round, workshop_);
     }
+    // Sending them is part of the cost.
+    workshop_.datagrams.flush(round.udp);
     const Seconds began = std::exchange(charged_until_, round.cpu_clock());
     share_cost(charged_until_ - began, timed_together_, round.now);
   }
-  audience.end();
+  audience.end(round, workshop_);
   return work;
 }
 
