@@ -102,7 +102,7 @@ def test_the_list_shows_what_is_on_air_and_what_is_missing(studio, client):
 
     listing = succeed(studio, "ctl", "list").stdout
 
-    assert re.search(r"^programme +on_b +b +take +on_a, on_c \(no such camera\)$", listing, re.M)
+    assert re.search(r"^programme +on_b +b +take +on_a, on_c \(not listed\)$", listing, re.M)
     assert re.search(r"^cap .* ghost \(no such target\) +radius", listing, re.M)
     assert re.search(r"^hat .* a +radius", listing, re.M)
 

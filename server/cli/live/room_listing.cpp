@@ -73,8 +73,9 @@ std::string listed_sources(const v1::CameraInfo& director, const v1::Description
     const auto& fields = item.struct_value().fields();
     const auto camera = fields.find("camera");
     const std::string& name = (camera != fields.end() ? camera->second : item).string_value();
-    const bool exists = std::ranges::count(room.cameras(), name, &v1::CameraInfo::name) > 0;
-    names.push_back(printable(name) + (exists ? "" : " (no such camera)"));
+    // It may not exist, or be hidden from spectators.
+    const bool listed = std::ranges::count(room.cameras(), name, &v1::CameraInfo::name) > 0;
+    names.push_back(printable(name) + (listed ? "" : " (not listed)"));
   }
   return fmt::to_string(fmt::join(names, ", "));
 }
