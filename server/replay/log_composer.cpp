@@ -53,9 +53,23 @@ const std::vector<mcap::Channel>& log_channels() {
 
 }  // namespace
 
+// Protobuf merges messages that are laid end to end.
+std::string LogEntry::Checkpoint::message(bool with_cameras) const {
+  v1::LogCheckpoint state;
+  state.set_world(world);
+  if (with_cameras) {
+    state.set_cameras(cameras);
+  }
+  std::string bytes = head;
+  state.AppendToString(&bytes);
+  return bytes;
+}
+
 std::size_t LogEntry::bytes() const {
   return sizeof(LogEntry) + commands.size() + (frame ? frame->size() : 0) +
-         (checkpoint ? checkpoint->all_but_cameras.size() + checkpoint->cameras.size() : 0);
+         (checkpoint ? checkpoint->head.size() + checkpoint->world.capacity() +
+                           checkpoint->cameras.capacity()
+                     : 0);
 }
 
 LogComposer::LogComposer(mcap::Sink sink, std::string header)
@@ -80,8 +94,7 @@ Result<> LogComposer::open(const LogOpening& opening) {
     if (const auto& checkpoint = entry->checkpoint) {
       const bool is_last = entry == lead_in.back();
       CAMRIG_TRY(add_level(is_last ? checkpoint->level : nullptr, time));
-      CAMRIG_TRY(add(LogTopic::Checkpoints, time,
-                     checkpoint->all_but_cameras + (is_last ? checkpoint->cameras : "")));
+      CAMRIG_TRY(add(LogTopic::Checkpoints, time, checkpoint->message(is_last)));
     }
   }
   return {};
@@ -96,7 +109,7 @@ Result<> LogComposer::add(const LogEntry& entry, mcap::Nanos time) {
   CAMRIG_TRY(add(LogTopic::Ticks, time, entry.commands));
   last_tick_ = entry.tick;
   if (const auto& checkpoint = entry.checkpoint) {
-    return add(LogTopic::Checkpoints, time, checkpoint->all_but_cameras + checkpoint->cameras);
+    return add(LogTopic::Checkpoints, time, checkpoint->message());
   }
   return {};
 }

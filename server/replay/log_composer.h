@@ -12,9 +12,13 @@ namespace camrig {
 
 // One tick, serialized. It never changes, so threads and files share it.
 struct LogEntry {
-  // Protobuf merges messages that are laid end to end, so the two make one `LogCheckpoint`.
+  // The state is kept as the room saved it, since to copy it into a message holds up the tick.
   struct Checkpoint {
-    std::string all_but_cameras;
+    // The whole `LogCheckpoint`.
+    [[nodiscard]] std::string message(bool with_cameras = true) const;
+
+    std::string head;   // A `LogCheckpoint` with no cameras.
+    std::string world;  // Empty if it is in `head`, or was left out.
     std::string cameras;
     std::shared_ptr<const Level> level;  // In force.
     Seconds history = 0;                 // That the room keeps.

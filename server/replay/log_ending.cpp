@@ -176,8 +176,7 @@ class EndingReader {
       stand_in.set_history(history_);
       entries_.push_back({.tick = checkpoint.tick(), .commands = serialize_in_order(stand_in)});
     }
-    entries_.back().checkpoint = {.all_but_cameras = serialize_in_order(checkpoint),
-                                  .history = history_};
+    entries_.back().checkpoint = {.head = serialize_in_order(checkpoint), .history = history_};
     return {};
   }
 

@@ -135,7 +135,7 @@ Result<> add_past_entry(const LogEntry& entry, bool with_tick, Rerun& rerun,
   if (!entry.checkpoint) {
     return {};
   }
-  if (!parse_logged(entry.checkpoint->all_but_cameras + entry.checkpoint->cameras, checkpoint)) {
+  if (!parse_logged(entry.checkpoint->message(), checkpoint)) {
     return invalid("the checkpoint at tick {} is too large", entry.tick);
   }
   return rerun.add_checkpoint(checkpoint);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <google/protobuf/arena.h>
+
 #include "base/limits.h"
 #include "room/journal.h"
 #include "room/outline.h"
@@ -22,6 +24,23 @@ Seconds furthest_lag(const Room& room) {
     }
   }
   return lag;
+}
+
+// All of a checkpoint but its state. The outline is left out if it is too large.
+std::string checkpoint_head(const Room& room, std::size_t most_bytes) {
+  google::protobuf::Arena arena;  // An outline is thousands of small messages.
+  auto& head = *google::protobuf::Arena::CreateMessage<v1::LogCheckpoint>(&arena);
+  head.set_tick(room.tick());
+  head.set_level(room.scenery().level_id());
+  head.set_lag(furthest_lag(room));
+  for (const Command& command : outline_of(room)) {
+    write_logged(command, *head.add_outline());
+  }
+  if (std::string bytes = serialize_in_order(head); bytes.size() <= most_bytes) {
+    return bytes;
+  }
+  head.clear_outline();
+  return serialize_in_order(head);
 }
 
 }  // namespace
@@ -87,30 +106,25 @@ Result<std::shared_ptr<const LogEntry>> TickScribe::finish_tick(const Room& room
 }
 
 LogEntry::Checkpoint TickScribe::checkpoint_of(const Room& room) {
-  v1::LogCheckpoint most;
-  most.set_tick(room.tick());
-  most.set_level(room.scenery().level_id());
-  most.set_lag(furthest_lag(room));
-  for (const Command& command : outline_of(room)) {
-    write_logged(command, *most.add_outline());
-  }
-  v1::LogCheckpoint rest;
+  constexpr std::size_t kStateFramingBytes = 12;  // Two tags, and two lengths of up to 5 bytes.
+  LogEntry::Checkpoint checkpoint{.head = checkpoint_head(room, most_checkpoint_bytes_),
+                                  .level = room.scenery().level(),
+                                  .history = imprint_.history};
   const std::size_t things = room.cameras().all().size() + room.targets().tracks().all().size();
-  if (things < too_many_things_) {
-    most.set_world(room.save_world());
-    rest.set_cameras(room.save_cameras());
+  if (things >= too_many_things_) {
+    return checkpoint;
   }
-  if (most.ByteSizeLong() + rest.ByteSizeLong() > most_checkpoint_bytes_) {
-    most.clear_world();
-    rest.clear_cameras();
+  std::string world = room.save_world();
+  std::string cameras = room.save_cameras();
+  if (checkpoint.head.size() + world.size() + cameras.size() + kStateFramingBytes >
+      most_checkpoint_bytes_) {
     too_many_things_ = std::max(things, kThingsInALargeRoom);
     has_left_out_state_ = true;
+  } else {
+    checkpoint.world = std::move(world);
+    checkpoint.cameras = std::move(cameras);
   }
-  if (most.ByteSizeLong() > most_checkpoint_bytes_) {
-    most.clear_outline();
-  }
-  return {serialize_in_order(most), rest.SerializeAsString(), room.scenery().level(),
-          imprint_.history};
+  return checkpoint;
 }
 
 }  // namespace camrig

@@ -35,7 +35,7 @@ void ReshotLog::recall(v1::LogCheckpoint checkpoint) {
   if (opening_.lead_in.empty()) {
     opening_.lead_in_is_whole = false;
   }
-  set_last_checkpoint(checkpoint.tick(), {.all_but_cameras = serialize_in_order(checkpoint)});
+  set_last_checkpoint(checkpoint.tick(), {.head = serialize_in_order(checkpoint)});
 }
 
 void ReshotLog::set_last_checkpoint(Tick tick, LogEntry::Checkpoint checkpoint) {

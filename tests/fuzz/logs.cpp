@@ -74,8 +74,7 @@ Records record_stage(const SetCamera& camera) {
     records.push_back(record_on(LogTopic::Frames, entry->frame.value_or("")));
     records.push_back(record_on(LogTopic::Ticks, entry->commands));
     if (const auto& checkpoint = entry->checkpoint) {
-      records.push_back(
-          record_on(LogTopic::Checkpoints, checkpoint->all_but_cameras + checkpoint->cameras));
+      records.push_back(record_on(LogTopic::Checkpoints, checkpoint->message()));
     }
   }
   return records;

@@ -16,7 +16,7 @@ TEST(TickScribe, StateThatIsTooLargeIsLeftOutUntilItFitsAgain) {
     }
     room.step(tick);
     v1::LogCheckpoint checkpoint;
-    EXPECT_TRUE(checkpoint.ParseFromString(scribe.checkpoint_of(room).all_but_cameras));
+    EXPECT_TRUE(checkpoint.ParseFromString(scribe.checkpoint_of(room).message()));
     return checkpoint;
   };
   EXPECT_NE(checkpoint_after(1, 1).world(), "");
