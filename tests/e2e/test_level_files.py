@@ -119,6 +119,9 @@ def test_a_broken_file_is_named_with_its_cause(server, tmp_path):
         "KHR_draco_mesh_compression": {"extensionsRequired": ["KHR_draco_mesh_compression"]},
         "its own ancestor": {"nodes": [{"children": [1]}, {"children": [0]}]},
         "mesh 7, but has 1": {"nodes": [{"mesh": 7}]},
+        "/nodes/0/scale/1 must be a number, not null": {"nodes": [{"scale": [1, None, 1]}]},
+        "/nodes/0/scale must be a list, not 2": {"nodes": [{"mesh": 0, "scale": 2}]},
+        "/nodes/1/mesh must be a whole number": {"nodes": [{"mesh": 0}, {"mesh": 0.0}]},
         "run past the end": {"accessors": [points | {"count": 2**60}]},
         "names vertex 3": {"accessors": [points | {"count": 3}, indices], "meshes": indexed},
         "../a.bin' must be": {"buffers": [{"byteLength": 80, "uri": "b/%2e%2e/../a.bin"}]},
@@ -140,6 +143,7 @@ def test_a_broken_file_is_named_with_its_cause(server, tmp_path):
         ("a.obj", LFS_POINTER, "not OBJ, but a Git LFS pointer"),
         ("a.glb", b"", "not glTF: it is empty"),
         ("a.gltf", b'\xef\xbb\xbf {"asset": {', "cut short or not glTF: parse error"),
+        ("a.gltf", "{}".encode("utf-16"), "it is UTF-16"),
         ("a.fbx", b"", "must end in .obj"),
     ]
     for name, content, cause in cases:

@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "files/levels/gltf_json.h"
 #include "files/text_file.h"
 
 namespace camrig {
@@ -74,6 +75,9 @@ Result<> check_starts_as_json(std::string_view bytes) {
   if (start == std::string_view::npos) {
     return invalid("it is not glTF: it is empty");
   }
+  if (bytes.starts_with("\xff\xfe")) {
+    return invalid("it is UTF-16, but a glTF file must be UTF-8");
+  }
   if (bytes[start] != '{') {
     constexpr std::size_t kShown = 24;
     const std::string_view head = bytes.substr(start, kShown);
@@ -89,23 +93,6 @@ std::string_view without_json_code(std::string_view complaint) {
   return complaint.starts_with("[json.") && end != std::string_view::npos
              ? complaint.substr(end + 2)
              : complaint;
-}
-
-// tinygltf copies `extras` by recursion, to any depth.
-Result<> check_gltf_nesting(std::string_view json) {
-  int depth = 0;
-  bool in_text = false;
-  for (std::size_t at = 0; at < json.size() && depth <= limits::kGltfNestingDepth; ++at) {
-    const char letter = json[at];
-    at += in_text && letter == '\\' ? 1 : 0;
-    in_text = in_text != (letter == '"');
-    depth += !in_text && (letter == '{' || letter == '[') ? 1 : 0;
-    depth -= !in_text && (letter == '}' || letter == ']') ? 1 : 0;
-  }
-  if (depth > limits::kGltfNestingDepth) {
-    return invalid("its JSON is nested more than {} deep", limits::kGltfNestingDepth);
-  }
-  return {};
 }
 
 Result<> check_gltf_features(const tinygltf::Model& model) {
@@ -166,7 +153,7 @@ Result<> read_gltf_model(std::string bytes, const std::filesystem::path& folder,
   if (!is_glb) {
     CAMRIG_TRY(check_starts_as_json(bytes));
   }
-  CAMRIG_TRY(check_gltf_nesting(is_glb ? json_of_glb(bytes) : bytes));
+  CAMRIG_TRY(check_gltf_json(is_glb ? json_of_glb(bytes) : bytes));
   BufferFiles files{
       .model = &model, .folder = folder, .bytes_left = limits::kLevelFileBytes - bytes.size()};
   const std::optional<std::string> complaint = run_tinygltf(std::move(bytes), is_glb, files, model);
