@@ -9,6 +9,14 @@
 #include "base/text.h"
 
 namespace camrig {
+namespace {
+
+// In UTF-8, the combining accents from U+0300 to U+033F are all that start with this byte.
+bool has_loose_accent(std::string_view name) {
+  return name.find('\xcc') != std::string_view::npos;
+}
+
+}  // namespace
 
 std::string some_of(const NameSet& names) {
   constexpr std::size_t kListed = 12;
@@ -22,11 +30,21 @@ std::string some_of(const NameSet& names) {
   return listed.empty() ? "none" : fmt::to_string(fmt::join(listed, ", "));
 }
 
+std::string hint_on_name(std::string_view name, const NameSet& known) {
+  const std::vector<std::string_view> names(known.begin(), known.end());
+  // Two ways to write an accent look alike, so a guess would seem to be the name itself.
+  const bool is_ascii = std::ranges::all_of(name, [](unsigned char byte) { return byte < 0x80; });
+  if (!is_ascii && has_loose_accent(name) != std::ranges::any_of(names, has_loose_accent)) {
+    return "; names match byte for byte, and only one side has accents as separate characters "
+           "(Unicode NFD)";
+  }
+  return did_you_mean(name, names);
+}
+
 Failure not_among(std::string_view what, std::string_view name, std::string_view holder,
                   const NameSet& known) {
   return fail(ErrorCode::NotFound, "there is no {} {}; {} has {}{}", what, quote(name), holder,
-              some_of(known),
-              did_you_mean(name, std::vector<std::string_view>(known.begin(), known.end())));
+              some_of(known), hint_on_name(name, known));
 }
 
 Result<> check_references(std::string_view owner, const ParamTable& table, const Params& params,

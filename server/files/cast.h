@@ -12,6 +12,9 @@ namespace camrig {
 // "'a', 'b' and 3 more".
 std::string some_of(const NameSet& names);
 
+// For a `name` that is not `known`, a clause that starts with "; " and says why, or else "".
+std::string hint_on_name(std::string_view name, const NameSet& known);
+
 // The NOT_FOUND error for a `what`, such as "camera", that is not among those that `holder` has.
 Failure not_among(std::string_view what, std::string_view name, std::string_view holder,
                   const NameSet& known);

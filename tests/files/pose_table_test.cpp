@@ -28,5 +28,10 @@ TEST(PoseTableReader, AFieldOfViewIsInDegrees) {
               testing::HasSubstr("p.csv:2: fov must be from 0 to under 180 degrees, not -50"));
 }
 
+TEST(PoseTableReader, CamerasWithNoNamesAreAskedForThem) {
+  EXPECT_THAT(refusal_of_poses("time,x,y,z,qx,qy,qz,qw\n0,0,0,0,0,0,0,1\n0,5,0,0,0,0,0,1\n"),
+              testing::EndsWith("several cameras need a column named camera"));
+}
+
 }  // namespace
 }  // namespace camrig

@@ -210,7 +210,11 @@ TEST(Verify, TheStateHashTellsLevelsAndObstaclesApart) {
 
 TEST(Verify, OtherFilesAreNotLogs) {
   EXPECT_EQ(error_of(verify_bytes("")), "not a replay log: it is empty");
-  EXPECT_THAT(error_of(verify_bytes("time,x,y,z\n")), StartsWith("not a replay log"));
+  EXPECT_THAT(error_of(verify_bytes("time,x,y,z\n")),
+              StartsWith("not a replay log: it starts with 'time,x,y'"));
+  EXPECT_THAT(error_of(verify_bytes("\x1f\x8b\x08")), StartsWith("not a replay log: it is a gzip"));
+  EXPECT_THAT(error_of(verify_bytes("\x89MCAP0\n\x01")),
+              StartsWith("not a replay log: its line ends"));
   std::string bytes;
   mcap::Writer writer(sink_into(bytes), "a robot");
   writer.add_channel({.id = 1, .topic = "/lidar"});

@@ -1,18 +1,18 @@
 #include "files/tables/event_summary.h"
 
 #include <set>
-#include <vector>
 
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "files/cast.h"
 #include "files/text_file.h"
 
 namespace camrig {
 namespace {
 
 std::string note_on_parties(std::span<const Event> events, std::span<const std::string> targets) {
-  const std::set<std::string_view> known(targets.begin(), targets.end());
+  const NameSet known(targets.begin(), targets.end());
   std::set<std::string_view> unknown;
   bool names_any = false;
   for (const Event& event : events) {
@@ -30,7 +30,7 @@ std::string note_on_parties(std::span<const Event> events, std::span<const std::
   return fmt::format(
       "; warning: there is no target {}{}{}", quote(first),
       unknown.size() > 1 ? fmt::format(", nor {}", counted(unknown.size() - 1, "other name")) : "",
-      did_you_mean(first, std::vector(known.begin(), known.end())));
+      hint_on_name(first, known));
 }
 
 }  // namespace

@@ -92,7 +92,7 @@ Result<PoseRow> read_pose_row(Table& table, const TableSchema& schema, Frame fra
                  fov, static_cast<std::uint32_t>(std::abs(cut))};
 }
 
-Result<> put_poses_in_order(PoseTable& poses, std::string_view source_name) {
+Result<> put_poses_in_order(PoseTable& poses, std::string_view source_name, bool has_names) {
   const auto place = [](const PoseRow& row) { return std::tie(row.time, row.camera); };
   std::ranges::stable_sort(poses.rows, {}, place);
   const auto repeats = std::ranges::unique(poses.rows, [&](const PoseRow& a, const PoseRow& b) {
@@ -101,8 +101,9 @@ Result<> put_poses_in_order(PoseTable& poses, std::string_view source_name) {
   poses.rows.erase(repeats.begin(), repeats.end());
   if (const auto twice = std::ranges::adjacent_find(poses.rows, {}, place);
       twice != poses.rows.end()) {
-    return invalid("{} has two poses at {:.6f} s for camera {}; a take has one at each time",
-                   source_name, twice->time, quote(poses.cameras[twice->camera]));
+    return invalid("{} has two poses at {:.6f} s for camera {}; a take has one at each time{}",
+                   source_name, twice->time, quote(poses.cameras[twice->camera]),
+                   has_names ? "" : ", so several cameras need a column named camera");
   }
   return {};
 }
@@ -147,7 +148,7 @@ Result<PoseTable> parse_pose_table(std::string_view text, std::string_view sourc
   if (poses.rows.empty()) {
     return invalid("{} has no rows below its header", source_name);
   }
-  CAMRIG_TRY(put_poses_in_order(poses, source_name));
+  CAMRIG_TRY(put_poses_in_order(poses, source_name, table->has(kPoseCamera)));
   return poses;
 }
 

@@ -4,6 +4,7 @@
 #include <istream>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "replay/mcap/chunk.h"
 
 namespace camrig::mcap {
@@ -25,6 +26,21 @@ bool holds_all_its_fields(Opcode opcode, std::string_view body) {
     return !fields.overran();
   }
   return false;
+}
+
+// `opening` is what a file has in place of the magic.
+std::string why_not_mcap(std::string_view opening) {
+  if (opening.empty()) {
+    return "it is empty";
+  }
+  if (opening.starts_with("\x1f\x8b") || opening.starts_with("PK\x03\x04")) {
+    return "it is a gzip or zip archive; unpack it first";
+  }
+  // The magic ends in CR LF to show this.
+  if (opening.size() == kMagic.size() && opening.starts_with(kMagic.substr(0, kMagic.find('\r')))) {
+    return "its line ends have been changed, as if it were text; copy it again as binary";
+  }
+  return fmt::format("it starts with {}, and not as an MCAP file does", quote(opening));
 }
 
 }  // namespace
@@ -68,8 +84,7 @@ Failure RecordStream::damaged(std::string_view cause) const {
 Result<> RecordStream::read_opening() {
   read_bytes(kMagic.size(), body_);
   if (body_ != kMagic) {
-    return invalid("not a replay log: {}",
-                   body_.empty() ? "it is empty" : "it does not start as an MCAP file does");
+    return invalid("not a replay log: {}", why_not_mcap(body_));
   }
   section_crc_ = extend_crc(0, kMagic);
   last_bytes_.clear();
