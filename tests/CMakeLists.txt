@@ -18,6 +18,16 @@ foreach(layer base math params world camera movers room wire files replay servic
 endforeach()
 target_link_libraries(net_test PRIVATE asio)
 
+# Counting allocations replaces `new` for a whole program, which a sanitizer does too.
+add_library(camrig_heap_count OBJECT EXCLUDE_FROM_ALL support/heap_count.cpp)
+target_include_directories(camrig_heap_count PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_executable(heap_test heap/steady_tick_test.cpp)
+  target_link_libraries(heap_test PRIVATE camrig_room camrig_heap_count GTest::gmock GTest::gtest_main)
+  target_compile_options(heap_test PRIVATE -O0)
+  gtest_discover_tests(heap_test DISCOVERY_MODE PRE_TEST)
+endif()
+
 add_subdirectory(fuzz)
 add_subdirectory(sim)
 add_subdirectory(bench EXCLUDE_FROM_ALL)

@@ -68,7 +68,7 @@ Seconds SubjectReader::suggested_delay(const Tracks& tracks) {
   return track_ != nullptr ? track_->suggested_delay() : AutoDelay::kInitial;
 }
 
-void SubjectReader::aim_at(const std::string& target, const Vec3& pivot) {
+void SubjectReader::aim_at(std::string_view target, const Vec3& pivot) {
   pivot_ = pivot;
   if (target != target_) {
     target_ = target;

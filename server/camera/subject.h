@@ -89,7 +89,7 @@ struct Future {
 class SubjectReader {
  public:
   // An empty `target` is no target.
-  void aim_at(const std::string& target, const Vec3& pivot);
+  void aim_at(std::string_view target, const Vec3& pivot);
 
   // While it runs backwards, velocities are reversed and the future is the past.
   void run_backwards(bool backwards) { backwards_ = backwards; }

@@ -6,8 +6,8 @@
 #include "camera/catalogue.h"
 #include "camrig/v1/camrig.pb.h"
 #include "figures.h"
-#include "heap_count.h"
 #include "service/service.h"
+#include "support/heap_count.h"
 #include "town.h"
 #include "wire/commands.h"
 
@@ -82,9 +82,10 @@ std::vector<Action> busy_room_traffic(Tick tick, Seconds now) {
 // Adds up the allocations of what it is given to run in the steady ticks.
 struct HeapTally {
   void run(Tick tick, const auto& work) {
-    const std::uint64_t before = allocations_so_far();
+    const std::uint64_t before = test::allocations_so_far();
     work();
-    (tick > kFillingTicks ? steady : filling) += static_cast<double>(allocations_so_far() - before);
+    (tick > kFillingTicks ? steady : filling) +=
+        static_cast<double>(test::allocations_so_far() - before);
   }
 
   [[nodiscard]] Figure figure(std::string_view what, std::string target) const {

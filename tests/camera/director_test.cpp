@@ -31,6 +31,17 @@ TEST_F(Directing, WithNoEventsItFindsWhoeverMoves) {
   }
 }
 
+TEST_F(Directing, APoseThatIsKeptKeepsItsDirection) {
+  direct(studio, {{"max_shot", 3}});
+  const Pose first = studio.pose_at(1);
+  for (int second = 2; second <= 20; ++second) {
+    studio.run_to(second);
+  }
+  ASSERT_GE(studio.pose().cut, first.cut + 4);
+  EXPECT_EQ(first.direction->reason, CutReason::Opening);
+  EXPECT_EQ(first.direction->since, 0);
+}
+
 TEST_F(Directing, ItArrivesAheadOfAnEventWithBothPartiesInThePicture) {
   direct(studio, {{"foresight", 5}});
   std::vector<Pose> poses =

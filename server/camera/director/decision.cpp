@@ -165,24 +165,22 @@ class Deliberation {
 
   [[nodiscard]] Decision decision_for(const Option& next) const {
     Decision decision{.digest = digest_of(next)};
-    Direction& direction = decision.direction;
     if (on_air_) {
       const Event* event = event_served_by(next);
-      direction.reason = event != nullptr ? CutReason::Event : reason_for_leaving();
-      direction.event = event != nullptr ? event->kind : "";
+      decision.reason = event != nullptr ? CutReason::Event : reason_for_leaving();
+      decision.event = event != nullptr ? event->kind : std::string_view();
     }
-    direction.subject = name_at(next, 0);
+    decision.subject = name_at(next, 0);
     if (next.source != nullptr) {
-      direction.source = next.source->name;
+      decision.source = next.source->name;
       return decision;
     }
-    direction.framing = name_of(next.setup.framing);
-    direction.other = name_at(next, 1);
-    std::vector<Figure> members;
+    decision.other = name_at(next, 1);
+    Staging staging{.setup = next.setup, .yaw = next.yaw};
     for (const ActorId id : next.members.ids()) {
-      members.emplace_back(forecast_[id].name, forecast_[id].at[0].centre);
+      staging.marks.at(staging.members++) = {forecast_[id].name, forecast_[id].at[0].centre};
     }
-    decision.own.emplace(next.setup, next.yaw, std::move(members));
+    decision.own = staging;
     return decision;
   }
 

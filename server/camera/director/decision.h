@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "camera/director/forecast.h"
 #include "camera/director/own_shot.h"
@@ -28,10 +29,14 @@ struct Situation {
   bool stuck = false;  // Behind a wall, whatever the forecast says.
 };
 
-// A shot to cut to now.
+// A shot to cut to now. The names are as in `Direction`, and belong to the situation.
 struct Decision {
-  Direction direction;         // All but `since`.
-  std::optional<OwnShot> own;  // Unless it is a source.
+  std::string_view source;
+  std::optional<Staging> own;  // Unless it is a source.
+  std::string_view subject;
+  std::string_view other;
+  CutReason reason = CutReason::Opening;
+  std::string_view event;
   std::uint64_t digest = 0;
 };
 

@@ -23,8 +23,16 @@ Vec3 Shadow::follow(const Moment& moment, Seconds lag) {
          (lag_made_up_.follow(subject.pivot - trailing, slowly) * (1 - step.foresight_share));
 }
 
-Figure::Figure(std::string_view name, const Vec3& centre) : gone_(name.empty()), centre_(centre) {
-  reader_.aim_at(std::string(name), {});
+void Figure::start_at(const Mark& mark) {
+  reader_.aim_at(mark.name, {});
+  reader_.restart();
+  reader_.run_backwards(false);
+  last_seen_ = {};
+  gone_ = mark.name.empty();
+  loose_ = {};
+  tight_ = {};
+  centre_ = mark.centre;
+  velocity_ = {};
 }
 
 void Figure::step(const Moment& moment, Seconds lag, Metres height, const Vec3& leash) {
@@ -78,6 +86,18 @@ std::optional<Future> Figure::future(const Moment& moment) const {
                         moment.reach);
 }
 
+void OwnShot::start(const Staging& staging) {
+  setup_ = staging.setup;
+  yaw_ = staging.yaw;
+  members_ = staging.members;
+  for (std::size_t at = 0; at < members_; ++at) {
+    figures_.at(at).start_at(staging.marks.at(at));
+  }
+  started_ = false;
+  drift_ = {};
+  lean_ = {};
+}
+
 Shot OwnShot::step(const Moment& moment, Seconds lag, Metres height) {
   Moment own = moment;
   own.restart = !std::exchange(started_, true);
@@ -87,13 +107,13 @@ Shot OwnShot::step(const Moment& moment, Seconds lag, Metres height) {
   const Vec3 leash =
       Vec3{moment.lens.aspect, 1, moment.lens.aspect} * (kLeash * height / setup_.size);
   std::array<Vec3, kMostMembers> centres{};
-  for (std::size_t at = 0; at < members_.size(); ++at) {
-    members_[at].step(own, lag, height, leash);
-    centres.at(at) = members_[at].centre();
+  for (std::size_t at = 0; at < members_; ++at) {
+    figures_.at(at).step(own, lag, height, leash);
+    centres.at(at) = figures_.at(at).centre();
   }
-  const Figure& first = members_.front();
+  const Figure& first = figures_.front();
   const Blocking blocking{
-      std::span(centres).first(members_.size()),
+      std::span(centres).first(members_),
       first.is_gone() ? Vec3(0) : ground_direction(first.subject().target.heading), height};
 
   const double drift_before = drift_.value();
@@ -114,19 +134,19 @@ Shot OwnShot::step(const Moment& moment, Seconds lag, Metres height) {
 }
 
 const Figure& OwnShot::principal() const {
-  const auto present = std::ranges::find(members_, false, &Figure::is_gone);
-  return present != members_.end() ? *present : members_.front();
+  const auto present = std::ranges::find(members(), false, &Figure::is_gone);
+  return present != members().end() ? *present : figures_.front();
 }
 
 Subject OwnShot::subject() const {
-  Subject subject = members_.front().subject();
+  Subject subject = figures_.front().subject();
   subject.target.source_time = principal().subject().target.source_time;
   return subject;
 }
 
 bool OwnShot::is_hidden_from(const Vec3& camera, const Moment& moment) const {
   const Surroundings& room = moment.room;
-  return std::ranges::all_of(members_, [&](const Figure& member) {
+  return std::ranges::all_of(members(), [&](const Figure& member) {
     return room.scenery.at(room.tracks, moment.time, member.name())
         .blocked(camera, member.centre());
   });
@@ -142,12 +162,20 @@ PoseStatus OwnShot::status() const {
 }
 
 void OwnShot::keep(Archive& archive) {
+  const std::size_t members = archive.keep_count(members_);
+  archive.require(members <= kMostMembers);
+  members_ = archive.is_sound() ? members : 0;
+  if (!is_running()) {
+    return;
+  }
   archive.keep(setup_.framing, setup_.offset, setup_.pitch, setup_.zoom, setup_.size, yaw_,
-               members_, started_, drift_, lean_);
+               started_, drift_, lean_);
+  for (Figure& member : std::span(figures_).first(members_)) {
+    archive.keep(member);
+  }
   const std::size_t fewest =
       setup_.framing == Framing::OverShoulder || setup_.framing == Framing::TwoShot ? 2 : 1;
-  archive.require(setup_.framing <= Framing::Wide && members_.size() >= fewest &&
-                  members_.size() <= kMostMembers);
+  archive.require(setup_.framing <= Framing::Wide && members_ >= fewest);
 }
 
 }  // namespace camrig::director

@@ -1,14 +1,29 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "camera/director/composition.h"
 #include "camera/parts/follower.h"
 
 namespace camrig::director {
+
+// Whom a new shot is to hold, and where it is. With no name, it is only that place.
+struct Mark {
+  std::string_view name;
+  Vec3 centre{};
+};
+
+// All that a shot of the director's own starts from.
+struct Staging {
+  Setup setup;
+  Radians yaw = 0;
+  std::array<Mark, kMostMembers> marks{};
+  std::size_t members = 0;
+};
 
 // Follows a subject's pivot smoothly, and with no lag while it moves steadily.
 class Shadow {
@@ -24,9 +39,8 @@ class Shadow {
 // One whom a shot holds. Once it has gone, the place where it was last seen is held.
 class Figure {
  public:
-  Figure() = default;
-  // With no name, it is that place from the start.
-  Figure(std::string_view name, const Vec3& centre);
+  // Forgets whom it was before.
+  void start_at(const Mark& mark);
 
   // `leash` is about the furthest that `centre()` strays from the target along each axis.
   void step(const Moment& moment, Seconds lag, Metres height, const Vec3& leash);
@@ -54,18 +68,21 @@ class Figure {
   Vec3 velocity_{};
 };
 
-// A shot that the director makes itself, from its cut to the next.
+// The shot that the director is making itself, if any. Each uses the memory of the one before.
 class OwnShot {
  public:
-  OwnShot() = default;
-  OwnShot(const Setup& setup, Radians yaw, std::vector<Figure> members)
-      : setup_(setup), yaw_(yaw), members_(std::move(members)) {}
+  void start(const Staging& staging);
+  void stop() { members_ = 0; }
+  // The rest need this, but for `keep`.
+  [[nodiscard]] bool is_running() const { return members_ > 0; }
 
   Shot step(const Moment& moment, Seconds lag, Metres height);
 
   [[nodiscard]] const Setup& setup() const { return setup_; }
   [[nodiscard]] Radians yaw() const { return yaw_; }
-  [[nodiscard]] std::span<const Figure> members() const { return members_; }
+  [[nodiscard]] std::span<const Figure> members() const {
+    return std::span(figures_).first(members_);
+  }
   // For the stages: the first member, or its place, even while another is still there.
   [[nodiscard]] Subject subject() const;
   [[nodiscard]] PoseStatus status() const;
@@ -79,7 +96,8 @@ class OwnShot {
 
   Setup setup_;
   Radians yaw_ = 0;
-  std::vector<Figure> members_;
+  std::array<Figure, kMostMembers> figures_;
+  std::size_t members_ = 0;  // How many of those are in it.
   bool started_ = false;
   Smoother<double> drift_;
   Smoother<double> lean_;

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "camera/director/decision.h"
+#include "camera/director/direction_pool.h"
 #include "camera/rigs/rigs.h"
 
 namespace camrig {
@@ -19,6 +20,8 @@ constexpr std::size_t kStuckBeats = 4;
 // Shows one of its sources, or a shot of its own, and cuts between them.
 class Director final : public Cloneable<Rig, Director> {
  public:
+  Director() { director::reserve_names(direction_); }
+
   void configure(ParamReader& params) override {
     std::vector<Source> sources = read_sources(params);
     read_take(params);
@@ -49,8 +52,8 @@ class Director final : public Cloneable<Rig, Director> {
     const auto beat = static_cast<std::int64_t>(std::floor((moment.time / director::kBeat) + 1e-6));
     const bool on_beat = std::exchange(beat_, beat) != beat;
     if (on_beat) {
-      const bool hidden =
-          own_ && moment.shown != nullptr && own_->is_hidden_from(moment.shown->position, moment);
+      const bool hidden = own_.is_running() && moment.shown != nullptr &&
+                          own_.is_hidden_from(moment.shown->position, moment);
       hidden_beats_ = hidden ? hidden_beats_ + 1 : 0;
     }
     if (sources_.ready(take_) != nullptr) {
@@ -170,7 +173,7 @@ class Director final : public Cloneable<Rig, Director> {
   }
 
   [[nodiscard]] bool has_picture() const {
-    return own_ || sources_.ready(direction_.source) != nullptr;
+    return own_.is_running() || sources_.ready(direction_.source) != nullptr;
   }
 
   // A shot is as old as the action that it has shown, but no older than it looks to the viewer.
@@ -195,7 +198,7 @@ class Director final : public Cloneable<Rig, Director> {
   void go_off_air() {
     replay_cut_.reset();
     sources_.retire();
-    own_.reset();
+    own_.stop();
     direction_ = {};
     aged_from_ = 0;
     recent_ = {};
@@ -204,14 +207,14 @@ class Director final : public Cloneable<Rig, Director> {
 
   // Brings `shot_` and `programme_` up to date with what is on air.
   void film(const Moment& moment) {
-    programme_.own = own_.has_value();
+    programme_.own = own_.is_running();
     programme_.replay = nullptr;
-    if (own_) {
+    if (own_.is_running()) {
       replay_cut_.reset();
-      shot_ = own_->step(moment, lag_, style_.subject_height);
-      programme_.subject = own_->subject();
-      programme_.future = own_->members().front().future(moment);
-      programme_.status = own_->status();
+      shot_ = own_.step(moment, lag_, style_.subject_height);
+      programme_.subject = own_.subject();
+      programme_.future = own_.members().front().future(moment);
+      programme_.status = own_.status();
     } else if (const Source* source = sources_.ready(direction_.source)) {
       show(*source, moment);
     } else {
@@ -246,7 +249,7 @@ class Director final : public Cloneable<Rig, Director> {
       const std::shared_ptr<const Direction>& inner = pose.direction;
       const CutReason reason = inner ? inner->reason : CutReason::ViewLost;
       direction_.reason = take_ == source.name ? CutReason::Take : reason;
-      direction_.event = direction_.reason == CutReason::Event ? inner->event : "";
+      direction_.event = direction_.reason == CutReason::Event ? inner->event : std::string_view();
       begin_shot(moment, 0);
     }
   }
@@ -254,8 +257,8 @@ class Director final : public Cloneable<Rig, Director> {
   void obey_take(const Moment& moment) {
     if (direction_.source != take_) {
       // A blend can only start from a change of settings, when the camera asks where it stood.
-      cut_to({.direction = {.source = take_, .reason = CutReason::Take}},
-             moment.is_still() ? take_blend_ : 0, moment);
+      cut_to({.source = take_, .reason = CutReason::Take}, moment.is_still() ? take_blend_ : 0,
+             moment);
     } else if (direction_.reason != CutReason::Take) {
       direction_.reason = CutReason::Take;
       direction_.event.clear();
@@ -274,7 +277,7 @@ class Director final : public Cloneable<Rig, Director> {
         .sources = sources_.all(),
         .recent = recent_,
         .source = sources_.ready(direction_.source),
-        .own = own_ ? &*own_ : nullptr,
+        .own = own_.is_running() ? &own_ : nullptr,
         .age = moment.time - aged_from_,
         .stuck = hidden_beats_ >= kStuckBeats,
     });
@@ -282,17 +285,26 @@ class Director final : public Cloneable<Rig, Director> {
       return;
     }
     if (programme_.direction != nullptr && !has_picture()) {
-      decision->direction.reason = CutReason::ViewLost;  // The source was removed.
+      decision->reason = CutReason::ViewLost;  // The source was removed.
     }
     recent_.back() = decision->digest;
     std::ranges::rotate(recent_, recent_.end() - 1);
-    cut_to(std::move(*decision), 0, moment);
+    cut_to(*decision, 0, moment);
   }
 
-  void cut_to(director::Decision next, Seconds blend, const Moment& moment) {
+  void cut_to(const director::Decision& next, Seconds blend, const Moment& moment) {
+    direction_.source = next.source;
+    direction_.framing = next.own ? name_of(next.own->setup.framing) : "";
+    direction_.subject = next.subject;
+    direction_.other = next.other;
+    direction_.reason = next.reason;
+    direction_.event = next.event;
+    if (next.own) {
+      own_.start(*next.own);
+    } else {
+      own_.stop();
+    }
     sources_.retire();
-    direction_ = std::move(next.direction);
-    own_ = std::move(next.own);
     hidden_beats_ = 0;
     begin_shot(moment, blend);
     film(moment);
@@ -317,7 +329,7 @@ class Director final : public Cloneable<Rig, Director> {
       programme_.blend = 0;
     }
     if (has_picture() && (!std::exchange(announced_, true) || is_new)) {
-      programme_.direction = std::make_shared<const Direction>(direction_);
+      programme_.direction = directions_.share(direction_);
     }
   }
 
@@ -334,7 +346,7 @@ class Director final : public Cloneable<Rig, Director> {
 
   // What is on air.
   Direction direction_;
-  std::optional<director::OwnShot> own_;
+  director::OwnShot own_;
   Seconds began_ = -1;                       // Room time.
   Seconds aged_from_ = 0;                    // The playhead, less the age of the shot.
   std::optional<std::uint32_t> replay_cut_;  // The cut count of the replay that is on air.
@@ -343,6 +355,7 @@ class Director final : public Cloneable<Rig, Director> {
   bool announced_ = false;        // `programme_` has the present `direction_`.
   Shot shot_;
   Programme programme_;
+  director::DirectionPool directions_;
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
 // The library's other forms of `new` and `delete` call these.
-#include "heap_count.h"
+#include "support/heap_count.h"
 
 #include <cstdlib>
 #include <new>
@@ -18,7 +18,7 @@ void* counted(void* memory) {
 
 }  // namespace
 
-std::uint64_t camrig::bench::allocations_so_far() {
+std::uint64_t camrig::test::allocations_so_far() {
   return allocations;
 }
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-namespace camrig::bench {
+namespace camrig::test {
 
 // How often this thread has called `operator new`, in any of its forms.
 std::uint64_t allocations_so_far();
 
-}  // namespace camrig::bench
+}  // namespace camrig::test
