@@ -6,6 +6,7 @@
 #include "camera/director/cut_rules.h"
 #include "camera/director/heat.h"
 #include "camera/director/planner.h"
+#include "camera/director/preview.h"
 #include "camera/director/proposals.h"
 #include "camera/director/scoring.h"
 #include "camera/witness.h"

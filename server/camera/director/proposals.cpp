@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "camera/director/preview.h"
+
 namespace camrig::director {
 namespace {
 
@@ -17,63 +19,6 @@ struct FollowAngle {
 // From behind one sees what the subject sees, and from the front only the subject.
 constexpr std::array<FollowAngle, 3> kFollowAngles{{{25, 1}, {80, 0.97}, {145, 0.92}}};
 constexpr double kPairAppeal = 1.03;
-
-// The members' places at one beat.
-class Marks {
- public:
-  Marks(const Troupe& members, const Forecast& forecast, std::size_t beat)
-      : count_(members.ids().size()),
-        facing_(forecast[members.ids()[0]].at[beat].facing),
-        height_(forecast.style().subject_height) {
-    std::ranges::transform(members.ids(), centres_.begin(),
-                           [&](ActorId id) { return forecast[id].at[beat].centre; });
-  }
-
-  [[nodiscard]] Blocking blocking() const {
-    return {std::span(centres_).first(count_), facing_, height_};
-  }
-
- private:
-  std::array<Vec3, kMostMembers> centres_{};
-  std::size_t count_;
-  Vec3 facing_;
-  Metres height_;
-};
-
-void foresee_own_shot(Option& option, const Forecast& forecast) {
-  Radians yaw = option.yaw;
-  for (std::size_t beat = 0; beat < forecast.beats(); ++beat) {
-    const Marks marks(option.members, forecast, beat);
-    const Blocking blocking = marks.blocking();
-    option.views[beat] = compose(option.setup, blocking, yaw, lean_of(option.setup, blocking, yaw),
-                                 forecast.moment().lens);
-    yaw += drift_of(option.setup, axis_of(option.setup, blocking), yaw) * kBeat;
-  }
-}
-
-// A source is not run ahead. It is taken to keep its subject where it has it now.
-void foresee_source(Option& option, const Forecast& forecast) {
-  const Camera& camera = *option.source->copy;
-  const Shot shot = camera.shot();
-  const View now = View::of(shot, forecast.moment().lens.aspect);
-  const std::span<const ActorId> subject = option.members.ids();
-  for (std::size_t beat = 0; beat < forecast.beats(); ++beat) {
-    View& view = option.views[beat] = now;
-    if (subject.empty()) {
-      view.position += option.source->pose().velocity * expected_run(seconds_of(beat));
-      continue;
-    }
-    const Vec3& from = forecast[subject[0]].at[0].centre;
-    const Vec3& to = forecast[subject[0]].at[beat].centre;
-    if (!camera.type().placed || camera.type().rides_target) {
-      view.position += to - from;
-    } else if (from != now.position && to != now.position) {
-      const Quat turn = rotation_between(glm::normalize(from - now.position),
-                                         glm::normalize(to - now.position), now.up);
-      view = {now.position, turn * now.right, turn * now.up, turn * now.forward, now.half_size};
-    }
-  }
-}
 
 class Proposer {
  public:
@@ -180,23 +125,10 @@ class Proposer {
     if (options_->size() - first_ >= kMostOwnShots) {
       return;
     }
-    // Over a second, since a player's head flicks about.
-    Vec3 axis{};
-    for (std::size_t beat = 0; beat < forecast_->beat_at(1); ++beat) {
-      axis += axis_of(setup, Marks(members, *forecast_, beat).blocking());
-    }
-    double speed = 0;
-    for (const ActorId id : members.ids()) {
-      for (std::size_t beat = 0; beat < forecast_->beats(); ++beat) {
-        speed = std::max(speed, glm::length((*forecast_)[id].at[beat].velocity));
-      }
-    }
     Option& option = options_->emplace_back();
-    option.setup = with_room_for(speed / height(), setup);
-    option.yaw = yaw_of(axis).value_or(0) + setup.offset;
     option.members = members;
     option.appeal = appeal;
-    foresee_own_shot(option, *forecast_);
+    stage(option, setup, *forecast_);
   }
 
   const Forecast* forecast_;
@@ -229,25 +161,6 @@ Troupe hottest_of(const Forecast& forecast) {
 }
 
 }  // namespace
-
-Option option_of(const Source& source, Forecast& forecast) {
-  Option option{.source = &source, .appeal = source.weight};
-  if (const std::optional<ActorId> subject = forecast.add(source.copy->subject_name())) {
-    option.members.add(*subject);
-  }
-  foresee_source(option, forecast);
-  return option;
-}
-
-Option option_of(const OwnShot& on_air, Forecast& forecast) {
-  Option option{.setup = on_air.setup(), .yaw = on_air.yaw()};
-  for (const Figure& member : on_air.members()) {
-    const std::optional<ActorId> id = member.is_gone() ? std::nullopt : forecast.add(member.name());
-    option.members.add(id ? *id : forecast.add_place(member.centre()));
-  }
-  foresee_own_shot(option, forecast);
-  return option;
-}
 
 void propose_own_shots(const Forecast& forecast, std::span<const Claim> claims,
                        std::vector<Option>& options) {

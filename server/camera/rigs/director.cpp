@@ -1,12 +1,10 @@
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <utility>
-
-#include <fmt/format.h>
 
 #include "camera/director/decision.h"
 #include "camera/director/direction_pool.h"
+#include "camera/director/settings.h"
 #include "camera/rigs/rigs.h"
 
 namespace camrig {
@@ -23,18 +21,14 @@ class Director final : public Cloneable<Rig, Director> {
   Director() { director::reserve_names(direction_); }
 
   void configure(ParamReader& params) override {
-    std::vector<Source> sources = read_sources(params);
-    read_take(params);
-    read_pace(params);
-    read_own_shots(params);
-
-    named_.clear();
-    std::ranges::transform(sources, std::back_inserter(named_), &Source::name);
-    if (!take_.empty()) {
-      if (std::ranges::count(named_, take_) == 0) {
-        sources.push_back({.name = take_});
-      }
-      named_.push_back(take_);
+    settings_ = director::read_settings(params);
+    std::vector<Source> sources;
+    for (const auto& [name, weight] : settings_.sources) {
+      sources.push_back({.name = name, .weight = weight});
+    }
+    if (!settings_.take.empty() &&
+        std::ranges::count(sources, settings_.take, &Source::name) == 0) {
+      sources.push_back({.name = settings_.take});
     }
     sources_.list(std::move(sources), direction_.source);
   }
@@ -56,7 +50,7 @@ class Director final : public Cloneable<Rig, Director> {
                           own_.is_hidden_from(moment.shown->position, moment);
       hidden_beats_ = hidden ? hidden_beats_ + 1 : 0;
     }
-    if (sources_.ready(take_) != nullptr) {
+    if (sources_.ready(settings_.take) != nullptr) {
       obey_take(moment);
     } else if (!has_picture() || ((on_beat || just_lost) && may_cut(moment))) {
       think(moment);
@@ -71,107 +65,19 @@ class Director final : public Cloneable<Rig, Director> {
     keep_direction(programme_.direction, archive);
   }
 
-  [[nodiscard]] std::vector<std::string> sources() const override { return named_; }
+  // The listed sources, and then the take.
+  [[nodiscard]] std::vector<std::string> sources() const override {
+    std::vector<std::string> names;
+    std::ranges::transform(settings_.sources, std::back_inserter(names),
+                           &director::SourceSetting::name);
+    if (!settings_.take.empty()) {
+      names.push_back(settings_.take);
+    }
+    return names;
+  }
   [[nodiscard]] const Programme* programme() const override { return &programme_; }
 
  private:
-  static std::vector<Source> read_sources(ParamReader& params) {
-    std::vector<Source> sources = params.list(
-        {.name = "sources",
-         .help = "The cameras to choose among. While none has anything to show, the director "
-                 "makes its own shots."},
-        [](ParamReader& item) {
-          return Source{
-              .name = item.camera({.name = "camera", .help = "Its name.", .required = true}),
-              .weight = item.number({
-                  .name = "weight",
-                  .fallback = 1,
-                  .range = {0, 100},
-                  .usual = {0, 2},
-                  .help = "Scales what its picture is worth. At 0 it is shown only by take.",
-              }),
-          };
-        });
-    params.require(sources.size() <= limits::kSourcesPerDirector, "sources",
-                   fmt::format("must have at most {} items", limits::kSourcesPerDirector));
-    std::set<std::string_view> names;
-    for (const Source& source : sources) {
-      params.require(names.insert(source.name).second, "sources", "must not name a camera twice");
-    }
-    return sources;
-  }
-
-  void read_take(ParamReader& params) {
-    take_ = params.camera({
-        .name = "take",
-        .help = "Puts any camera on air at once, and keeps it there. An empty name hands back.",
-    });
-    take_blend_ = params.number({
-        .name = "take_blend",
-        .unit = Unit::Time,
-        .fallback = 0,
-        .range = {0, 60},
-        .usual = {0, 3},
-        .help = "How long a take blends for. 0 is a cut.",
-    });
-  }
-
-  void read_pace(ParamReader& params) {
-    style_.min_shot = params.number({
-        .name = "min_shot",
-        .unit = Unit::Time,
-        .fallback = 2,
-        .range = {0, 3600},
-        .usual = {2, 6},
-        .help = "No shot is shorter, unless an operator or the source itself cuts.",
-    });
-    style_.max_shot = params.number({
-        .name = "max_shot",
-        .unit = Unit::Time,
-        .fallback = 10,
-        .range = {0, 86400},
-        .usual = {4, 30},
-        .help = "After this long the director looks for another shot, unless an event is due.",
-    });
-    params.require(
-        style_.min_shot <= style_.max_shot || !params.has("min_shot") || !params.has("max_shot"),
-        "min_shot", "must not be above max_shot");
-    style_.lead = params.number({
-        .name = "lead",
-        .unit = Unit::Time,
-        .fallback = 1.5,
-        .range = {0, 6},
-        .usual = {0.5, 3},
-        .help = "How long before an event to be showing it. It needs that much foresight, and "
-                "min_shot more to be free in time.",
-    });
-  }
-
-  void read_own_shots(ParamReader& params) {
-    style_.own_shots = params.flag({
-        .name = "own_shots",
-        .fallback = false,
-        .help = "Makes shots of its own even while it has sources.",
-    });
-    style_.subject_height = params.number({
-        .name = "lens.subject_height",
-        .unit = Unit::Length,
-        .fallback = 1.8,
-        .range = {0.001, kFar},
-        .usual = {0.2, 5},
-        .help = "How tall the targets are, standing on their origins. It sets the scale of all "
-                "that the director judges.",
-    });
-    lag_ = params.number({
-        .name = "smoothing",
-        .unit = Unit::Time,
-        .fallback = 0.5,
-        .range = {0, 60},
-        .usual = {0, 2},
-        .help = "How smoothly its own shots move. They catch up, and never lose their subjects.",
-    });
-  }
-
   [[nodiscard]] bool has_picture() const {
     return own_.is_running() || sources_.ready(direction_.source) != nullptr;
   }
@@ -185,13 +91,14 @@ class Director final : public Cloneable<Rig, Director> {
 
   // Its plans are for action that runs forwards, so in reverse it only leaves a shot that is lost.
   [[nodiscard]] bool may_cut(const Moment& moment) const {
-    return moment.dt > 0 && moment.time - aged_from_ >= style_.shortest() &&
+    return moment.dt > 0 && moment.time - aged_from_ >= settings_.style.shortest() &&
            (!moment.backwards || programme_.status == PoseStatus::TargetLost);
   }
 
   // Null, unless the camera that is taken shows a replay of its own.
   [[nodiscard]] const Camera* taken_replay(const Moment& moment) const {
-    const Camera* taken = take_.empty() ? nullptr : moment.room.cameras.find(take_);
+    const Camera* taken =
+        settings_.take.empty() ? nullptr : moment.room.cameras.find(settings_.take);
     return taken != nullptr && taken->pose() && taken->pose()->replay ? taken : nullptr;
   }
 
@@ -211,7 +118,7 @@ class Director final : public Cloneable<Rig, Director> {
     programme_.replay = nullptr;
     if (own_.is_running()) {
       replay_cut_.reset();
-      shot_ = own_.step(moment, lag_, style_.subject_height);
+      shot_ = own_.step(moment, settings_.lag, settings_.style.subject_height);
       programme_.subject = own_.subject();
       programme_.future = own_.members().front().future(moment);
       programme_.status = own_.status();
@@ -225,7 +132,7 @@ class Director final : public Cloneable<Rig, Director> {
 
   void show(const Source& source, const Moment& moment) {
     // A replay is put on air as its operator sees it. Its copy stays with the action meanwhile.
-    const Camera* replay = source.name == take_ ? taken_replay(moment) : nullptr;
+    const Camera* replay = source.name == settings_.take ? taken_replay(moment) : nullptr;
     const Camera& camera = replay != nullptr ? *replay : *source.copy;
     const Pose& pose = camera.pose().value();  // NOLINT(*-optional-access): both have one.
     const std::optional<std::uint32_t> replay_cut =
@@ -248,17 +155,17 @@ class Director final : public Cloneable<Rig, Director> {
     } else if ((time_jumped || source_cut) && began_ != moment.room.now) {
       const std::shared_ptr<const Direction>& inner = pose.direction;
       const CutReason reason = inner ? inner->reason : CutReason::ViewLost;
-      direction_.reason = take_ == source.name ? CutReason::Take : reason;
+      direction_.reason = settings_.take == source.name ? CutReason::Take : reason;
       direction_.event = direction_.reason == CutReason::Event ? inner->event : std::string_view();
       begin_shot(moment, 0);
     }
   }
 
   void obey_take(const Moment& moment) {
-    if (direction_.source != take_) {
+    if (direction_.source != settings_.take) {
       // A blend can only start from a change of settings, when the camera asks where it stood.
-      cut_to({.source = take_, .reason = CutReason::Take}, moment.is_still() ? take_blend_ : 0,
-             moment);
+      cut_to({.source = settings_.take, .reason = CutReason::Take},
+             moment.is_still() ? settings_.take_blend : 0, moment);
     } else if (direction_.reason != CutReason::Take) {
       direction_.reason = CutReason::Take;
       direction_.event.clear();
@@ -271,7 +178,7 @@ class Director final : public Cloneable<Rig, Director> {
     const Gathering* group = moment.subject.group;
     std::optional<director::Decision> decision = director::decide({
         .moment = moment,
-        .style = style_,
+        .style = settings_.style,
         .cast = group != nullptr ? group->listed
                                  : std::span<const Listed>(&star_, star_.name.empty() ? 0 : 1),
         .sources = sources_.all(),
@@ -333,11 +240,7 @@ class Director final : public Cloneable<Rig, Director> {
     }
   }
 
-  director::Style style_;
-  Seconds lag_ = 0;
-  std::string take_;
-  Seconds take_blend_ = 0;
-  std::vector<std::string> named_;  // The listed sources, and then the take.
+  director::Settings settings_;
   director::Sources sources_;
 
   Listed star_;  // The camera's `target`, as a cast of one.
