@@ -71,7 +71,7 @@ class Deliberation {
         options_.push_back(option_of(source, forecast_));
       }
     }
-    judge_heat(forecast_);
+    heat_.judge(forecast_);
     if (situation_->style.own_shots || !has_sources) {
       propose_own_shots(forecast_, claims_, options_);
     } else if (situation_->own != nullptr) {
@@ -233,6 +233,7 @@ class Deliberation {
   Forecast forecast_;
   std::vector<Claim> claims_;
   std::vector<Option> options_;
+  HeatJudge heat_;
   Planner planner_;
 };
 

@@ -18,60 +18,58 @@ constexpr double kJustInvolved = 0.5;
 // The share that one which has gone keeps, so that a room of still things is filmed too.
 constexpr double kLeftWhenGone = 0.05;
 
-// What the others make of one actor at one beat. Each is from 0 to 1.
-struct Regard {
-  double duel = 0;       // It and another face each other.
-  double threat = 0;     // Someone faces it.
-  double attention = 0;  // The share of all the others that do.
-  double bond = 0;       // With `partner`.
-  ActorId partner = 0;
-};
-
 // 1 for a direction straight ahead, and 0 from 40 degrees off.
 double faces(const Glimpse& actor, const Vec3& direction) {
   return ramp_between(0.77, 1, glm::dot(actor.facing, direction));
 }
 
-Regard regard_for(const Forecast& forecast, ActorId id, std::size_t beat) {
+// Two actors at one beat, as one of them has it. Each is from 0 to 1.
+struct Encounter {
+  double nearness = 0;
+  double outward = 0;  // It faces the other.
+  double inward = 0;   // The other faces it.
+
+  [[nodiscard]] Encounter reversed() const { return {nearness, inward, outward}; }
+};
+
+Encounter encounter_of(const Glimpse& self, const Glimpse& other, Metres height) {
   // In subject heights: the distance at which two have half as much to do with each other.
   constexpr double kRange = 16;
-  const Metres height = forecast.style().subject_height;
-  const Glimpse& self = forecast[id].at[beat];
-  Regard regard;
-  double others = 0;
-  for (ActorId other_id = 0; other_id < forecast.actors().size(); ++other_id) {
-    if (other_id == id || beat >= forecast[other_id].gone) {
-      continue;
-    }
-    const Glimpse& other = forecast[other_id].at[beat];
-    const Vec3 way = (other.centre - self.centre) / height;
-    const double squared = glm::dot(way, way);
-    // Softened, since two that touch have no direction between them.
-    const Vec3 direction = Vec3{way.x, 0, way.z} / std::sqrt(squared + 0.01);
-    const double nearness = 1 / (1 + (squared / (kRange * kRange)));
-    const double outward = faces(self, direction);
-    const double inward = faces(other, -direction);
-    others += 1;
+  const Vec3 way = (other.centre - self.centre) / height;
+  const double squared = glm::dot(way, way);
+  // Softened, since two that touch have no direction between them.
+  const Vec3 direction = Vec3{way.x, 0, way.z} / std::sqrt(squared + 0.01);
+  return {1 / (1 + (squared / (kRange * kRange))), faces(self, direction),
+          faces(other, -direction)};
+}
+
+inline void add_encounter(Regard& regard, const Encounter& met, ActorId other_id,
+                          const Glimpse& other) {
+  const auto [nearness, outward, inward] = met;
+  if (inward > 0) {
     regard.attention += inward * std::sqrt(nearness);  // A ball draws players from afar.
     regard.threat = std::max(regard.threat, inward * nearness);
-    const double bond = nearness * (0.1 + (0.2 * (outward + inward)) + (0.5 * outward * inward));
-    if (bond > regard.bond && other.interest > 0) {
-      regard.bond = bond;
-      regard.partner = other_id;
-      regard.duel = outward * inward * nearness;
-    }
   }
-  regard.attention /= others + 2;
-  // Two with a wall between them are not fighting yet.
-  if (regard.duel > 0.1 && forecast.has_walls()) {
-    const Actor& partner = forecast[regard.partner];
-    const Vec3 middle = (self.centre + partner.at[beat].centre) / 2.0;
-    if (forecast.solids_round(forecast[id], beat).blocked(self.centre, middle) ||
-        forecast.solids_round(partner, beat).blocked(partner.at[beat].centre, middle)) {
-      regard.duel *= 0.3;
-    }
+  const double bond = nearness * (0.1 + (0.2 * (outward + inward)) + (0.5 * outward * inward));
+  if (bond > regard.bond && other.interest > 0) {
+    regard.bond = bond;
+    regard.partner = other_id;
+    regard.duel = outward * inward * nearness;
   }
-  return regard;
+}
+
+// Two with a wall between them are not fighting yet.
+double duel_of(const Actor& actor, const Regard& regard, const Forecast& forecast,
+               std::size_t beat) {
+  if (regard.duel <= 0.1 || !forecast.has_walls()) {
+    return regard.duel;
+  }
+  const Actor& partner = forecast[regard.partner];
+  const Vec3 middle = (actor.at[beat].centre + partner.at[beat].centre) / 2.0;
+  const auto is_walled_off = [&](const Actor& one) {
+    return forecast.solids_round(one, beat).blocked(one.at[beat].centre, middle);
+  };
+  return is_walled_off(actor) || is_walled_off(partner) ? regard.duel * 0.3 : regard.duel;
 }
 
 // In subject heights a second.
@@ -103,7 +101,8 @@ double involvement_of(const Actor& actor, const Moment& moment) {
   return most;
 }
 
-void warm(Forecast& forecast, ActorId id, const Series<double>& mean_paces) {
+void warm(Forecast& forecast, ActorId id, const Series<Regard>& regards,
+          const Series<double>& mean_paces) {
   constexpr Seconds kLastMoments = 2.5;
   Actor& actor = forecast.actors()[id];
   const double involvement = involvement_of(actor, forecast.moment());
@@ -115,7 +114,7 @@ void warm(Forecast& forecast, ActorId id, const Series<double>& mean_paces) {
       glimpse.heat = wanted * kPresent * kLeftWhenGone;
       continue;
     }
-    const Regard regard = regard_for(forecast, id, beat);
+    const Regard& regard = regards[beat];
     if (regard.bond > closest_bond) {
       closest_bond = regard.bond;
       actor.rival = regard.partner;
@@ -124,23 +123,50 @@ void warm(Forecast& forecast, ActorId id, const Series<double>& mean_paces) {
     const bool falls =
         actor.gone < forecast.beats() && seconds_of(actor.gone - beat) < kLastMoments;
     glimpse.heat =
-        wanted * (kPresent + (kMoving * ramp_between(0, 2, pace)) +
-                  (kFasterThanTheRest * ramp_between(1, 3, pace / (mean_paces[beat] + 1))) +
-                  (kDuelling * regard.duel) + (kWatchedByAll * regard.attention) +
-                  (falls ? kAboutToFall * regard.threat : 0) + (kJustInvolved * involvement));
+        wanted *
+        (kPresent + (kMoving * ramp_between(0, 2, pace)) +
+         (kFasterThanTheRest * ramp_between(1, 3, pace / (mean_paces[beat] + 1))) +
+         (kDuelling * duel_of(actor, regard, forecast, beat)) + (kWatchedByAll * regard.attention) +
+         (falls ? kAboutToFall * regard.threat : 0) + (kJustInvolved * involvement));
   }
 }
 
 }  // namespace
 
-void judge_heat(Forecast& forecast) {
+// This is most of a decision's work, so each pair is looked at once, for both.
+void HeatJudge::find_regards(const Forecast& forecast, std::size_t beat) {
+  const std::span<const Actor> actors = forecast.actors();
+  const Metres height = forecast.style().subject_height;
+  const auto is_present = [beat](const Actor& actor) { return beat < actor.gone; };
+  const auto present = static_cast<double>(std::ranges::count_if(actors, is_present));
+  for (ActorId id = 0; id < actors.size(); ++id) {
+    if (!is_present(actors[id])) {
+      continue;
+    }
+    const Glimpse& self = actors[id].at[beat];
+    Regard& regard = regards_[id][beat];
+    for (ActorId other_id = id + 1; other_id < actors.size(); ++other_id) {
+      if (is_present(actors[other_id])) {
+        const Glimpse& other = actors[other_id].at[beat];
+        const Encounter met = encounter_of(self, other, height);
+        add_encounter(regard, met, other_id, other);
+        add_encounter(regards_[other_id][beat], met.reversed(), id, self);
+      }
+    }
+    regard.attention /= present + 1;
+  }
+}
+
+void HeatJudge::judge(Forecast& forecast) {
+  regards_.assign(forecast.actors().size(), {});
   Series<double> mean_paces{};
   for (std::size_t beat = 0; beat < forecast.beats(); ++beat) {
     mean_paces[beat] = mean_pace(forecast, beat);
+    find_regards(forecast, beat);
   }
   for (ActorId id = 0; id < forecast.actors().size(); ++id) {
     if (forecast[id].weight > 0) {
-      warm(forecast, id, mean_paces);
+      warm(forecast, id, regards_[id], mean_paces);
     }
   }
   // Squared, so that one hot actor outweighs several lukewarm ones.
