@@ -1,6 +1,9 @@
 #include "files/exports/pose_table.h"
 
+#include <array>
+#include <charconv>
 #include <iterator>
+#include <limits>
 
 #include <csv.h>
 #include <fmt/format.h>
@@ -23,11 +26,15 @@ void append_name(std::string& table, std::string_view name) {
 }
 
 void append_decimal(std::string& table, double number, int decimals, char separator) {
-  const std::size_t start = table.size();
-  fmt::format_to(std::back_inserter(table), "{:.{}f}", number, decimals);
-  if (table[start] == '-' && table.find_first_not_of("0.", start + 1) == std::string::npos) {
-    table.erase(start, 1);
-  }
+  // Room for any double. This is a sixth of a bake's time with fmt 9, which is far slower at it.
+  std::array<char, std::numeric_limits<double>::max_exponent10 + 32> digits;  // NOLINT(*-init)
+  const char* const end = std::to_chars(digits.data(), digits.data() + digits.size(), number,
+                                        std::chars_format::fixed, decimals)
+                              .ptr;
+  const std::string_view text(digits.data(), end);
+  const bool is_minus_zero =
+      text[0] == '-' && text.find_first_not_of("0.", 1) == std::string_view::npos;
+  table += text.substr(is_minus_zero ? 1 : 0);
   table += separator;
 }
 
