@@ -28,10 +28,11 @@ class TrackFeeder {
   explicit TrackFeeder(const TrackTable& tracks);
 
   // Call this before each step. Afterwards the room has every sample up to the tick's time, and
-  // no target is there before its first.
+  // no target is there before its first. It must be the same room each time.
   Result<> feed_for(Tick tick, const Room& room, const Apply& apply);
 
  private:
+  bool has_fed_past(Seconds time, std::uint16_t target, const Room& room);
   Result<> feed_next_of(std::uint16_t target, const Room& room, const Apply& apply);
 
   const TrackTable* tracks_;
@@ -39,6 +40,10 @@ class TrackFeeder {
   std::vector<std::uint32_t> successor_;  // By sample: the next of the same target.
   std::vector<std::uint32_t> unfed_;      // By target: the first that the room does not have.
   std::uint32_t due_ = 0;                 // The first that room time has not reached.
+
+  // By target: its track in the room, once it has one. That lasts until its last sample is fed.
+  std::vector<const Track*> fed_;
+  Command feed_{FeedTargets{.updates = {{}}}};  // Of one sample. Kept for its memory.
 };
 
 }  // namespace camrig

@@ -48,6 +48,8 @@ Result<> Targets::check_room_for(std::size_t new_targets) const {
 }
 
 Result<> Targets::check_feed(const FeedTargets& command) const {
+  // Looking names up is much of a feed's cost, and needless if all could be new.
+  const bool may_overflow = size() + command.updates.size() > limits::kTargetsPerRoom;
   std::size_t new_targets = 0;
   for (const TargetUpdate& update : command.updates) {
     if (movers_.contains(update.name)) {
@@ -55,7 +57,7 @@ Result<> Targets::check_feed(const FeedTargets& command) const {
                   "target {} is driven by a mover; remove it before feeding it",
                   quote(update.name));
     }
-    new_targets += tracks_.find(update.name) == nullptr ? 1 : 0;
+    new_targets += may_overflow && tracks_.find(update.name) == nullptr ? 1 : 0;
   }
   return check_room_for(new_targets);
 }

@@ -33,8 +33,8 @@ FeedCounts count_cleaning(const TrackTable& tracks) {
                 .orientation = update.orientation,
                 .teleport = update.teleport},
                row.time, track);
-    constexpr Seconds kNeeded = 2;
-    track.forget_before(row.time - kNeeded);
+    // A filter reads its track only for a sample that is late, and a table has none.
+    track.forget_before(row.time);
   }
   FeedCounts total{.samples = tracks.samples.size()};
   for (auto& [filter, track] : feeds) {
