@@ -214,6 +214,13 @@ Result<Figures> measure_allocations(const std::string& /*program*/) {
   CAMRIG_TRY(setup);
   Result<Figures> figures = room_allocations(*setup);
   CAMRIG_TRY(figures);
+  // Counted apart, since only such a director starts new lookaheads at each cut.
+  std::vector<Action> foreseeing = *setup;
+  foreseeing.emplace_back(SetCamera{"foreseeing", "director", {{"foresight", 4}}});
+  Result<Figures> with_foresight = room_allocations(foreseeing);
+  CAMRIG_TRY(with_foresight);
+  figures->push_back(with_foresight->front());
+  figures->back().name += ", own shots with foresight";
   const Result<Figures> served = service_allocations(*setup);
   CAMRIG_TRY(served);
   figures->insert(figures->end(), served->begin(), served->end());
