@@ -80,7 +80,7 @@ std::size_t Audience::serve(Seat& seat, const Broadcast& round, FrameWorkshop& w
 }
 
 std::size_t Audience::encode(const Broadcast& round, FrameWorkshop& workshop) {
-  const auto is_busy = [](const Seat& seat) { return seat.session->link.is_busy(); };
+  const auto is_busy = [](const Seat& seat) { return seat.link->is_busy(); };
   if (round.next_is_due && subscription_.delivery != Delivery::Datagrams &&
       std::ranges::all_of(seats_, is_busy)) {
     const auto takers =
@@ -142,7 +142,7 @@ std::size_t Audience::send(const Parcel& parcel, const Seat& seat, const Broadca
   if (subscription_.delivery == Delivery::Datagrams) {
     return send_as_datagrams(parcel, *seat.session, round, datagrams);
   }
-  send_on_link(parcel, seat.session->link, round.metrics);
+  send_on_link(parcel, *seat.link, round.metrics);
   return 0;
 }
 

@@ -29,6 +29,7 @@ class Audience {
  public:
   struct Seat {
     const Session* session = nullptr;
+    Link* link = nullptr;  // The session's. A frame for it so reads nothing of the session.
     std::uint32_t phase = 0;
     Tick next = kAtOnce;  // Of the first frame that it has not been sent.
   };
@@ -39,7 +40,7 @@ class Audience {
   [[nodiscard]] const Subscription& subscription() const { return subscription_; }
   [[nodiscard]] std::span<Seat> seats() { return seats_; }
   // It takes the last seat.
-  void add(const Session& session) { seats_.push_back({&session, next_phase_++}); }
+  void add(const Session& session) { seats_.push_back({&session, &session.link, next_phase_++}); }
   // Whoever has the last seat moves to this one.
   void remove(std::size_t seat);
 

@@ -50,7 +50,7 @@ bool is_within_share(const Session& member, const Broadcast& round) {
 
 void share_cost(Seconds cost, std::span<Audience::Seat* const> seats, Seconds now) {
   for (const Audience::Seat* seat : seats) {
-    if (Allowance* allowance = seat->session->link.allowance()) {
+    if (Allowance* allowance = seat->link->allowance()) {
       allowance->take_frame_cpu(cost / static_cast<double>(seats.size()), now);
     }
   }
@@ -109,7 +109,13 @@ void Audiences::visit(const std::function<void(const Subscription&)>& each) cons
 std::size_t Audiences::serve_freely(Audience& audience, const Broadcast& round) {
   audience.begin(round.tick, workshop_);
   std::size_t work = 0;
-  for (Audience::Seat& seat : audience.seats()) {
+  const std::span<Audience::Seat> seats = audience.seats();
+  for (std::size_t next = 0; next < seats.size();) {
+    Audience::Seat& seat = seats[next++];
+    if (next < seats.size()) {
+      // The kernel's work for a crowd pushes every link out of the cache between two ticks.
+      __builtin_prefetch(seats[next].link);
+    }
     work += audience.serve(seat, round, workshop_);
   }
   audience.end(round, workshop_);
