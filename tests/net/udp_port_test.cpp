@@ -26,15 +26,12 @@ TEST(UdpPort, ADatagramThatCannotGoTakesNoOtherWithIt) {
   const UdpPath path{.remote = make_address_v6(asio::ip::v4_mapped, loopback).to_bytes(),
                      .port = client.local_endpoint().port()};
   const std::string too_long(70'000, 'x');
-  std::vector<std::string> texts;
   const std::set<std::size_t> refused{0, 5, 6, 6 + kDatagramsAtOnce};
-  for (std::size_t index = 0; index < (2 * kDatagramsAtOnce) + 20; ++index) {
-    texts.push_back(refused.contains(index) ? too_long : std::to_string(index));
-  }
-  std::vector<OutgoingDatagram> datagrams;
-  datagrams.reserve(texts.size());
-  for (const std::string& text : texts) {
-    datagrams.push_back({&path, text});
+  std::vector<std::string> texts((2 * kDatagramsAtOnce) + 20);
+  std::vector<OutgoingDatagram> datagrams(texts.size());
+  for (std::size_t index = 0; index < texts.size(); ++index) {
+    texts[index] = refused.contains(index) ? too_long : std::to_string(index);
+    datagrams[index] = {&path, texts[index]};
   }
 
   port.send_all(datagrams);
