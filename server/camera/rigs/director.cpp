@@ -23,6 +23,7 @@ class Director final : public Cloneable<Rig, Director> {
   void configure(ParamReader& params) override {
     settings_ = director::read_settings(params);
     std::vector<Source> sources;
+    sources.reserve(settings_.sources.size() + 1);
     for (const auto& [name, weight] : settings_.sources) {
       sources.push_back({.name = name, .weight = weight});
     }
