@@ -15,6 +15,7 @@
 #include "replay/rerun.h"
 #include "replay/tick_scribe.h"
 #include "room/journal.h"
+#include "wire/in_order.h"
 
 namespace camrig {
 namespace {

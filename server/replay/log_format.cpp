@@ -1,8 +1,5 @@
 #include "replay/log_format.h"
 
-#include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
-
 #include "base/limits.h"
 #include "base/text.h"
 #include "base/version.h"
@@ -68,16 +65,6 @@ Result<LogOrigin> read_origin(std::string_view header) {
                    .first_tick = read.first_tick(),
                    .lineage = {read.series(), opening},
                    .spectator_delay = read.spectator_delay()};
-}
-
-std::string serialize_in_order(const google::protobuf::MessageLite& message) {
-  std::string bytes(message.ByteSizeLong(), '\0');
-  google::protobuf::io::ArrayOutputStream array(bytes.data(), static_cast<int>(bytes.size()));
-  google::protobuf::io::CodedOutputStream coded(&array);
-  coded.SetSerializationDeterministic(true);
-  message.SerializeWithCachedSizes(&coded);
-  coded.Trim();
-  return bytes;
 }
 
 bool parse_logged(std::string_view bytes, google::protobuf::MessageLite& out) {

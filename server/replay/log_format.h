@@ -73,9 +73,6 @@ struct LogOrigin {
 std::string write_origin(const LogOrigin& origin);
 Result<LogOrigin> read_origin(std::string_view header);
 
-// Parameters are a map, which protobuf would otherwise write in an order that differs by the run.
-std::string serialize_in_order(const google::protobuf::MessageLite& message);
-
 // False if the message is malformed or over the limit.
 bool parse_logged(std::string_view bytes, google::protobuf::MessageLite& out);
 

@@ -8,6 +8,7 @@
 #include "room/journal.h"
 #include "room/outline.h"
 #include "wire/commands.h"
+#include "wire/in_order.h"
 #include "wire/poses.h"
 
 namespace camrig {

@@ -16,9 +16,11 @@ std::string report_html(const Report& report, std::string_view source);
 
 using TextRow = std::vector<std::string>;
 
-// As lines. The first two columns are set left, and the rest right. No row is longer than the
+inline constexpr std::size_t kNameColumns = 2;
+
+// As lines. The first `name_columns` are set left, and the rest right. No row is longer than the
 // first.
-std::string aligned(const std::vector<TextRow>& rows);
+std::string aligned(const std::vector<TextRow>& rows, std::size_t name_columns = kNameColumns);
 
 // As "a gap from 9.000 to 10.000 s and a stall from 12.000 to 12.500 s", with `start` added.
 std::string holes_in_words(const std::vector<Hole>& holes, Seconds start);

@@ -9,8 +9,6 @@
 namespace camrig {
 namespace {
 
-constexpr std::size_t kNameColumns = 2;
-
 // In columns of a terminal, by the same estimate that fmt pads with.
 std::size_t display_width(const std::string& cell) {
   const std::size_t room = 2 * cell.size();
@@ -63,7 +61,7 @@ std::string note_on_misses(const Report& report, const CameraReport& camera) {
 
 }  // namespace
 
-std::string aligned(const std::vector<TextRow>& rows) {
+std::string aligned(const std::vector<TextRow>& rows, std::size_t name_columns) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const TextRow& row : rows) {
     for (std::size_t at = 0; at < row.size(); ++at) {
@@ -73,7 +71,7 @@ std::string aligned(const std::vector<TextRow>& rows) {
   std::string text;
   for (const TextRow& row : rows) {
     for (std::size_t at = 0; at < row.size(); ++at) {
-      text += at < kNameColumns ? fmt::format("{:<{}}  ", row[at], widths[at])
+      text += at < name_columns ? fmt::format("{:<{}}  ", row[at], widths[at])
                                 : fmt::format("{:>{}}  ", row[at], widths[at]);
     }
     text.erase(text.find_last_not_of(' ') + 1);

@@ -4,6 +4,7 @@
 
 #include "base/version.h"
 #include "camrig/v1/camrig.pb.h"
+#include "wire/in_order.h"
 
 namespace camrig {
 

@@ -1,41 +1,26 @@
 #include "replay/explain/dump.h"
 
 #include <algorithm>
-#include <memory>
-
-#include <google/protobuf/util/json_util.h>
-#include <google/protobuf/util/type_resolver_util.h>
 
 #include "replay/explain/explanation_json.h"
 #include "replay/explain/shown_poses.h"
 #include "wire/frame_json.h"
+#include "wire/in_order.h"
 #include "wire/json_writer.h"
 
 namespace camrig {
 namespace {
 
-constexpr auto kTypeUrlPrefix = "type.googleapis.com";
-
 Selection dumped(const std::vector<std::string>& names, const DumpOptions& options) {
   return {options.cameras.empty() && options.targets.empty(), {names.begin(), names.end()}};
 }
 
-// As on the wire, with zero values. It goes by way of bytes, to put parameters in order.
 Result<> write_message_json(const google::protobuf::Message& message, JsonWriter& json) {
-  namespace pb = google::protobuf;
-  static const std::unique_ptr<pb::util::TypeResolver> kTypes(
-      pb::util::NewTypeResolverForDescriptorPool(kTypeUrlPrefix,
-                                                 pb::DescriptorPool::generated_pool()));
-  pb::util::JsonPrintOptions style;
-  style.always_print_primitive_fields = true;
-  std::string text;
-  const auto status = pb::util::BinaryToJsonString(
-      kTypes.get(), fmt::format("{}/{}", kTypeUrlPrefix, message.GetTypeName()),
-      serialize_in_order(message), &text, style);
-  if (!status.ok()) {
-    return invalid("damaged: a message is malformed: {}", printable(status.ToString()));
+  const Result<std::string> text = json_in_order(message);
+  if (!text) {
+    return invalid("damaged: {}", text.error().message);
   }
-  json.raw("", text);
+  json.raw("", *text);
   return {};
 }
 
