@@ -4,10 +4,11 @@
 namespace camrig {
 
 void Camera::prefetch_self() const {
-  constexpr std::size_t kSeldomRead = sizeof(Transition) - (2 * sizeof(Shot)) - sizeof(double) +
-                                      sizeof(name_) + sizeof(params_) + sizeof(sources_) +
-                                      sizeof(changes_) + sizeof(serial_);
-  prefetch(this, sizeof(Camera) - kSeldomRead);
+  // Of the transition, only its flags and the two shots that follow them are read.
+  const void* const first = this;
+  const void* const transition = &transition_;
+  const std::size_t before = static_cast<const char*>(transition) - static_cast<const char*>(first);
+  prefetch(first, before + alignof(Shot) + (2 * sizeof(Shot)));
 }
 
 void Camera::prefetch_parts() const {

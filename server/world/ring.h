@@ -58,10 +58,11 @@ class Ring {
 
   void pop_front() { ++begin_; }
   void pop_back() { --end_; }
+  void clear() { end_ = begin_; }
 
   void keep(Archive& archive) {
     if (archive.is_loading()) {
-      end_ = begin_;
+      clear();
     }
     keep_from(begin_, archive);
   }

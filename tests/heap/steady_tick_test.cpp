@@ -16,6 +16,8 @@ class SteadyTicks : public testing::Test {
     std::uint32_t cuts = 0;
   };
 
+  std::uint32_t cuts_so_far() { return studio.room().cameras().find("cam")->cuts(); }
+
   Tally run_for(Seconds seconds) {
     Room& room = studio.room();
     Tally tally;
@@ -24,12 +26,12 @@ class SteadyTicks : public testing::Test {
       const Command feed{
           FeedTargets{.updates = {{kRunner, {0, 0, -6 * now}}, {kWalker, {40, 0, -5 * now}}}}, 1,
           now};
-      const std::uint32_t cuts = tick > 0 ? studio.pose().cut : 0;
+      const std::uint32_t cuts = cuts_so_far();
       const std::uint64_t before = allocations_so_far();
       const bool fed = room.apply(feed).has_value();
       room.step(tick);
       tally.allocations += allocations_so_far() - before;
-      tally.cuts += studio.pose().cut - cuts;
+      tally.cuts += cuts_so_far() - cuts;
       EXPECT_TRUE(fed);
     }
     return tally;
@@ -48,6 +50,11 @@ class SteadyTicks : public testing::Test {
 
 TEST_F(SteadyTicks, ADirectorCutsBetweenShotsOfItsOwn) {
   direct(studio, {{"max_shot", 3}});
+  expect_none_while_cutting();
+}
+
+TEST_F(SteadyTicks, ADirectorWithForesightCutsBetweenShotsOfItsOwn) {
+  direct(studio, {{"max_shot", 3}, {"foresight", 2}});
   expect_none_while_cutting();
 }
 

@@ -23,14 +23,19 @@ Vec3 Shadow::follow(const Moment& moment, Seconds lag) {
          (lag_made_up_.follow(subject.pivot - trailing, slowly) * (1 - step.foresight_share));
 }
 
+void Shadow::reset() {
+  trailing_.reset();
+  lag_made_up_ = {};
+}
+
 void Figure::start_at(const Mark& mark) {
   reader_.aim_at(mark.name, {});
   reader_.restart();
   reader_.run_backwards(false);
   last_seen_ = {};
   gone_ = mark.name.empty();
-  loose_ = {};
-  tight_ = {};
+  loose_.reset();
+  tight_.reset();
   centre_ = mark.centre;
   velocity_ = {};
 }

@@ -29,6 +29,7 @@ struct Staging {
 class Shadow {
  public:
   Vec3 follow(const Moment& moment, Seconds lag);
+  void reset();
   void keep(Archive& archive) { archive.keep(trailing_, lag_made_up_); }
 
  private:

@@ -46,6 +46,16 @@ class Follower {
     return value_.follow(ahead, step, max_speed);
   }
 
+  // As new, but for the memory that it has taken.
+  void reset() {
+    goal_ = Smoother<T>::zero();
+    value_ = {};
+    backwards_ = false;
+    if (lookahead_) {
+      lookahead_->reset();
+    }
+  }
+
   // For a goal that depends on the one before: what the next is to be near.
   void start_from(const T& goal) { goal_ = goal; }
   [[nodiscard]] const T& goal() const { return goal_; }

@@ -60,6 +60,14 @@ class Lookahead {
     return at_playhead();
   }
 
+  // As new, but for the memory that it has taken.
+  void reset() {
+    Lookahead fresh;
+    fresh.goals_ = std::move(goals_);
+    fresh.goals_.clear();
+    *this = std::move(fresh);
+  }
+
   void keep(Archive& archive) {
     archive.keep(goals_, real_, imaginary_, ratio_, last_weight_, lag_, step_, age_, rewrites_,
                  backwards_, early_by_, before_, lead_);
@@ -82,9 +90,7 @@ class Lookahead {
   }
 
   void clear(const Future& future, Seconds lag) {
-    while (!goals_.empty()) {
-      goals_.pop_back();
-    }
+    goals_.clear();
     lag_ = lag;
     step_ = future.step;
     rewrites_ = future.rewrites();
