@@ -29,7 +29,7 @@ spec:
                 - {name: CAMRIG_LOG_FORMAT, value: json}
                 # To refuse what the pod has no memory or CPU for.
                 - name: CAMRIG_LIMIT
-                  value: connections=400,triangles=1000000,level_bytes=128MiB,spectator_backlog=128MiB
+                  value: connections=400,triangles=1000000,level_bytes=128MiB,spectator_backlog_bytes=128MiB
               resources:
                 requests: {cpu: 300m, memory: 256Mi}
                 limits: {cpu: "2", memory: 1Gi}

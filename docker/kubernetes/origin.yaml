@@ -39,7 +39,7 @@ spec:
               value: origin,origin.camrig,origin.camrig.svc,origin.camrig.svc.cluster.local
             # To refuse a level or a backlog before the memory limit kills the pod.
             - name: CAMRIG_LIMIT
-              value: triangles=1000000,level_bytes=128MiB,spectator_backlog=256MiB
+              value: triangles=1000000,level_bytes=128MiB,spectator_backlog_bytes=256MiB
           ports:
             - {name: tcp, containerPort: 7760, protocol: TCP}
             - {name: udp, containerPort: 7760, protocol: UDP}

@@ -27,7 +27,7 @@ struct Limits {
   std::size_t level_bytes = 2048 * limits::kMiB;
   std::size_t spectator_frame_items = 1024;
   std::size_t own_cameras = 256;
-  std::size_t spectator_backlog = 1024 * limits::kMiB;
+  std::size_t spectator_backlog_bytes = 1024 * limits::kMiB;
 
   std::size_t connections = 16384;
   std::size_t address_connections = 64;

@@ -32,7 +32,7 @@ class ServedRoom {
       : name_(std::move(name)),
         show_(std::move(show)),
         remote_(dynamic_cast<RemoteShow*>(show_.get())),
-        gallery_(*show_, spectators, limits.spectator_backlog),
+        gallery_(*show_, spectators, limits.spectator_backlog_bytes),
         opened_at_(now) {}
 
   // Room time goes on from there instead.

@@ -95,7 +95,7 @@ def test_own_cameras(limited, join):
 
 def test_spectator_backlog(limited, join):
     memory = 2 * GIB if FULL_SIZE else 64 * MIB
-    server, size = limited("spectator_backlog", MIB, "--spectator-delay", 300, memory=memory)
+    server, size = limited("spectator_backlog_bytes", MIB, "--spectator-delay", 300, memory=memory)
     client = join(server, "feeder", BinaryClient, room="slow", tickRate=1)
     # Each is held as its names and about 100 bytes more.
     count = 4000 if FULL_SIZE else 100
@@ -111,7 +111,7 @@ def test_spectator_backlog(limited, join):
         met.append(reply.get("error", {}).get("limit"))
 
     taken = met.count(None)
-    assert met == [None] * taken + ["spectator_backlog"] * (messages - taken)
+    assert met == [None] * taken + ["spectator_backlog_bytes"] * (messages - taken)
     assert size / 300 < taken * count < size / 128
     assert_well(server)
 

@@ -305,12 +305,13 @@ TEST(SpectatorRules, AServersOwnCamerasAreLimitedAndEndWithTheirSpectator) {
 }
 
 TEST(SpectatorRules, AFullBacklogRefusesFeedersUntilItHasDrained) {
-  Theatre theatre({.spectators = {.delay = 1}}, {.spectator_backlog = 8192});
+  Theatre theatre({.spectators = {.delay = 1}}, {.spectator_backlog_bytes = 8192});
   int accepted = 0;
   while (accepted < 100 && theatre.feeder.ask(R"("event":{"kind":"goal"})").has_ok()) {
     ++accepted;
   }
-  EXPECT_EQ(theatre.feeder.refusal(R"("event":{"kind":"goal"})").limit(), "spectator_backlog");
+  EXPECT_EQ(theatre.feeder.refusal(R"("event":{"kind":"goal"})").limit(),
+            "spectator_backlog_bytes");
   theatre.run_for(1);
   theatre.feeder.must(R"("event":{"kind":"later"})");
   EXPECT_EQ(theatre.spectator.ask(R"("getTimeline":{})").timeline().events_size(), accepted);

@@ -79,7 +79,7 @@ DelayLine::DelayLine(const Room& live, Seconds delay, std::shared_ptr<Room> past
 Result<> DelayLine::check_room_for(const Action& action, std::size_t most_bytes) const {
   if (is_held(action) && !std::holds_alternative<ClientLeft>(action) &&
       held_bytes_ + held_bytes_of(action) > most_bytes) {
-    return over_limit("spectator_backlog",
+    return over_limit("spectator_backlog_bytes",
                       "what the room holds back from spectators for {:g} s is at its limit of {} "
                       "bytes; send less, or shorten the delay",
                       delay(), most_bytes);
