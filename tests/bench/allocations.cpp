@@ -214,7 +214,7 @@ Result<Figures> measure_allocations(const std::string& /*program*/) {
   CAMRIG_TRY(setup);
   Result<Figures> figures = room_allocations(*setup);
   CAMRIG_TRY(figures);
-  // Counted apart, since only such a director starts new lookaheads at each cut.
+  // Counted apart, since only such a director resets lookaheads at each cut.
   std::vector<Action> foreseeing = *setup;
   foreseeing.emplace_back(SetCamera{"foreseeing", "director", {{"foresight", 4}}});
   Result<Figures> with_foresight = room_allocations(foreseeing);
