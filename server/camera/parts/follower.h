@@ -62,7 +62,12 @@ class Follower {
 
   Smoother<T>& smoother() { return value_; }
 
-  void keep(Archive& archive) { archive.keep(goal_, value_, lookahead_, backwards_); }
+  void keep(Archive& archive) {
+    // Memory that was only held on to must not make two equal states differ.
+    const bool unused = !archive.is_loading() && lookahead_ && lookahead_->is_new();
+    Boxed<Lookahead<T>> none;
+    archive.keep(goal_, value_, unused ? none : lookahead_, backwards_);
+  }
 
  private:
   // When the action is reversed, momentum would carry the camera on the old way. One that moves

@@ -68,6 +68,8 @@ class Lookahead {
     *this = std::move(fresh);
   }
 
+  [[nodiscard]] bool is_new() const { return lag_ == 0; }
+
   void keep(Archive& archive) {
     archive.keep(goals_, real_, imaginary_, ratio_, last_weight_, lag_, step_, age_, rewrites_,
                  backwards_, early_by_, before_, lead_);
