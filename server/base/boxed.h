@@ -23,7 +23,7 @@ class Boxed {
   ~Boxed() = default;
 
   T& emplace() { return *(value_ = std::make_unique<T>()); }
-  void reset() { value_.reset(); }
+  void reset() { value_ = nullptr; }
 
   explicit operator bool() const { return value_ != nullptr; }
   [[nodiscard]] T* get() const { return value_.get(); }
