@@ -68,6 +68,7 @@ class Lookahead {
     *this = std::move(fresh);
   }
 
+  // It has not led anything since it was made or reset.
   [[nodiscard]] bool is_new() const { return lag_ == 0; }
 
   void keep(Archive& archive) {
